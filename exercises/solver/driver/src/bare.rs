@@ -1,0 +1,71 @@
+//! A file with no `MATRIX` line: puzzles one after another, perhaps with titles.
+
+use exercise_support::{BadInput, Line};
+
+use crate::rows::{self, PartialGrid, Row};
+use crate::{Grid, Options, Print, Solver, command, report};
+
+pub fn run(
+    mut lines: Vec<Result<Line, BadInput>>,
+    solver: &Solver,
+    print: Print,
+) -> Result<(), BadInput> {
+    lines.retain(|line| !matches!(line, Ok(line) if rows::is_passed_over(&line.text)));
+    let mut grid = PartialGrid::default();
+    let mut puzzles = 0;
+    for (k, line) in lines.iter().enumerate() {
+        let line = line.as_ref().map_err(BadInput::clone)?;
+        let next = lines.get(k + 1).and_then(|next| next.as_ref().ok());
+        if let Some(puzzle) = read_line(line, next, &mut grid)? {
+            puzzles += 1;
+            print(&format!("> SUDOKU PUZZLE{puzzles}\n"));
+            report::sudoku(&puzzle, Options::default(), solver, print);
+        }
+    }
+    match grid.shortfall() {
+        Some(shortfall) => Err(shortfall),
+        None if puzzles == 0 => Err(no_puzzle(&lines)),
+        None => Ok(()),
+    }
+}
+
+/// The puzzle that `line` completes, if any.
+fn read_line(
+    line: &Line,
+    next: Option<&Line>,
+    grid: &mut PartialGrid,
+) -> Result<Option<Grid>, BadInput> {
+    let may_be_title = rows::has_letters(&line.text) && !rows::resembles_puzzle(&line.text);
+    match (Row::read(&line.text), grid.shortfall()) {
+        (Ok(row), None) if row.is_puzzle() => {
+            let digits = row.digits(9).map_err(|cause| line.error(cause))?;
+            Ok(Some(digits.chunks(9).map(<[u8]>::to_vec).collect()))
+        }
+        (Ok(row), None) if may_be_title && is_year(&row, next) => Ok(None),
+        (Ok(row), _) => grid.push(&row, line),
+        (Err(_), None) if may_be_title => Ok(None),
+        (Err(cause), Some(shortfall)) if may_be_title => Err(line.error(format!(
+            "{}, and this line is not a row: {cause}",
+            shortfall.cause
+        ))),
+        (Err(cause), _) => Err(line.error(cause)),
+    }
+}
+
+/// A title such as "2024 finals" looks like a row of four with a remark, but no such row follows.
+fn is_year(row: &Row, next: Option<&Line>) -> bool {
+    let has_four = |row: &Row| row.cells.len() == 4;
+    let continues = next.is_some_and(|next| Row::read(&next.text).is_ok_and(|row| has_four(&row)));
+    has_four(row) && (!continues || row.digits(4).is_err())
+}
+
+fn no_puzzle(lines: &[Result<Line, BadInput>]) -> BadInput {
+    let mut titles = lines.iter().flatten();
+    if let Some(line) = titles.clone().find(|line| command::is_command(&line.text)) {
+        return line.error("this command has no puzzle to work on: no MATRIX line defines one");
+    }
+    match titles.next() {
+        Some(line) => line.error("there is no puzzle: a line with letters in it is a title"),
+        None => BadInput::new(1, "there is no puzzle in this input"),
+    }
+}
