@@ -50,17 +50,20 @@ impl<'a> Row<'a> {
         let (before, rest) = text.split_at(at);
         let is_remark = has_letters(rest) || rest.starts_with('#') || rest.starts_with("//");
         // The remark's first word may begin as cells do: "2nd", "xmas".
-        [before.trim_end_matches(is_cell), before]
-            .into_iter()
-            .map(Self::split)
-            .find(|row| is_remark && row.is_whole() && !resembles_puzzle(rest))
-            .ok_or_else(|| {
-                let place = before.chars().count() + 1;
-                format!(
-                    "{other:?} (character {place}) is not a cell: \
-                     write a number, or 0, . or X for an empty cell"
-                )
-            })
+        let cuts = [before.trim_end_matches(is_cell), before];
+        let whole = cuts.into_iter().map(Self::split).find(Self::is_whole);
+        match whole {
+            Some(row) if is_remark && !resembles_puzzle(rest) => Ok(row),
+            // With a cell missing from a puzzle, its remark is not what is wrong.
+            None if resembles_puzzle(before) && before.ends_with(is_separator) => {
+                Ok(Self::split(before))
+            }
+            _ => Err(format!(
+                "{other:?} (character {}) is not a cell: \
+                 write a number, or 0, . or X for an empty cell",
+                before.chars().count() + 1
+            )),
+        }
     }
 
     fn split(text: &'a str) -> Self {
