@@ -84,6 +84,7 @@ fn grids_that_end_too_soon() {
     assert_refused("MATRIX A ///\n0000\n0000\nSUDOKU A\n", 1, cause);
     assert_refused("MATRIX A ///\n0000\n0000\n", 1, cause);
     assert_refused("First\n0000\n0000\n", 2, cause);
+    assert_refused("0O00\n0000\n0000\n0000\n", 2, "line 1 has letters in it");
     assert_refused("First\n0000\n0000\nSecond\n0000\n0000\n", 4, cause);
 }
 

@@ -23,7 +23,7 @@ pub fn run(
         }
     }
     match grid.shortfall() {
-        Some(shortfall) => Err(shortfall),
+        Some(shortfall) => Err(with_title_noted(shortfall, &lines)),
         None if puzzles == 0 => Err(no_puzzle(&lines)),
         None => Ok(()),
     }
@@ -57,6 +57,16 @@ fn is_year(row: &Row, next: Option<&Line>) -> bool {
     let has_four = |row: &Row| row.cells.len() == 4;
     let continues = next.is_some_and(|next| Row::read(&next.text).is_ok_and(|row| has_four(&row)));
     has_four(row) && (!continues || row.digits(4).is_err())
+}
+
+/// A first row with a letter typed into it passes for a title, and so its grid comes out short.
+fn with_title_noted(mut shortfall: BadInput, lines: &[Result<Line, BadInput>]) -> BadInput {
+    let is_title = |line: &&Line| Row::read(&line.text).is_err();
+    if let Some(title) = lines.iter().flatten().rfind(is_title) {
+        let (cause, number) = (shortfall.cause, title.number);
+        shortfall.cause = format!("{cause}; line {number} has letters in it, so it is a title");
+    }
+    shortfall
 }
 
 fn no_puzzle(lines: &[Result<Line, BadInput>]) -> BadInput {

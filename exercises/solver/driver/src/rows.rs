@@ -18,7 +18,7 @@ pub fn is_passed_over(text: &str) -> bool {
 
 fn is_separator(c: char) -> bool {
     let draws_boxes = ('\u{2500}'..='\u{257f}').contains(&c);
-    c.is_whitespace() || ",;|".contains(c) || draws_boxes
+    c.is_whitespace() || ",;|\"".contains(c) || draws_boxes
 }
 
 fn is_cell(c: char) -> bool {
