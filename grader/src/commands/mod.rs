@@ -1,0 +1,123 @@
+//! The command line, with a module for each subcommand.
+
+mod bless;
+mod check;
+mod verify;
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use crate::build::api;
+use crate::cancel::Cancel;
+use crate::console;
+use crate::course::Course;
+use crate::error::{IoContext, Result};
+use crate::invocation::Invocation;
+
+/// Grades programming exercises, and says exactly what is wrong.
+#[derive(Parser)]
+#[command(name = "grader", version, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// The course's folder [default: the nearest one above, or else the built-in course]
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        help_heading = "Options of every command"
+    )]
+    course: Option<PathBuf>,
+
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Options of every command"
+    )]
+    color: clap::ColorChoice,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 all passed; 1 the work failed; \
+    2 bad usage, a broken course, no case to run, or the grader's own fault.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Grade one piece of work
+    Check(check::Args),
+    /// Write each output.txt from the reference, and show what changed
+    Bless(bless::Args),
+    /// Prove the course sound
+    Verify(verify::Args),
+    #[command(name = api::SUBCOMMAND, hide = true)]
+    SurveyApi,
+}
+
+/// The exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Passed = 0,
+    Failed = 1,
+    Fault = 2,
+}
+
+/// What every subcommand is given.
+pub struct Context {
+    chosen_course: Option<PathBuf>,
+    pub cancel: Cancel,
+    /// How to call the grader in a command that we suggest.
+    pub grader: Invocation,
+}
+
+impl Context {
+    pub fn course(&self) -> Result<Course> {
+        let course = Course::locate(self.chosen_course.as_deref())?;
+        if course.is_built_in {
+            console::note(&format!(
+                "no course here, so using the built-in one, \"{}\"",
+                course.title
+            ));
+        }
+        Ok(course)
+    }
+
+    /// The course, for a command that changes it.
+    pub fn course_on_disk(&self) -> Result<Course> {
+        let course = Course::locate(self.chosen_course.as_deref())?;
+        if course.is_built_in {
+            let init = self.grader.with(["init", "sudoku-course"]);
+            return Err(crate::error::Error::new(format!(
+                "there is no course in this folder or above it; `{init}` makes one to work in"
+            )));
+        }
+        Ok(course)
+    }
+}
+
+impl Cli {
+    pub fn run(self) -> Result<Status> {
+        match self.color {
+            clap::ColorChoice::Auto => {}
+            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        }
+        let grader = Invocation::current(self.course.as_deref());
+        let context = &Context {
+            chosen_course: self.course,
+            cancel: Cancel::on_interrupt(),
+            grader,
+        };
+        match self.command {
+            Command::Check(args) => check::run(&args, context),
+            Command::Bless(args) => bless::run(&args, context),
+            Command::Verify(args) => verify::run(&args, context),
+            Command::SurveyApi => api::serve()
+                .map(|()| Status::Passed)
+                .cannot("survey", "standard input"),
+        }
+    }
+}

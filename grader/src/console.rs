@@ -1,0 +1,52 @@
+//! Results go to standard output; progress, notes and errors to standard error.
+
+use std::io::{self, IsTerminal, Write};
+
+use crate::error::{IoContext, Result};
+use crate::render::style::{BAD, FAINT, NOTICE, paint};
+
+const CLEAR_LINE: &str = "\r\x1B[K";
+
+/// A reader that has left, as `head` does, is no error: the exit status still tells the result.
+pub fn out(text: &str) -> Result<()> {
+    progress("");
+    let mut stdout = anstream::stdout().lock();
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.cannot("write to", "standard output"),
+    }
+}
+
+pub fn line(text: impl AsRef<str>) -> Result<()> {
+    out(&format!("{}\n", text.as_ref()))
+}
+
+pub fn note(text: &str) {
+    aside(&paint(FAINT, format!("note: {text}")));
+}
+
+pub fn warning(text: &str) {
+    aside(&format!("{} {text}", paint(NOTICE.bold(), "warning:")));
+}
+
+pub fn error(text: &str) {
+    aside(&format!("{} {text}", paint(BAD.bold(), "error:")));
+}
+
+/// Shows `text` until the next thing is printed, on a terminal only.
+pub fn progress(text: &str) {
+    if io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb") {
+        let _ = write!(
+            anstream::AutoStream::always(io::stderr()),
+            "{CLEAR_LINE}{text}"
+        );
+    }
+}
+
+fn aside(text: &str) {
+    progress("");
+    let _ = writeln!(anstream::stderr(), "{text}");
+}

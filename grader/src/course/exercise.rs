@@ -1,0 +1,104 @@
+//! One exercise: its settings, and where its parts lie.
+
+use std::path::{Path, PathBuf};
+
+use super::config::{CommandLine, ExerciseFile, Group, GroupKind, Replacement};
+use super::language::Language;
+use super::layout::STARTER;
+use super::toml_file::TomlFile;
+use crate::error::{Result, did_you_mean};
+use crate::run::Limits;
+
+#[derive(Clone)]
+pub struct Exercise {
+    pub name: String,
+    pub title: String,
+    pub prompt: Option<String>,
+    pub masks: Vec<Replacement>,
+    pub simplify: Vec<Replacement>,
+    pub limits: Limits,
+    pub generator: Option<CommandLine>,
+    /// Never empty.
+    pub languages: Vec<Language>,
+    pub groups: Vec<Group>,
+    /// The course's folder.
+    pub root: PathBuf,
+}
+
+impl Exercise {
+    pub(super) fn load(root: &Path, name: &str) -> Result<Self> {
+        let source = TomlFile::read(&root.join("fixtures").join(name).join("exercise.toml"))?;
+        let file: ExerciseFile = source.parse_versioned()?;
+        let mut groups = Vec::new();
+        for group in file.groups {
+            if let Some(cause) = fault(group.get_ref(), &groups) {
+                return Err(source.error(&group.span(), cause));
+            }
+            groups.push(group.into_inner());
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            title: file.title,
+            prompt: file.prompt.filter(|prompt| !prompt.is_empty()),
+            masks: file.masks,
+            simplify: file.simplify,
+            limits: file.limits.over(Limits::CASE),
+            generator: file.generator,
+            languages: file.languages.0,
+            groups,
+            root: root.to_owned(),
+        })
+    }
+
+    /// Where the student works.
+    pub fn folder(&self) -> PathBuf {
+        self.root.join("exercises").join(&self.name)
+    }
+
+    pub fn starter_folder(&self) -> PathBuf {
+        self.folder().join(STARTER)
+    }
+
+    pub fn fixtures_folder(&self) -> PathBuf {
+        self.root.join("fixtures").join(&self.name)
+    }
+
+    pub fn solution_folder(&self) -> PathBuf {
+        self.root.join("solutions").join(&self.name)
+    }
+
+    /// False in a student's workspace.
+    pub fn has_reference(&self) -> bool {
+        self.solution_folder().is_dir()
+    }
+
+    pub fn group(&self, name: &str) -> Option<&Group> {
+        self.groups.iter().find(|group| *group.name == *name)
+    }
+}
+
+/// What is wrong with `group`, given those before it.
+fn fault(group: &Group, earlier: &[Group]) -> Option<String> {
+    let name = &group.name;
+    let is_earlier = |name: &str| earlier.iter().any(|group| *group.name == *name);
+    let is_generated = matches!(group.kind, GroupKind::Generated | GroupKind::Race);
+    let is_unscored = group.optional || group.kind == GroupKind::Race;
+    if let Some(need) = group.needs.iter().find(|need| !is_earlier(need)) {
+        let nearest = did_you_mean(need, earlier.iter().map(|group| &*group.name));
+        return Some(format!(
+            "group `{name}` needs `{need}`, which is no earlier group{nearest}"
+        ));
+    }
+    let cause = if is_earlier(name) {
+        "is declared twice"
+    } else if is_generated && group.count.is_none() {
+        "needs a `count` of inputs to generate"
+    } else if !is_generated && (group.count.is_some() || !group.args.is_empty()) {
+        "has `count` or `args`, which are for generated groups"
+    } else if is_unscored && group.points > 0 {
+        "is optional or a race, so it cannot have points"
+    } else {
+        return None;
+    };
+    Some(format!("group `{name}` {cause}"))
+}

@@ -1,0 +1,76 @@
+//! Which files make up a course. The build script shares this file, so it uses std alone.
+
+use std::path::Path;
+use std::{fs, io};
+
+pub const COURSE_FILE: &str = "fixtures/course.toml";
+/// The folder in an exercise that holds pristine copies of the student's files.
+pub const STARTER: &str = ".starter";
+
+const ROOT_FILES: [&str; 5] = [
+    "Cargo.toml",
+    ".editorconfig",
+    ".gitattributes",
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+];
+
+/// The course's own files under `root`, sorted, as paths with `/`. None that students edit.
+pub fn course_files(root: &Path) -> io::Result<Vec<String>> {
+    let mut names: Vec<String> = ROOT_FILES.map(String::from).into();
+    names.retain(|name| root.join(name).is_file());
+    for folder in ["exercises", "fixtures", "solutions"] {
+        if root.join(folder).is_dir() {
+            list(root, folder, &mut names)?;
+        }
+    }
+    names.retain(|name| !is_students(root, name));
+    names.sort();
+    Ok(names)
+}
+
+/// Whether a file or folder is something that tools leave behind.
+pub fn is_litter(name: &str) -> bool {
+    let names = [
+        "target",
+        ".git",
+        ".grader",
+        "__MACOSX",
+        "__pycache__",
+        ".DS_Store",
+        "Thumbs.db",
+    ];
+    names.contains(&name) || name.starts_with("._") || name.ends_with('~')
+}
+
+fn list(root: &Path, folder: &str, names: &mut Vec<String>) -> io::Result<()> {
+    for entry in fs::read_dir(root.join(folder))? {
+        let entry = entry?;
+        let file_name = entry.file_name().to_string_lossy().into_owned();
+        let name = format!("{folder}/{file_name}");
+        // A case may well be called "target".
+        if is_litter(&file_name) && !(file_name == "target" && folder.starts_with("fixtures")) {
+            continue;
+        }
+        let kind = entry.file_type()?;
+        if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {
+            list(root, &name, names)?;
+        } else if kind.is_file() || entry.path().is_file() {
+            names.push(name);
+        }
+    }
+    Ok(())
+}
+
+/// A student owns the files that have a starter, and all of src/ but the driver.
+fn is_students(root: &Path, name: &str) -> bool {
+    let Some((exercise, file)) = name
+        .strip_prefix("exercises/")
+        .and_then(|n| n.split_once('/'))
+    else {
+        return false;
+    };
+    let starter = root.join("exercises").join(exercise).join(STARTER);
+    let is_module = file.starts_with("src/") && file != "src/main.rs";
+    starter.join(file).is_file() || (is_module && starter.is_dir())
+}

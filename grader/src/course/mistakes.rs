@@ -1,0 +1,172 @@
+//! The author's catalogue of wrong variants, and the evidence that `bless` stores for each.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use super::config::Name;
+use super::exercise::Exercise;
+use super::toml_file::{FORMAT_VERSION, TomlFile, unreadable_version};
+use crate::error::{Error, Result};
+use crate::files::{self, Files};
+use crate::report::Verdict;
+use crate::text;
+
+/// A wrong variant of the reference.
+pub struct Variant {
+    pub name: String,
+    pub says: String,
+    pub groups: Vec<String>,
+    pub files: Files,
+    /// Where mistakes.toml declares it.
+    pub line: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Catalogue {
+    #[serde(rename = "version")]
+    _version: u32,
+    #[serde(default)]
+    mistakes: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    name: Spanned<Name>,
+    says: String,
+    #[serde(default)]
+    groups: Vec<Spanned<String>>,
+    edits: Vec<Edit>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Edit {
+    file: Option<String>,
+    find: Spanned<String>,
+    replace: String,
+}
+
+pub fn catalogue_path(exercise: &Exercise) -> PathBuf {
+    exercise.solution_folder().join("mistakes.toml")
+}
+
+/// Applies each catalogued mistake to the `reference`, whose main file is `main_file`.
+pub fn variants(exercise: &Exercise, reference: &Files, main_file: &str) -> Result<Vec<Variant>> {
+    let path = catalogue_path(exercise);
+    if !path.exists() {
+        return Ok(Vec::new());
+    }
+    let source = TomlFile::read(&path)?;
+    let mut variants: Vec<Variant> = Vec::new();
+    for entry in source.parse_versioned::<Catalogue>()?.mistakes {
+        let name = entry.name.get_ref().to_string();
+        if variants.iter().any(|earlier| earlier.name == name) {
+            return Err(source.error(&entry.name.span(), format!("`{name}` is declared twice")));
+        }
+        if let Some(group) = entry
+            .groups
+            .iter()
+            .find(|g| exercise.group(g.get_ref()).is_none())
+        {
+            let cause = format!("the exercise has no group `{}`", group.get_ref());
+            return Err(source.error(&group.span(), cause));
+        }
+        let mut files = reference.clone();
+        for edit in &entry.edits {
+            edit.apply(&mut files, main_file)
+                .map_err(|cause| source.error(&edit.find.span(), cause))?;
+        }
+        variants.push(Variant {
+            name,
+            says: entry.says,
+            groups: entry.groups.into_iter().map(Spanned::into_inner).collect(),
+            files,
+            line: source.line(&entry.name.span()),
+        });
+    }
+    Ok(variants)
+}
+
+impl Edit {
+    fn apply(&self, files: &mut Files, main_file: &str) -> Result<(), String> {
+        let name = self.file.as_deref().unwrap_or(main_file);
+        let bytes = files
+            .get_mut(name)
+            .ok_or(format!("the reference has no file {name}"))?;
+        let source = String::from_utf8_lossy(bytes);
+        let times = source.matches(self.find.get_ref()).count();
+        if times != 1 {
+            return Err(format!(
+                "this text must stand once in {name}, but it stands {times} times"
+            ));
+        }
+        *bytes = source
+            .replace(self.find.get_ref(), &self.replace)
+            .into_bytes();
+        Ok(())
+    }
+}
+
+/// How one mistake shows.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub name: String,
+    pub says: String,
+    /// The cases that the variant fails, and what it does on each.
+    pub witnesses: BTreeMap<String, Behaviour>,
+    /// The other cases of the same groups, which it passes.
+    pub controls: Vec<String>,
+    /// The cases that it fails in other groups, where it may blur another mistake's evidence.
+    pub also_breaks: Vec<String>,
+}
+
+/// What a program did on a case.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Behaviour {
+    pub verdict: Verdict,
+    /// A digest of the output, as it was compared; empty if a limit cut the output short.
+    pub printed: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct EvidenceFile {
+    version: u32,
+    mistakes: Vec<Evidence>,
+}
+
+impl Evidence {
+    pub fn path(exercise: &Exercise) -> PathBuf {
+        exercise.fixtures_folder().join("mistakes.json")
+    }
+
+    pub fn load(exercise: &Exercise) -> Result<Vec<Self>> {
+        let path = Self::path(exercise);
+        if !path.exists() {
+            return Ok(Vec::new());
+        }
+        let broken = |error: serde_json::Error| {
+            let cause = "this file is damaged; `grader bless` writes it again";
+            Error::in_file(&path, Some(error.line()), cause)
+        };
+        let bytes = text::decode(&files::read(&path)?);
+        let file: EvidenceFile = serde_json::from_slice(&bytes).map_err(broken)?;
+        match unreadable_version(file.version) {
+            Some(cause) => Err(Error::in_file(&path, None, cause)),
+            None => Ok(file.mistakes),
+        }
+    }
+
+    pub fn store(exercise: &Exercise, mistakes: Vec<Self>) -> Result<()> {
+        let file = EvidenceFile {
+            version: FORMAT_VERSION,
+            mistakes,
+        };
+        let json = serde_json::to_string_pretty(&file).expect("evidence is plain data");
+        files::write_atomically(&Self::path(exercise), json + "\n")
+    }
+}

@@ -1,0 +1,195 @@
+//! A course on disk: what is to be graded, and against what.
+
+pub mod cases;
+pub mod config;
+mod exercise;
+pub mod language;
+pub mod layout;
+pub mod manifest;
+pub mod mistakes;
+pub mod strays;
+pub mod toml_file;
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use flate2::read::GzDecoder;
+use serde::Deserialize;
+use toml::Spanned;
+
+use self::config::Name;
+pub use self::exercise::Exercise;
+use self::layout::COURSE_FILE;
+use self::toml_file::TomlFile;
+use crate::digest::Digest;
+use crate::error::{Error, IoContext, Result, did_you_mean};
+use crate::files::{self, Files};
+use crate::report::CourseInfo;
+use crate::{cache, text};
+
+const BUILT_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/course.tar.gz"));
+
+pub struct Course {
+    /// An absolute path.
+    pub root: PathBuf,
+    pub is_built_in: bool,
+    pub title: String,
+    /// In the order in which they are taken.
+    pub exercise_names: Vec<String>,
+    pub seed: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CourseFile {
+    #[serde(rename = "version")]
+    _version: u32,
+    title: String,
+    exercises: Vec<Spanned<Name>>,
+    seed: Option<u64>,
+}
+
+impl Course {
+    /// The course in `chosen`, else the nearest above the current folder, else the built-in one.
+    pub fn locate(chosen: Option<&Path>) -> Result<Self> {
+        match chosen {
+            Some(folder) => Self::open(folder),
+            None => Self::above(&here()?).unwrap_or_else(Self::built_in),
+        }
+    }
+
+    /// The nearest course at or above `folder`.
+    pub fn above(folder: &Path) -> Option<Result<Self>> {
+        folder
+            .ancestors()
+            .find(|folder| folder.join(COURSE_FILE).is_file())
+            .map(Self::open)
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        if !folder.join(COURSE_FILE).is_file() {
+            let cause = format!("not a course: it has no {COURSE_FILE}");
+            return Err(Error::in_file(folder, None, cause));
+        }
+        // On Windows a canonical path is one that nobody would type.
+        let root = if cfg!(windows) {
+            std::path::absolute(folder)
+        } else {
+            folder.canonicalize()
+        };
+        let root = root.cannot("open", folder)?;
+        let source = TomlFile::read(&root.join(COURSE_FILE))?;
+        let file: CourseFile = source.parse_versioned()?;
+        let mut exercise_names = Vec::new();
+        for entry in &file.exercises {
+            let name = entry.get_ref().to_string();
+            if exercise_names.contains(&name) {
+                return Err(source.error(&entry.span(), format!("`{name}` is listed twice")));
+            }
+            exercise_names.push(name);
+        }
+        Ok(Self {
+            root,
+            is_built_in: false,
+            title: file.title,
+            exercise_names,
+            seed: file.seed,
+        })
+    }
+
+    fn built_in() -> Result<Self> {
+        let root = cache::entry("course", Digest::default().with(BUILT_IN), |folder| {
+            tar::Archive::new(GzDecoder::new(BUILT_IN))
+                .unpack(folder)
+                .cannot("unpack to", folder)
+        })?;
+        if !root.join(COURSE_FILE).is_file() {
+            return Err(Error::new(format!(
+                "no course here: no folder above has a {COURSE_FILE}; name one with --course"
+            )));
+        }
+        Ok(Self {
+            is_built_in: true,
+            ..Self::open(&root)?
+        })
+    }
+
+    pub fn exercise(&self, name: &str) -> Result<Exercise> {
+        // Tab completion gives `exercises/sudoku/`.
+        let name = name.trim_end_matches('/').trim_start_matches("exercises/");
+        if !self.exercise_names.iter().any(|known| known == name) {
+            let nearest = did_you_mean(name, self.exercise_names.iter().map(String::as_str));
+            let known = self.exercise_names.join(", ");
+            return Err(Error::new(format!(
+                "there is no exercise `{name}`{nearest}\nThe exercises are: {known}"
+            )));
+        }
+        Exercise::load(&self.root, name)
+    }
+
+    pub fn all_exercises(&self) -> Result<Vec<Exercise>> {
+        self.exercise_names
+            .iter()
+            .map(|name| self.exercise(name))
+            .collect()
+    }
+
+    /// The exercises that are named, else the one whose folder we stand in, else all.
+    pub fn choose(&self, names: &[String]) -> Result<Vec<Exercise>> {
+        let mut chosen: Vec<Exercise> = Vec::new();
+        for name in names
+            .iter()
+            .map(String::as_str)
+            .chain(self.standing_in().filter(|_| names.is_empty()))
+        {
+            let exercise = self.exercise(name)?;
+            if chosen.iter().all(|earlier| earlier.name != exercise.name) {
+                chosen.push(exercise);
+            }
+        }
+        if chosen.is_empty() {
+            self.all_exercises()
+        } else {
+            Ok(chosen)
+        }
+    }
+
+    /// The exercise whose folder, in exercises/, solutions/ or fixtures/, is the current one.
+    pub fn standing_in(&self) -> Option<&str> {
+        let here = here().ok()?;
+        let folder = here.strip_prefix(&self.root).ok()?.iter().nth(1)?;
+        self.exercise_names
+            .iter()
+            .map(String::as_str)
+            .find(|&name| folder == name)
+    }
+
+    /// Where the grader keeps its own notes about this workspace.
+    pub fn state_folder(&self) -> PathBuf {
+        self.root.join(".grader")
+    }
+
+    /// The course's own files: none that students edit.
+    pub fn files(&self) -> Result<Files> {
+        let names = layout::course_files(&self.root).cannot("read", &self.root)?;
+        let read = |name: String| Ok((name.clone(), files::read(&self.root.join(name))?));
+        names.into_iter().map(read).collect()
+    }
+
+    /// How a report identifies this course. Line ends do not change the digest.
+    pub fn info(&self) -> Result<CourseInfo> {
+        let mut files = self.files()?;
+        for bytes in files.values_mut() {
+            *bytes = text::decode(bytes);
+        }
+        Ok(CourseInfo {
+            title: self.title.clone(),
+            built_in: self.is_built_in,
+            digest: Digest::default().with_files(&files).finish(),
+        })
+    }
+}
+
+fn here() -> Result<PathBuf> {
+    env::current_dir().cannot("find", "the current folder")
+}

@@ -1,0 +1,116 @@
+//! Runs each catalogued mistake on the fixed cases, to learn how it shows.
+
+use std::num::NonZeroUsize;
+
+use super::diagnose::{Observed, diagnose};
+use super::{Exam, Options};
+use crate::build::{self, Prebuilt};
+use crate::cancel::Cancel;
+use crate::course::Exercise;
+use crate::course::config::GroupKind;
+use crate::course::mistakes::{self, Evidence, Variant};
+use crate::error::{Error, Result};
+use crate::parallel;
+use crate::report::Verdict;
+use crate::submission::Submission;
+
+/// A variant, and what it did.
+pub struct Trial {
+    pub evidence: Evidence,
+    /// Where mistakes.toml declares it.
+    pub line: usize,
+    observed: Observed,
+}
+
+pub fn try_catalogue(exercise: &Exercise, cancel: &Cancel) -> Result<Vec<Trial>> {
+    let reference = Submission::reference(exercise)?;
+    let variants = mistakes::variants(exercise, &reference.files, reference.language.main_file())?;
+    // Evidence goes to students' workspaces, so it rests on the cases that they have.
+    let mut visible = exercise.clone();
+    visible
+        .groups
+        .retain(|group| group.kind == GroupKind::Cases && !group.hidden && !group.optional);
+    let exam = Exam::without_evidence(visible, None)?;
+    parallel::map(&variants, cancel, |variant, cancel| {
+        let code = Submission {
+            files: variant.files.clone(),
+            ..reference.clone()
+        };
+        let what = format!("mistake `{}`", variant.name);
+        let (program, _) =
+            build::course_program(exercise, &code, &what, cancel).map_err(|error| match error {
+                Error::Message(cause) => Error::in_file(
+                    &mistakes::catalogue_path(exercise),
+                    Some(variant.line),
+                    cause,
+                ),
+                other => other,
+            })?;
+        let options = Options {
+            jobs: NonZeroUsize::MIN,
+            ..Options::default()
+        };
+        let (_, observed) = exam.observe(
+            &Prebuilt::of_course(program, code),
+            options,
+            &mut (),
+            cancel,
+        )?;
+        Ok(Trial {
+            evidence: evidence(&exam, variant, &observed),
+            line: variant.line,
+            observed,
+        })
+    })
+}
+
+impl Trial {
+    /// The names that this variant would get if a student handed it in.
+    pub fn diagnosis(&self, catalogue: &[Evidence]) -> Vec<String> {
+        diagnose(catalogue, &self.observed)
+            .into_iter()
+            .map(|mistake| mistake.name)
+            .collect()
+    }
+}
+
+fn evidence(exam: &Exam, variant: &Variant, observed: &Observed) -> Evidence {
+    let failure = |case: &String| {
+        observed
+            .get(case)
+            .filter(|seen| seen.verdict != Verdict::Passed)
+    };
+    let first_failed = exam
+        .sections
+        .iter()
+        .position(|section| section.names.iter().any(|case| failure(case).is_some()));
+    let (name, says) = (variant.name.clone(), variant.says.clone());
+    let mut evidence = Evidence {
+        name,
+        says,
+        witnesses: [].into(),
+        controls: Vec::new(),
+        also_breaks: Vec::new(),
+    };
+    for (index, section) in exam.sections.iter().enumerate() {
+        let is_home = match variant.groups.as_slice() {
+            [] => Some(index) == first_failed,
+            groups => groups.iter().any(|name| **name == *section.group.name),
+        };
+        for case in section
+            .names
+            .iter()
+            .filter(|case| observed.contains_key(*case))
+        {
+            match (failure(case), is_home) {
+                (Some(behaviour), true) => {
+                    drop(evidence.witnesses.insert(case.clone(), behaviour.clone()));
+                }
+                (Some(_), false) => evidence.also_breaks.push(case.clone()),
+                (None, true) => evidence.controls.push(case.clone()),
+                (None, false) => {}
+            }
+        }
+    }
+    evidence
+}

@@ -1,0 +1,159 @@
+//! One failure in full, for a terminal.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::style::{BAD, COMMAND, FAINT, GOOD, STRONG, paint};
+use super::words;
+use crate::draw;
+use crate::report::{Failure, Location, Row, RowKind, Verdict};
+
+/// What the two sides of a difference are called.
+pub type Sides = [&'static str; 2];
+const EXPECTED_AND_YOURS: Sides = ["expected", "yours"];
+
+/// `name` is the case's, or None for a failure of the build.
+pub fn in_full(name: Option<&str>, verdict: Verdict, failure: &Failure) -> String {
+    let title = name.map_or(verdict.in_words().to_owned(), |name| {
+        format!("{name}: {}", verdict.in_words())
+    });
+    let during = failure
+        .command
+        .as_ref()
+        .filter(|_| failure.difference.is_none());
+    let during = during
+        .map(|command| format!(", during `{command}`"))
+        .unwrap_or_default();
+    let mut head = vec![paint(BAD.bold(), format!("✗ {title}{during}"))];
+    // Where one problem is all there is, the summary is its message.
+    if failure
+        .problems
+        .iter()
+        .all(|problem| problem.message != failure.summary)
+    {
+        head.push(format!("  {}", paint(STRONG, &failure.summary)));
+    }
+    // The compiler's own message shows its place.
+    head.extend(
+        failure
+            .location
+            .iter()
+            .filter(|_| name.is_some())
+            .flat_map(location),
+    );
+    for problem in &failure.problems {
+        head.push(format!("  - {}", problem.message));
+        head.extend(problem.location.iter().flat_map(location));
+    }
+    let mut paragraphs = vec![head];
+
+    let shown = [
+        failure.input.as_ref().map(|input| &input.rows),
+        failure.difference.as_ref().map(|d| &d.rows),
+    ];
+    let digits = digits(shown.into_iter().flatten().flatten());
+    let titled =
+        |heading: String, lines: Vec<String>| [vec![format!("  {heading}:")], lines].concat();
+    if let Some(input) = &failure.input {
+        paragraphs.push(titled(
+            words::input_heading(input),
+            rows(&input.rows, digits, EXPECTED_AND_YOURS),
+        ));
+    }
+    if let Some(difference) = &failure.difference {
+        let heading = words::difference_heading(failure, difference);
+        paragraphs.push(titled(
+            heading,
+            rows(&difference.rows, digits, EXPECTED_AND_YOURS),
+        ));
+    }
+    if !failure.log.is_empty() {
+        // Behind a bar, no line of a student's can pass for one of ours.
+        let bar = paint(FAINT, "│");
+        let log = failure
+            .log
+            .iter()
+            .map(|line| format!("  {bar} {line}").trim_end().to_owned())
+            .collect();
+        paragraphs.push(if name.is_some() {
+            titled("Standard error".to_owned(), log)
+        } else {
+            log
+        });
+    }
+    let advice = failure.advice.iter().map(|advice| format!("  {advice}"));
+    let hint = failure.hint.iter().map(|hint| format!("  Hint: {hint}"));
+    let rerun = failure
+        .rerun
+        .iter()
+        .map(|command| format!("  Rerun: {}", paint(COMMAND, command)));
+    paragraphs.push(advice.chain(hint).chain(rerun).collect());
+
+    let paragraphs = paragraphs.into_iter().filter(|lines| !lines.is_empty());
+    paragraphs.map(|lines| lines.join("\n") + "\n\n").collect()
+}
+
+pub fn location(at: &Location) -> Vec<String> {
+    let source = at
+        .source
+        .iter()
+        .map(|source| format!("      {} {source}", paint(FAINT, "│")));
+    [format!("    at {}:{}", at.file, at.line)]
+        .into_iter()
+        .chain(source)
+        .collect()
+}
+
+/// How wide the line numbers of `rows` are.
+pub fn digits<'a>(rows: impl IntoIterator<Item = &'a Row>) -> usize {
+    rows.into_iter()
+        .filter_map(|row| row.number)
+        .max()
+        .unwrap_or(0)
+        .to_string()
+        .len()
+}
+
+pub fn rows(rows: &[Row], digits: usize, [expected, actual]: Sides) -> Vec<String> {
+    let line = |label: &str, style, number: Option<usize>, text: &str| {
+        let number = number.map(|number| number.to_string()).unwrap_or_default();
+        let gutter = paint(FAINT, format!("{number:>digits$} │"));
+        format!("  {} {gutter} {text}", paint(style, format!("{label:>8}")))
+            .trim_end()
+            .to_owned()
+    };
+    let mut lines = Vec::new();
+    let mut has_pointed = false;
+    for row in rows {
+        let (label, style) = match row.kind {
+            RowKind::Context => ("", anstyle::Style::new()),
+            RowKind::Focus => ("→", STRONG),
+            RowKind::Expected => (expected, GOOD),
+            RowKind::Actual => (actual, BAD),
+            RowKind::Note => ("", FAINT),
+        };
+        let [before, marked, after] = row.parts();
+        let parts = [(style, before), (style.invert(), marked), (style, after)].into_iter();
+        let text: String = parts
+            .filter(|(_, part)| !part.is_empty())
+            .map(|(style, part)| paint(style, part))
+            .collect();
+        lines.push(line(label, style, row.number, &text));
+        if row.kind == RowKind::Actual
+            && row.mark.is_some()
+            && !std::mem::replace(&mut has_pointed, true)
+        {
+            let pointer =
+                " ".repeat(before.width()) + &paint(BAD, "^".repeat(marked.width().max(1)));
+            lines.push(line("", style, None, &pointer));
+        }
+    }
+    if rows.iter().any(|row| row.text.contains(draw::SPACE)) {
+        lines.push(line(
+            "",
+            FAINT,
+            None,
+            &paint(FAINT, format!("⟨{} stands for a space⟩", draw::SPACE)),
+        ));
+    }
+    lines
+}

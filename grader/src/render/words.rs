@@ -1,0 +1,117 @@
+//! Sentences that every format shares.
+
+use crate::report::{
+    CaseReport, Difference, Excerpt, ExerciseReport, Failure, GroupReport, Race, Report, Verdict,
+};
+use crate::text::count;
+
+/// "85 of 100", or what stands in its place.
+pub fn score(exercise: &ExerciseReport) -> String {
+    let Some(score) = exercise.score else {
+        return "none: the grader failed".to_owned();
+    };
+    let (most, elsewhere) = (exercise.max_score, exercise.points_not_run());
+    let mut not_run = exercise
+        .groups
+        .iter()
+        .filter(|group| group.verdict == Verdict::NotRun);
+    match elsewhere {
+        0 => format!("{score} of {most}"),
+        _ if not_run
+            .any(|group| group.points > 0 && group.kind == crate::report::GroupKind::Api) =>
+        {
+            format!("{score} of {most} here; {elsewhere} more cannot be tested this way")
+        }
+        _ => format!("{score} of {most} here; {elsewhere} more are tested when you hand in"),
+    }
+}
+
+/// What there is to say of a group besides its score; empty if it passed.
+pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
+    let having = |verdict| {
+        exercise
+            .cases_of(&group.name)
+            .filter(|case| case.verdict == verdict)
+            .count()
+    };
+    let total = exercise.cases_of(&group.name).count();
+    let (passed, skipped) = (having(Verdict::Passed), having(Verdict::Skipped));
+    let hidden = if group.hidden { " (hidden)" } else { "" };
+    let words = match (&group.reason, group.verdict) {
+        (Some(reason), Verdict::Skipped) => format!("skipped: {reason}"),
+        (Some(reason), _) => reason.clone(),
+        (None, Verdict::Passed) => String::new(),
+        (None, verdict) if total <= 1 || having(Verdict::NotImplemented) == total => {
+            verdict.in_words().to_owned()
+        }
+        (None, _) if skipped > 0 && group.kind != crate::report::GroupKind::Race => {
+            format!("{passed} of {total} cases passed; {skipped} skipped after two time-outs")
+        }
+        (None, _) => format!("{passed} of {total} cases passed"),
+    };
+    format!("{words}{hidden}").trim_start().to_owned()
+}
+
+/// A failed case in one line, without its name.
+pub fn case(case: &CaseReport) -> String {
+    let verdict = case.verdict.in_words();
+    let Some(failure) = &case.failure else {
+        return verdict.to_owned();
+    };
+    match (case.verdict, &failure.location) {
+        (Verdict::Panicked, Some(at)) => {
+            format!("panicked at line {}: {}", at.line, failure.summary)
+        }
+        (Verdict::Panicked | Verdict::NotImplemented, _) => {
+            format!("{verdict}: {}", failure.summary)
+        }
+        _ => failure.summary.clone(),
+    }
+}
+
+pub fn input_heading(input: &Excerpt) -> String {
+    match (&input.file, input.shrunk_from) {
+        (Some(file), _) => format!("Input, from {file}"),
+        (None, Some(lines)) => format!("Input, cut down from {} generated", count(lines, "line")),
+        (None, None) => "Input, generated".to_owned(),
+    }
+}
+
+pub fn difference_heading(failure: &Failure, difference: &Difference) -> String {
+    let of = failure
+        .command
+        .as_ref()
+        .map(|command| format!(" of `{command}`"))
+        .unwrap_or_default();
+    format!(
+        "Output{of} first differs at line {}, column {}",
+        difference.line, difference.column
+    )
+}
+
+pub fn race(race: &Race) -> String {
+    let Race {
+        ratio,
+        cpu_seconds,
+        reference_cpu_seconds,
+    } = race;
+    format!(
+        "{ratio:.2} times the reference's CPU time ({cpu_seconds:.3} s against {reference_cpu_seconds:.3} s)"
+    )
+}
+
+/// What was graded against, and with what.
+pub fn provenance(report: &Report) -> String {
+    let course = &report.course;
+    let built_in = if course.built_in { "built in, " } else { "" };
+    let digest = course.digest.get(..12).unwrap_or(&course.digest);
+    let rustc = report
+        .rustc
+        .as_deref()
+        .and_then(|version| version.split(" (").next());
+    format!(
+        "{} ({built_in}{digest}){}",
+        course.title,
+        rustc.map(|v| format!(", {v}")).unwrap_or_default()
+    )
+}

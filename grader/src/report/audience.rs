@@ -1,0 +1,48 @@
+//! The one rule for what is hidden. Renderers take a [`Visible`], so none can get round it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Report;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Audience {
+    /// Sees a hidden group's name, score and verdict alone
+    #[default]
+    Student,
+    /// Sees everything
+    Instructor,
+}
+
+impl Audience {
+    pub fn sees_cases(self, hidden: bool) -> bool {
+        self == Self::Instructor || !hidden
+    }
+}
+
+/// A report from which all that its audience may not see is gone.
+pub struct Visible(Report);
+
+impl Report {
+    pub fn for_audience(mut self, audience: Audience) -> Visible {
+        self.audience = audience;
+        self.seed = self.seed.filter(|_| audience == Audience::Instructor);
+        for exercise in &mut self.exercises {
+            let groups = &exercise.groups;
+            exercise.cases.retain(|case| {
+                groups
+                    .iter()
+                    .any(|group| group.name == case.group && audience.sees_cases(group.hidden))
+            });
+        }
+        Visible(self)
+    }
+}
+
+impl std::ops::Deref for Visible {
+    type Target = Report;
+
+    fn deref(&self) -> &Report {
+        &self.0
+    }
+}

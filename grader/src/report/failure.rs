@@ -1,0 +1,158 @@
+//! All that a student is told about one failure.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Failure {
+    /// What is wrong, in one line.
+    pub summary: String,
+    /// The usual cause, or what to do next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
+    /// The echoed command at which it went wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// The student's line that panicked, or at which the compiler stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
+    /// The compiler's own words, or the end of the program's standard error.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub log: Vec<String>,
+    /// The author's hint for this case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// The command that runs just this case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
+}
+
+impl Failure {
+    pub fn new(summary: impl Into<String>) -> Self {
+        Self {
+            summary: summary.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn advise(self, advice: impl Into<String>) -> Self {
+        Self {
+            advice: Some(advice.into()),
+            ..self
+        }
+    }
+}
+
+/// The failure as part of an error message, for the course's author.
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.summary)?;
+        if let Some(at) = &self.location {
+            write!(f, " at {}:{}", at.file, at.line)?;
+        }
+        let problems = self.problems.iter().map(|problem| &problem.message);
+        problems
+            .chain(&self.log)
+            .try_for_each(|line| write!(f, "\n{line}"))
+    }
+}
+
+/// Something about the student's source.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub message: String,
+    pub location: Option<Location>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+    /// That line's text.
+    pub source: Option<String>,
+}
+
+/// A case's input, or the part of it that matters.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// None for a generated input.
+    pub file: Option<String>,
+    /// How many lines it had before it was cut down.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shrunk_from: Option<usize>,
+    pub rows: Vec<Row>,
+}
+
+/// Where two outputs first differ.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    pub rows: Vec<Row>,
+}
+
+/// One drawn line of an input or a difference.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub kind: RowKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<usize>,
+    pub text: String,
+    /// The bytes of `text` that differ from the other side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Range<usize>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RowKind {
+    /// A line of the input, or one that both outputs have.
+    Context,
+    /// The line of the input at which it went wrong.
+    Focus,
+    Expected,
+    Actual,
+    /// Not data: says what is left out.
+    Note,
+}
+
+impl Row {
+    pub fn new(kind: RowKind, number: Option<usize>, text: String) -> Self {
+        Self {
+            kind,
+            number,
+            text,
+            mark: None,
+        }
+    }
+
+    pub fn note(text: &str) -> Self {
+        Self::new(RowKind::Note, None, format!("⟨{text}⟩"))
+    }
+
+    /// The text before, inside and after the mark.
+    pub fn parts(&self) -> [&str; 3] {
+        let split = |mark: &Range<usize>| {
+            let text = &self.text;
+            Some([
+                text.get(..mark.start)?,
+                text.get(mark.clone())?,
+                text.get(mark.end..)?,
+            ])
+        };
+        self.mark
+            .as_ref()
+            .and_then(split)
+            .unwrap_or([&self.text, "", ""])
+    }
+}

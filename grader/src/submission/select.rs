@@ -1,0 +1,252 @@
+//! Picks the files to grade out of all that was handed in, and never guesses between two.
+
+use std::fs;
+
+use super::tree::{Entry, MOST_SOURCE, Tree, extension};
+use super::{Found, Submission};
+use crate::course::Exercise;
+use crate::course::language::Language;
+use crate::report::{Failure, Problem};
+use crate::{draw, text};
+
+/// How many of the files that were found a failure lists.
+const LISTED: usize = 8;
+
+/// Finds the exercise's files in `tree`, at any depth.
+pub fn select(exercise: &Exercise, tree: &Tree) -> Found {
+    if let Some(name) = &tree.chosen {
+        return gather(tree, language_of(exercise, name), name);
+    }
+    let languages = exercise.languages.iter();
+    let by_name: Vec<&str> = languages
+        .flat_map(|language| named_like(exercise, tree, language))
+        .collect();
+    // A lone source file under another name counts, unless the right name is there too.
+    let candidates = match by_name.as_slice() {
+        [] => any_source(exercise, tree),
+        _ => by_name,
+    };
+    if !candidates.is_empty() {
+        return among(exercise, tree, &candidates);
+    }
+    let wanted: Vec<&str> = exercise.languages.iter().map(Language::main_file).collect();
+    let found = match tree.files.len() {
+        0 => "Nothing was handed in.",
+        _ => "Check the file's name. What was handed in is listed above.",
+    };
+    let summary = format!("{} was not found", wanted.join(" or "));
+    Err(listing(
+        summary,
+        tree,
+        tree.files.keys().map(String::as_str),
+        found,
+    ))
+}
+
+/// Takes the one of `candidates` that is the student's work. There must be at least one.
+pub fn among(exercise: &Exercise, tree: &Tree, candidates: &[&str]) -> Found {
+    let mut candidates = prefer(candidates.to_vec(), |name| {
+        !is_starter(exercise, tree, name)
+    });
+    candidates.sort_by_key(|name| name.len());
+    let main = candidates[0];
+    if candidates
+        .iter()
+        .all(|name| tree.files[*name] == tree.files[main])
+    {
+        return gather(tree, language_of(exercise, main), main);
+    }
+    let summary = format!("it is unclear which of {} files is meant", candidates.len());
+    let advice = format!(
+        "Hand in just one of them, as {}.",
+        language_of(exercise, main).main_file()
+    );
+    Err(listing(summary, tree, candidates.into_iter(), &advice))
+}
+
+/// The files that have the name of the language's main file, narrowed to the best placed.
+fn named_like<'a>(exercise: &Exercise, tree: &'a Tree, language: &Language) -> Vec<&'a str> {
+    let main = language.main_file();
+    let names = own_files(exercise, tree)
+        .filter(|name| file_name(name).eq_ignore_ascii_case(file_name(main)));
+    let places = [
+        format!("exercises/{}/{main}", exercise.name),
+        format!("{}/{main}", exercise.name),
+    ];
+    places.iter().fold(names.collect(), |names, place| {
+        prefer(names, |name| ends_in(name, place))
+    })
+}
+
+fn any_source<'a>(exercise: &Exercise, tree: &'a Tree) -> Vec<&'a str> {
+    let fits = |name: &str, language: &Language| {
+        let is_driver = language
+            .driver_files()
+            .iter()
+            .any(|driver| file_name(driver) == file_name(name));
+        extension(name) == extension(language.main_file()) && !is_driver
+    };
+    let is_scaffolding =
+        |name: &str| file_name(name) == "build.rs" || name.split('/').any(|part| part == "tests");
+    let names = own_files(exercise, tree).filter(|name| !is_scaffolding(name));
+    names
+        .filter(|name| {
+            exercise
+                .languages
+                .iter()
+                .any(|language| fits(name, language))
+        })
+        .collect()
+}
+
+/// All but the files of a driver, and of the course's other exercises.
+fn own_files<'a>(exercise: &Exercise, tree: &'a Tree) -> impl Iterator<Item = &'a str> {
+    let is_other_exercise = |folder: &str| {
+        folder != exercise.name && exercise.root.join("exercises").join(folder).is_dir()
+    };
+    tree.files.keys().map(String::as_str).filter(move |name| {
+        let parts: Vec<&str> = name.split('/').collect();
+        !parts.windows(2).any(|pair| {
+            pair == ["driver", "src"] || (pair[0] == "exercises" && is_other_exercise(pair[1]))
+        })
+    })
+}
+
+/// `main`, the exercise's other required files, and the student's own modules beside them.
+fn gather(tree: &Tree, language: &Language, main: &str) -> Found {
+    let (from, to) = (folder_of(main), folder_of(language.main_file()));
+    let kinds = [extension(language.main_file()), "txt".to_owned()];
+    let mut picked = vec![(language.main_file().to_owned(), main)];
+    for required in &language.files()[1..] {
+        let names = tree
+            .files
+            .keys()
+            .map(String::as_str)
+            .filter(|name| file_name(name) == file_name(required));
+        let [name] = prefer(names.collect(), |name| ends_in(name, required))[..] else {
+            let summary = format!("{required} was not found, or was found more than once");
+            return Err(listing(
+                summary,
+                tree,
+                tree.files.keys().map(String::as_str),
+                "Hand in one.",
+            ));
+        };
+        picked.push((required.clone(), name));
+    }
+    for (path, entry) in &tree.files {
+        let Some(name) = path.strip_prefix(from).map(|rest| format!("{to}{rest}")) else {
+            continue;
+        };
+        let is_driver = language.driver_files().iter().any(|driver| {
+            *driver == name || (tree.chosen.is_none() && file_name(driver) == &name[to.len()..])
+        });
+        let is_taken = picked
+            .iter()
+            .any(|(taken, source)| *taken == name || source == path);
+        if matches!(entry, Entry::Source(_))
+            && kinds.contains(&extension(path))
+            && !is_driver
+            && !is_taken
+        {
+            picked.push((name, path));
+        }
+    }
+
+    let mut submission = Submission {
+        language: language.clone(),
+        files: [].into(),
+        paths: [].into(),
+    };
+    for (name, path) in picked {
+        let shown = format!("{}{path}", tree.prefix);
+        let bytes = match &tree.files[path] {
+            Entry::Source(bytes) => bytes,
+            Entry::Refused(reason) => return Err(refusal(&shown, reason)),
+            Entry::Other => return Err(refusal(&shown, "it is not a source file")),
+        };
+        submission
+            .files
+            .insert(name.clone(), text::decode_to_string(bytes).into_bytes());
+        submission.paths.insert(name, shown);
+    }
+    if submission.files.values().map(Vec::len).sum::<usize>() > MOST_SOURCE {
+        return Err(refusal(
+            &submission.main_path(),
+            "with its modules it is larger than 1 MiB",
+        ));
+    }
+    Ok(submission)
+}
+
+fn refusal(path: &str, reason: &str) -> Box<Failure> {
+    Box::new(Failure::new(format!(
+        "{} cannot be graded: {reason}",
+        draw::text(path)
+    )))
+}
+
+fn listing<'a>(
+    summary: String,
+    tree: &Tree,
+    names: impl Iterator<Item = &'a str>,
+    advice: &str,
+) -> Box<Failure> {
+    let mut lines: Vec<String> = names
+        .map(|name| draw::text(format!("{}{name}", tree.prefix)))
+        .collect();
+    if lines.len() > LISTED + 1 {
+        let rest = lines.split_off(LISTED).len();
+        lines.push(format!("and {rest} more"));
+    }
+    let problems = lines
+        .into_iter()
+        .map(|message| Problem {
+            message,
+            location: None,
+        })
+        .collect();
+    Box::new(Failure {
+        problems,
+        ..Failure::new(summary).advise(advice)
+    })
+}
+
+/// The language that `name` is written in, going by its extension, or else the first.
+fn language_of<'a>(exercise: &'a Exercise, name: &str) -> &'a Language {
+    let mut languages = exercise.languages.iter();
+    let found = languages.find(|language| extension(language.main_file()) == extension(name));
+    found.unwrap_or(&exercise.languages[0])
+}
+
+fn is_starter(exercise: &Exercise, tree: &Tree, name: &str) -> bool {
+    let starter = fs::read(
+        exercise
+            .starter_folder()
+            .join(language_of(exercise, name).main_file()),
+    );
+    matches!((starter, &tree.files[name]),
+        (Ok(starter), Entry::Source(bytes)) if text::decode(&starter) == text::decode(bytes))
+}
+
+/// Those of `names` that are `better`, or all of them if none is.
+fn prefer(mut names: Vec<&str>, better: impl Fn(&str) -> bool) -> Vec<&str> {
+    if names.iter().any(|name| better(name)) {
+        names.retain(|name| better(name));
+    }
+    names
+}
+
+fn ends_in(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail)
+        .is_some_and(|head| head.is_empty() || head.ends_with('/'))
+}
+
+fn file_name(path: &str) -> &str {
+    &path[folder_of(path).len()..]
+}
+
+/// With its last `/`, or empty.
+fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
