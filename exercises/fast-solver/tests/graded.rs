@@ -1,0 +1,1 @@
+exercise_support::graded_by_cargo_test!();

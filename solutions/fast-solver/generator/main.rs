@@ -1,0 +1,126 @@
+//! Puzzles for the fast-solver exercise. After SEED and COUNT comes what each input is to hold:
+//!
+//! - nothing: easy puzzles with every answer, for the `generated` group;
+//! - `race`: puzzles of all three sizes that take some search;
+//! - `unique|multiple|none|clash|solvable SIZE GIVENS`: one such puzzle, as a start for a fixed case.
+
+mod puzzles;
+mod symmetry;
+
+use std::process::{self, ExitCode};
+
+use solution_support::{Random, Request};
+
+#[derive(Clone, Copy)]
+enum Answer {
+    Unique,
+    Multiple,
+    Impossible,
+    Clash,
+}
+
+const ANSWERS: [(&str, Answer); 4] = [
+    ("unique", Answer::Unique),
+    ("multiple", Answer::Multiple),
+    ("none", Answer::Impossible),
+    ("clash", Answer::Clash),
+];
+
+fn main() -> ExitCode {
+    solution_support::generate(|request| {
+        let Request {
+            mut random,
+            count,
+            args,
+        } = request;
+        let random = &mut random;
+        let mut input = || match args.as_slice() {
+            [] => easy(random),
+            [race] if race == "race" => for_race(random),
+            words => one(words, random).unwrap_or_else(|| {
+                eprintln!("usage: generator SEED COUNT [race | ANSWER SIZE GIVENS]");
+                eprintln!(
+                    "ANSWER is unique, multiple, none, clash or solvable; SIZE is 9, 16 or 25"
+                );
+                process::exit(2)
+            }),
+        };
+        (0..count).map(|_| text(&input())).collect()
+    })
+}
+
+fn one(words: &[String], random: &mut Random) -> Option<Vec<Vec<u8>>> {
+    let [answer, size, givens] = words else {
+        return None;
+    };
+    let size = size
+        .parse()
+        .ok()
+        .filter(|size| [9, 16, 25].contains(size))?;
+    let givens = givens.parse().ok()?;
+    if answer == "solvable" {
+        return Some(vec![puzzles::solvable(size, givens, random)]);
+    }
+    let (_, answer) = ANSWERS.into_iter().find(|(name, _)| name == answer)?;
+    let puzzle = puzzles::unique(size, givens, random);
+    Some(vec![turned(&puzzle, answer, random)?])
+}
+
+/// A puzzle with one solution, turned into one with `answer`.
+fn turned(puzzle: &[u8], answer: Answer, random: &mut Random) -> Option<Vec<u8>> {
+    match answer {
+        Answer::Unique => Some(puzzle.to_vec()),
+        Answer::Multiple => Some(puzzles::ambiguous(puzzle, random)),
+        Answer::Impossible => puzzles::impossible(puzzle, random),
+        Answer::Clash => puzzles::clashing(puzzle, random),
+    }
+}
+
+/// Plain backtracking does all of these in a few milliseconds.
+fn easy(random: &mut Random) -> Vec<Vec<u8>> {
+    let mut all = Vec::new();
+    for givens in [30, 31, 32, 33, 34, 36, 40, 45, 55, 70] {
+        let puzzle = puzzles::unique(9, givens, random);
+        all.extend(
+            ANSWERS
+                .iter()
+                .filter_map(|&(_, answer)| turned(&puzzle, answer, random)),
+        );
+    }
+    for (size, givens) in [(16, 180), (25, 500)] {
+        let puzzle = puzzles::unique(size, givens, random);
+        all.extend(puzzles::impossible(&puzzle, random));
+        all.extend(puzzles::clashing(&puzzle, random));
+        all.push(puzzle);
+    }
+    for size in [9, 9, 9, 16, 25] {
+        all.push(puzzles::full_but_illegal(size, random));
+    }
+    random.shuffle(&mut all);
+    all
+}
+
+/// Digging is dear, so each puzzle stands in many symmetries.
+fn for_race(random: &mut Random) -> Vec<Vec<u8>> {
+    let mut all = Vec::new();
+    for (size, givens, different, copies) in [(9, 0, 150, 20), (16, 100, 3, 8), (25, 300, 1, 3)] {
+        for _ in 0..different {
+            let puzzle = puzzles::unique(size, givens, random);
+            all.extend((0..copies).map(|_| symmetry::shuffled(&puzzle, random)));
+            // So that the first solution found is not always the answer.
+            all.push(puzzles::ambiguous(&puzzle, random));
+            all.extend(puzzles::impossible(&puzzle, random));
+        }
+    }
+    random.shuffle(&mut all);
+    all
+}
+
+fn text(puzzles: &[Vec<u8>]) -> String {
+    let mut bytes = Vec::new();
+    for puzzle in puzzles {
+        fast_solver_driver::write_grid(puzzle, &mut bytes);
+        bytes.push(b'\n');
+    }
+    String::from_utf8(bytes).expect("grids are written in ASCII")
+}
