@@ -1,6 +1,7 @@
 //! Draws a report in each format. Nothing here decides anything about the work.
 
 pub mod failure;
+pub mod html;
 pub mod style;
 pub mod text;
 pub mod words;
@@ -14,6 +15,8 @@ pub enum Format {
     Text,
     /// For programs: the whole report
     Json,
+    /// A web page that needs no other file
+    Html,
 }
 
 impl Format {
@@ -24,6 +27,7 @@ impl Format {
             Self::Json => {
                 serde_json::to_string_pretty(&**report).expect("a report is plain data") + "\n"
             }
+            Self::Html => html::page(report),
         }
     }
 }

@@ -26,6 +26,37 @@ pub fn score(exercise: &ExerciseReport) -> String {
     }
 }
 
+/// The score as a sentence. Under `--case` and `--fixtures` it counts cases.
+pub fn outcome(exercise: &ExerciseReport) -> String {
+    match exercise.score.filter(|_| exercise.partial) {
+        Some(passed) => {
+            let chosen = count(exercise.max_score as usize, "chosen case");
+            format!("{passed} of {chosen} passed.")
+        }
+        None => format!("Score: {}", score(exercise)),
+    }
+}
+
+pub fn sign(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "✓",
+        Verdict::NotImplemented => "○",
+        Verdict::Skipped | Verdict::NotRun => "-",
+        _ => "✗",
+    }
+}
+
+/// How a group went, for a column that is never empty.
+pub fn result(exercise: &ExerciseReport, of: &GroupReport) -> String {
+    match &exercise.race {
+        Some(times) if of.kind == crate::report::GroupKind::Race => race(times),
+        _ if of.verdict == Verdict::Passed => format!("passed {}", group(exercise, of))
+            .trim_end()
+            .to_owned(),
+        _ => group(exercise, of),
+    }
+}
+
 /// What there is to say of a group besides its score; empty if it passed.
 pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
     let having = |verdict| {

@@ -1,0 +1,111 @@
+//! The report as a web page, which needs no script and no other file.
+
+use askama::Template;
+
+use super::words;
+use crate::draw;
+use crate::report::{
+    CaseReport, ExerciseReport, Failure, GroupReport, Row, RowKind, Verdict, Visible,
+};
+
+/// Every rule is scoped to the class `grader`, so that it can stand inside a platform's own page.
+/// A page of ours also has `grader-page` on its `<html>`, which adds margins and a dark theme.
+pub const STYLESHEET: &str = include_str!("../../templates/report/style.css");
+
+#[derive(Template)]
+#[template(path = "report/page.html")]
+struct Page<'a> {
+    title: String,
+    fragment: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "report/fragment.html")]
+struct Fragment<'a> {
+    report: &'a Visible,
+}
+
+#[derive(Template)]
+#[template(path = "report/failure.html")]
+struct InFull<'a> {
+    failure: &'a Failure,
+    is_of_case: bool,
+}
+
+/// A whole document.
+pub fn page(report: &Visible) -> String {
+    let title = match report.exercises.as_slice() {
+        [only] => format!("{}: {}", only.title, words::score(only)),
+        _ => report.course.title.clone(),
+    };
+    let fragment = &fragment(report);
+    filled(&Page { title, fragment })
+}
+
+/// The report with its styles, to go inside the body of another page.
+pub fn fragment(report: &Visible) -> String {
+    filled(&Fragment { report })
+}
+
+fn filled(template: &impl Template) -> String {
+    template.render().expect("writing to a string cannot fail") + "\n"
+}
+
+/// The class that colours what has this verdict.
+pub fn tone(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "good",
+        Verdict::NotImplemented | Verdict::GraderError => "notice",
+        Verdict::Skipped | Verdict::NotRun => "faint",
+        _ => "bad",
+    }
+}
+
+/// The class of a row, and the label in its margin.
+fn side(row: &Row) -> (&'static str, &'static str) {
+    match row.kind {
+        RowKind::Context => ("context", ""),
+        RowKind::Focus => ("focus", "→"),
+        RowKind::Expected => ("expected", "expected"),
+        RowKind::Actual => ("actual", "yours"),
+        RowKind::Note => ("faint", ""),
+    }
+}
+
+fn is_said_by_a_problem(failure: &Failure) -> bool {
+    let mut problems = failure.problems.iter();
+    problems.any(|problem| problem.message == failure.summary)
+}
+
+fn draws_a_space(rows: &[Row]) -> bool {
+    rows.iter().any(|row| row.text.contains(draw::SPACE))
+}
+
+/// The failures that are not featured. One `todo!()` stands for all the cases that reach it.
+fn others(exercise: &ExerciseReport) -> Vec<&CaseReport> {
+    let faults = exercise.cases.iter().filter(|case| case.verdict.is_fault());
+    let mut cases = exercise.cases.iter();
+    let todo = cases.find(|case| case.verdict == Verdict::NotImplemented);
+    faults.chain(todo).skip(1).collect()
+}
+
+fn points(group: &GroupReport) -> String {
+    match group.max_score {
+        0 => String::new(),
+        most => format!("{} / {most}", group.score),
+    }
+}
+
+/// A sentence in HTML, with what stands between backticks as code.
+fn prose(text: impl AsRef<str>) -> askama::filters::Safe<String> {
+    let Ok(escaped) = askama::filters::escape(text.as_ref(), askama::filters::Html);
+    let escaped = escaped.to_string();
+    // A backtick that has no partner, or may be in quoted output, is data.
+    if escaped.matches('`').count() % 2 == 1 || text.as_ref().contains('"') {
+        return askama::filters::Safe(escaped);
+    }
+    let tags = std::iter::once("");
+    let tags = tags.chain(["<code>", "</code>"].into_iter().cycle());
+    let parts = tags.zip(escaped.split('`')).flat_map(<[&str; 2]>::from);
+    askama::filters::Safe(parts.collect())
+}
