@@ -28,7 +28,6 @@ impl Invocation {
     }
 
     /// The grader, for a reader in another folder: by name if the PATH has it, else by path.
-    #[expect(dead_code, reason = "for `grader init`")]
     pub fn from_anywhere() -> Self {
         let real = |path: PathBuf| path.canonicalize().ok();
         let this = env::current_exe().ok().and_then(real);

@@ -18,6 +18,8 @@ mod report;
 mod run;
 mod submission;
 mod text;
+mod watch;
+mod workspace;
 
 use std::process::ExitCode;
 

@@ -29,7 +29,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let course = if args.check {
         context.course()?
     } else {
-        context.course_on_disk()?
+        context.course_on_disk(&["--instructor"])?
     };
     let mut stale = Vec::new();
     for exercise in course.choose(&args.exercises)? {
@@ -115,7 +115,7 @@ pub fn bless(exercise: &Exercise, only_check: bool, context: &Context) -> Result
                 files::shown(&Evidence::path(exercise))
             );
             if !only_check {
-                Evidence::store(exercise, fresh)?;
+                files::write_atomically(&Evidence::path(exercise), Evidence::to_json(fresh))?;
             }
             console::line(line)?;
             stale += 1;

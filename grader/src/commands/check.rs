@@ -17,6 +17,8 @@ use crate::render::{Format, text};
 use crate::report::{Audience, CaseReport, ExerciseReport, Report, Verdict};
 use crate::run::Isolation;
 use crate::submission::Submission;
+use crate::workspace::STATE;
+use crate::workspace::progress::Progress;
 use crate::{console, files, parallel};
 
 #[derive(Default, clap::Args)]
@@ -107,6 +109,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
             graded.push(exercise);
             status = Status::Fault;
             break;
+        }
+        let is_own = args.submission.is_none() && !args.solution && args.seed.is_none();
+        if let Some(work) = subject.submission().filter(|_| is_own) {
+            Progress::new(&course, info.digest.clone()).note(work, &exercise);
         }
         screen.finish(&report(vec![exercise.clone()]).exercises[0])?;
         if !matches!(exercise.verdict, Verdict::Passed | Verdict::NotRun) {
@@ -237,8 +243,8 @@ fn grade(
             "this system could not keep the submission from the course's files, or from yours",
         );
     }
-    if report.verdict == Verdict::Passed && !report.partial && !args.solution {
-        report.hand_in.clone_from(&report.files);
+    if !args.solution {
+        report.mark_for_hand_in();
     }
     Ok(report)
 }
@@ -306,7 +312,7 @@ impl<'a> Screen<'a> {
     /// Saves a shrunk case as a fixture, which outlives the seed and can go into the course.
     fn save(&self, case: &Case) -> Result<PathBuf> {
         let name = format!("{}-{}", self.exercise.name, &Digest::of(&case.input)[..6]);
-        let folder = self.course.state_folder().join("shrunk").join(name);
+        let folder = self.course.root.join(STATE).join("shrunk").join(name);
         files::write_atomically(&folder.join(INPUT), &case.input)?;
         files::write_atomically(&folder.join(OUTPUT), &case.expected)?;
         Ok(folder)

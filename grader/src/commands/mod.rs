@@ -2,7 +2,14 @@
 
 mod bless;
 mod check;
+mod completions;
+mod hint;
+mod init;
+mod list;
+mod new;
+mod reset;
 mod verify;
+mod watch;
 
 use std::path::PathBuf;
 
@@ -49,10 +56,24 @@ const EXIT_STATUS: &str = "Exit status: 0 all passed; 1 the work failed; \
 enum Command {
     /// Grade one piece of work
     Check(check::Args),
+    /// Grade your work each time that you save it
+    Watch(watch::Args),
+    /// Show each exercise's state and score
+    List,
+    /// Give a hint for the group that fails now, a step further each time
+    Hint(hint::Args),
+    /// Start an exercise afresh, and keep a copy of your work
+    Reset(reset::Args),
+    /// Write a workspace to work in, or update one
+    Init(init::Args),
+    /// Add an exercise to the course
+    New(new::Args),
     /// Write each output.txt from the reference, and show what changed
     Bless(bless::Args),
     /// Prove the course sound
     Verify(verify::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
     #[command(name = api::SUBCOMMAND, hide = true)]
     SurveyApi,
 }
@@ -85,11 +106,14 @@ impl Context {
         Ok(course)
     }
 
-    /// The course, for a command that changes it.
-    pub fn course_on_disk(&self) -> Result<Course> {
+    /// The course, for a command that changes it. `init_flags` are those that would make one.
+    pub fn course_on_disk(&self, init_flags: &[&str]) -> Result<Course> {
         let course = Course::locate(self.chosen_course.as_deref())?;
         if course.is_built_in {
-            let init = self.grader.with(["init", "sudoku-course"]);
+            let init = self
+                .grader
+                .with(["init", "my-course"])
+                .with(init_flags.iter().copied());
             return Err(crate::error::Error::new(format!(
                 "there is no course in this folder or above it; `{init}` makes one to work in"
             )));
@@ -113,6 +137,13 @@ impl Cli {
         };
         match self.command {
             Command::Check(args) => check::run(&args, context),
+            Command::Watch(args) => watch::run(&args, context),
+            Command::List => list::run(context),
+            Command::Hint(args) => hint::run(&args, context),
+            Command::Reset(args) => reset::run(&args, context),
+            Command::Init(args) => init::run(&args, context),
+            Command::New(args) => new::run(&args, context),
+            Command::Completions(args) => completions::run(&args),
             Command::Bless(args) => bless::run(&args, context),
             Command::Verify(args) => verify::run(&args, context),
             Command::SurveyApi => api::serve()

@@ -39,7 +39,6 @@ pub struct Group {
     #[serde(default)]
     pub needs: Vec<String>,
     #[serde(default)]
-    #[expect(dead_code, reason = "for `grader hint`")]
     pub hints: Vec<String>,
     #[serde(default)]
     pub hidden: bool,

@@ -161,12 +161,11 @@ impl Evidence {
         }
     }
 
-    pub fn store(exercise: &Exercise, mistakes: Vec<Self>) -> Result<()> {
+    pub fn to_json(mistakes: Vec<Self>) -> String {
         let file = EvidenceFile {
             version: FORMAT_VERSION,
             mistakes,
         };
-        let json = serde_json::to_string_pretty(&file).expect("evidence is plain data");
-        files::write_atomically(&Self::path(exercise), json + "\n")
+        serde_json::to_string_pretty(&file).expect("evidence is plain data") + "\n"
     }
 }

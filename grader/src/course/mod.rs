@@ -2,6 +2,7 @@
 
 pub mod cases;
 pub mod config;
+pub mod edition;
 mod exercise;
 pub mod language;
 pub mod layout;
@@ -97,7 +98,7 @@ impl Course {
         })
     }
 
-    fn built_in() -> Result<Self> {
+    pub fn built_in() -> Result<Self> {
         let root = cache::entry("course", Digest::default().with(BUILT_IN), |folder| {
             tar::Archive::new(GzDecoder::new(BUILT_IN))
                 .unpack(folder)
@@ -162,11 +163,6 @@ impl Course {
             .iter()
             .map(String::as_str)
             .find(|&name| folder == name)
-    }
-
-    /// Where the grader keeps its own notes about this workspace.
-    pub fn state_folder(&self) -> PathBuf {
-        self.root.join(".grader")
     }
 
     /// The course's own files: none that students edit.

@@ -53,6 +53,10 @@ impl TomlFile {
         }
     }
 
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
     pub fn line(&self, span: &Range<usize>) -> usize {
         self.text
             .get(..span.start)

@@ -81,12 +81,9 @@ impl Exam {
     pub fn failed(&self, cause: &str) -> ExerciseReport {
         let mut lines = draw::log(cause).into_iter();
         let failure = Failure::new(lines.next().unwrap_or_default());
-        let points = self
-            .sections
-            .iter()
-            .filter(|section| section.unavailable.is_none());
+
         ExerciseReport {
-            max_score: points.map(|section| self.points(section)).sum(),
+            max_score: self.points_here(),
             verdict: Verdict::GraderError,
             build: Some(Failure {
                 log: lines.collect(),
@@ -154,6 +151,15 @@ impl Exam {
             partial: self.is_partial,
             ..ExerciseReport::default()
         }
+    }
+
+    /// The points of the groups that this copy of the course can run.
+    pub fn points_here(&self) -> u32 {
+        let here = self
+            .sections
+            .iter()
+            .filter(|section| section.unavailable.is_none());
+        here.map(|section| self.points(section)).sum()
     }
 
     fn points(&self, section: &Section) -> u32 {

@@ -1,6 +1,7 @@
 //! Draws a report in each format. Nothing here decides anything about the work.
 
 pub mod failure;
+pub mod hint;
 pub mod html;
 pub mod style;
 pub mod text;

@@ -105,7 +105,7 @@ fn others(exercise: &ExerciseReport, listed: usize) -> Vec<String> {
     lines
 }
 
-fn mistakes(exercise: &ExerciseReport) -> Vec<String> {
+pub fn mistakes(exercise: &ExerciseReport) -> Vec<String> {
     let label = paint(NOTICE.bold(), "Likely mistake:");
     exercise
         .mistakes

@@ -5,6 +5,11 @@ use crate::report::{
 };
 use crate::text::count;
 
+/// "85 of 100".
+pub fn points(exercise: &ExerciseReport) -> String {
+    format!("{} of {}", exercise.score.unwrap_or(0), exercise.max_score)
+}
+
 /// "85 of 100", or what stands in its place.
 pub fn score(exercise: &ExerciseReport) -> String {
     let Some(score) = exercise.score else {

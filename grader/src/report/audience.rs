@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Report;
+use super::{ExerciseReport, Report};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -28,14 +28,20 @@ impl Report {
         self.audience = audience;
         self.seed = self.seed.filter(|_| audience == Audience::Instructor);
         for exercise in &mut self.exercises {
-            let groups = &exercise.groups;
-            exercise.cases.retain(|case| {
-                groups
-                    .iter()
-                    .any(|group| group.name == case.group && audience.sees_cases(group.hidden))
-            });
+            exercise.hide_from(audience);
         }
         Visible(self)
+    }
+}
+
+impl ExerciseReport {
+    pub fn hide_from(&mut self, audience: Audience) {
+        let is_seen = |name: &str| {
+            self.groups
+                .iter()
+                .any(|group| group.name == name && audience.sees_cases(group.hidden))
+        };
+        self.cases.retain(|case| is_seen(&case.group));
     }
 }
 

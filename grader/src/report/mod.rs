@@ -141,6 +141,13 @@ impl ExerciseReport {
             .or_else(|| failed.next())
     }
 
+    /// Tells the student what to hand in, if the work is ready for that.
+    pub fn mark_for_hand_in(&mut self) {
+        if self.verdict == Verdict::Passed && !self.partial {
+            self.hand_in.clone_from(&self.files);
+        }
+    }
+
     /// The points of the groups that could not be run here.
     pub fn points_not_run(&self) -> u32 {
         let groups = self

@@ -1,0 +1,168 @@
+//! Writes an edition of a course into a folder, or brings one up to date.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{STATE, back_up};
+use crate::course::edition::{Edition, in_students_place};
+use crate::digest::Digest;
+use crate::error::{Error, IoContext, Result};
+use crate::files::{self, Files};
+use crate::text;
+
+/// Outside the state folder, so that a clone of the workspace can be updated too.
+const RECORD: &str = ".grader-workspace.json";
+const VERSION: u32 = 1;
+
+/// What `init` last wrote: by this an update tells the course's files from the user's changes.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    version: u32,
+    pub edition: Edition,
+    /// Whether the grader's built-in course is the right one to update from.
+    pub built_in: bool,
+    digests: BTreeMap<String, String>,
+}
+
+/// What was done, by the files' names.
+#[derive(Default)]
+pub struct Changes {
+    pub added: Vec<String>,
+    pub replaced: Vec<String>,
+    pub removed: Vec<String>,
+    /// Left as the user has them, though the course's differ.
+    pub kept: Vec<String>,
+    /// Holds the course files that the user had changed, and that were replaced all the same.
+    pub backup: Option<PathBuf>,
+}
+
+impl Record {
+    pub fn new(edition: Edition, built_in: bool) -> Self {
+        Self {
+            version: VERSION,
+            edition,
+            built_in,
+            digests: BTreeMap::new(),
+        }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(RECORD);
+        if !path.is_file() {
+            let cause =
+                format!("this is not a workspace that `grader init` made: it has no {RECORD}");
+            return Err(Error::in_file(folder, None, cause));
+        }
+        let record: Self =
+            serde_json::from_slice(&text::decode(&files::read(&path)?)).map_err(|error| {
+                Error::in_file(
+                    &path,
+                    Some(error.line()),
+                    format!("this file is damaged: {error}"),
+                )
+            })?;
+        if record.version > VERSION {
+            return Err(Error::in_file(
+                &path,
+                None,
+                "a newer grader made this workspace; install that one",
+            ));
+        }
+        Ok(record)
+    }
+
+    /// Makes `folder` hold `course`. A file that was not written by us is never touched.
+    pub fn install(mut self, folder: &Path, course: &Files) -> Result<Changes> {
+        let students: Vec<String> = course
+            .keys()
+            .filter_map(|name| in_students_place(name))
+            .collect();
+        let is_inside = |name: &&String| {
+            !name.contains(['\\', ':']) && name.split('/').all(|part| !matches!(part, "" | ".."))
+        };
+        let gone = self
+            .digests
+            .keys()
+            .filter(is_inside)
+            .filter(|name| !course.contains_key(*name));
+        let (mut changes, mut displaced) = (Changes::default(), Files::new());
+        for name in course.keys().chain(gone) {
+            let (path, new) = (folder.join(name), course.get(name));
+            if path.symlink_metadata().is_err() {
+                // What an instructor has deleted stays deleted.
+                let is_wanted =
+                    self.edition == Edition::Student || !self.digests.contains_key(name);
+                changes
+                    .added
+                    .extend(new.filter(|_| is_wanted).map(|_| name.clone()));
+                continue;
+            }
+            let present = files::read(&path)?;
+            let (now, written) = (digest(&present), self.digests.get(name));
+            let wanted = new.map(|bytes| digest(bytes));
+            if students.contains(name) || wanted.as_ref() == Some(&now) {
+                continue;
+            }
+            if written != Some(&now) {
+                // A student is graded by the course's fixtures and driver, whatever their own say.
+                let is_graded_by = name.starts_with("fixtures/") || name.starts_with("exercises/");
+                if written.is_none() || self.edition == Edition::Instructor || !is_graded_by {
+                    changes
+                        .kept
+                        .extend((wanted.as_ref() != written).then(|| name.clone()));
+                    continue;
+                }
+                displaced.insert(name.clone(), present);
+            }
+            if new.is_some() {
+                &mut changes.replaced
+            } else {
+                &mut changes.removed
+            }
+            .push(name.clone());
+        }
+
+        if !displaced.is_empty() {
+            changes.backup = Some(back_up(folder, "update", &displaced)?);
+        }
+        for name in changes.added.iter().chain(&changes.replaced) {
+            files::write_atomically(&folder.join(name), &course[name])?;
+        }
+        for path in changes.removed.iter().map(|name| folder.join(name)) {
+            fs::remove_file(&path).cannot("remove", &path)?;
+            // Stops at the first folder that is not empty.
+            let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
+        }
+        let is_ours = |name: &&String| !students.contains(name) && !changes.kept.contains(name);
+        self.digests.retain(|name, _| changes.kept.contains(name));
+        self.digests.extend(
+            course
+                .keys()
+                .filter(is_ours)
+                .map(|name| (name.clone(), digest(&course[name]))),
+        );
+        self.write(folder)?;
+        Ok(changes)
+    }
+
+    fn write(&self, folder: &Path) -> Result<()> {
+        // `cargo test` in the workspace looks here for the grader.
+        if let Some(program) = std::env::current_exe()
+            .ok()
+            .as_deref()
+            .and_then(Path::to_str)
+        {
+            files::write_atomically(&folder.join(STATE).join("program"), program)?;
+        }
+        let json = serde_json::to_string_pretty(self).expect("a record is plain data");
+        files::write_atomically(&folder.join(RECORD), json + "\n")
+    }
+}
+
+/// Git on Windows changes line ends, and that is not a change of the user's.
+fn digest(bytes: &[u8]) -> String {
+    Digest::of(text::decode(bytes))
+}

@@ -1,0 +1,22 @@
+//! A person's own copy of a course: making it, updating it, and keeping track of their work in it.
+
+pub mod install;
+pub mod progress;
+pub mod scaffold;
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::files::{self, Files};
+
+/// The folder in a workspace for the grader's own notes. Git is told to ignore it.
+pub const STATE: &str = ".grader";
+
+/// Keeps `replaced` in a folder that no earlier backup has used, and returns that folder.
+pub fn back_up(root: &Path, label: &str, replaced: &Files) -> Result<PathBuf> {
+    let backups = root.join(STATE).join("backups");
+    let mut folders = (1..=u32::MAX).map(|number| backups.join(format!("{label}-{number}")));
+    let folder = folders.find(|folder| !folder.exists()).unwrap_or(backups);
+    files::write_all(&folder, replaced)?;
+    Ok(folder)
+}

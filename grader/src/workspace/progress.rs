@@ -1,0 +1,200 @@
+//! Where a student stands: the last score of each exercise, and how many hints they have had.
+//!
+//! All of it can be worked out again, so a file that cannot be read or written is no error.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde::{Deserialize, Serialize};
+
+use crate::build::{Subject, Work};
+use crate::cancel::Cancel;
+use crate::course::{Course, Exercise};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::files;
+use crate::judge::{Exam, Observer, Options};
+use crate::report::{Audience, ExerciseReport, Verdict};
+use crate::submission::{Found, Submission};
+
+const VERSION: u32 = 1;
+
+pub struct Progress<'a> {
+    course: &'a Course,
+    course_digest: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Notes {
+    version: u32,
+    standings: BTreeMap<String, Standing>,
+    /// By `exercise/group`.
+    hints_given: BTreeMap<String, usize>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Standing {
+    /// Of the work and the course that gave this score.
+    digest: String,
+    pub score: u32,
+    pub max_score: u32,
+    pub verdict: Verdict,
+}
+
+/// The hints for a group that have been given so far.
+pub struct Hints {
+    pub group: String,
+    pub given: Vec<String>,
+    pub total: usize,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(course: &'a Course, course_digest: String) -> Self {
+        Self {
+            course,
+            course_digest,
+        }
+    }
+
+    pub fn work(&self, exercise: &Exercise) -> Result<Found> {
+        Submission::own(exercise, self.course.is_built_in)
+    }
+
+    pub fn is_started(&self, exercise: &Exercise) -> bool {
+        let files = |work: Submission| work.files;
+        self.work(exercise).ok().and_then(Result::ok).map(files)
+            != Submission::starter(exercise).ok().map(files)
+    }
+
+    /// The last score, if neither the work nor the course has changed since.
+    pub fn standing(&self, exercise: &Exercise) -> Option<Standing> {
+        let digest = self.digest(&self.work(exercise).ok()?.ok()?);
+        self.read()
+            .standings
+            .remove(&exercise.name)
+            .filter(|standing| standing.digest == digest)
+    }
+
+    pub fn is_done(&self, exercise: &Exercise) -> bool {
+        self.standing(exercise)
+            .is_some_and(|standing| standing.verdict == Verdict::Passed)
+    }
+
+    /// Of those not known to be done, the one last edited, or else the first.
+    pub fn current<'e>(&self, exercises: &'e [Exercise]) -> Option<&'e Exercise> {
+        let mut open = exercises.iter().filter(|exercise| !self.is_done(exercise));
+        let edited = |exercise: &&Exercise| {
+            let main_file = exercise.folder().join(exercise.languages[0].main_file());
+            main_file.metadata().and_then(|about| about.modified()).ok()
+        };
+        open.clone()
+            .filter(|exercise| self.is_started(exercise))
+            .max_by_key(edited)
+            .or_else(|| open.next())
+    }
+
+    /// Grades `work`, takes note of the score, and gives the report as its student may see it.
+    pub fn grade(
+        &self,
+        exercise: &Exercise,
+        work: Found,
+        observer: &mut dyn Observer,
+        cancel: &Cancel,
+    ) -> Result<ExerciseReport> {
+        let exam = Exam::new(exercise.clone(), self.course.seed)?;
+        let subject = Work::new(exercise, work);
+        let mut report = exam.grade(&subject, Options::default(), observer, cancel)?;
+        if let Some(work) = subject.submission() {
+            self.note(work, &report);
+        }
+        report.mark_for_hand_in();
+        report.hide_from(Audience::Student);
+        Ok(report)
+    }
+
+    pub fn note(&self, work: &Submission, report: &ExerciseReport) {
+        let Some(score) = report.score.filter(|_| !report.partial) else {
+            return;
+        };
+        let standing = Standing {
+            digest: self.digest(work),
+            score,
+            max_score: report.max_score,
+            verdict: report.verdict,
+        };
+        self.change(|notes| drop(notes.standings.insert(report.name.clone(), standing)));
+    }
+
+    /// Gives one more hint for the group that fails in `report`. None if no group does.
+    pub fn next_hint(&self, exercise: &Exercise, report: &ExerciseReport) -> Option<Hints> {
+        let first_failed = || {
+            report
+                .groups
+                .iter()
+                .find(|group| group.verdict.is_failure())
+                .map(|group| &group.name)
+        };
+        let group = exercise.group(
+            report
+                .featured()
+                .map(|case| &case.group)
+                .or_else(first_failed)?,
+        )?;
+        let hints = if group.hidden { &[][..] } else { &group.hints };
+        let mut given = 0;
+        self.change(|notes| {
+            let count = notes
+                .hints_given
+                .entry(format!("{}/{}", exercise.name, group.name))
+                .or_default();
+            *count = count.saturating_add(1).min(hints.len());
+            given = *count;
+        });
+        Some(Hints {
+            group: group.name.to_string(),
+            given: hints[..given].to_vec(),
+            total: hints.len(),
+        })
+    }
+
+    pub fn forget_hints(&self, exercise: &Exercise) {
+        let prefix = format!("{}/", exercise.name);
+        self.change(|notes| {
+            notes
+                .hints_given
+                .retain(|group, _| !group.starts_with(&prefix));
+        });
+    }
+
+    fn digest(&self, work: &Submission) -> String {
+        Digest::default()
+            .with(&self.course_digest)
+            .with_files(&work.files)
+            .finish()
+    }
+
+    fn path(&self) -> std::path::PathBuf {
+        self.course.root.join(super::STATE).join("progress.json")
+    }
+
+    fn read(&self) -> Notes {
+        let notes = fs::read(self.path())
+            .ok()
+            .and_then(|bytes| serde_json::from_slice::<Notes>(&bytes).ok());
+        notes
+            .filter(|notes| notes.version == VERSION)
+            .unwrap_or_default()
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Notes)) {
+        let mut notes = Notes {
+            version: VERSION,
+            ..self.read()
+        };
+        change(&mut notes);
+        let _ = files::write_atomically(
+            &self.path(),
+            serde_json::to_vec(&notes).expect("notes are plain data"),
+        );
+    }
+}
