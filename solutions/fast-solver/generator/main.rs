@@ -103,7 +103,7 @@ fn easy(random: &mut Random) -> Vec<Vec<u8>> {
 /// Digging is dear, so each puzzle stands in many symmetries.
 fn for_race(random: &mut Random) -> Vec<Vec<u8>> {
     let mut all = Vec::new();
-    for (size, givens, different, copies) in [(9, 0, 150, 20), (16, 100, 3, 8), (25, 300, 1, 3)] {
+    for (size, givens, different, copies) in [(9, 0, 150, 60), (16, 100, 4, 8), (25, 305, 2, 4)] {
         for _ in 0..different {
             let puzzle = puzzles::unique(size, givens, random);
             all.extend((0..copies).map(|_| symmetry::shuffled(&puzzle, random)));
