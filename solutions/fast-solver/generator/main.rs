@@ -100,10 +100,11 @@ fn easy(random: &mut Random) -> Vec<Vec<u8>> {
     all
 }
 
-/// Digging is dear, so each puzzle stands in many symmetries.
+/// Digging is dear, so each puzzle stands in many symmetries. With fewer givens, one unlucky large
+/// grid would decide the whole race.
 fn for_race(random: &mut Random) -> Vec<Vec<u8>> {
     let mut all = Vec::new();
-    for (size, givens, different, copies) in [(9, 0, 150, 60), (16, 100, 4, 8), (25, 305, 2, 4)] {
+    for (size, givens, different, copies) in [(9, 0, 150, 60), (16, 108, 10, 6), (25, 325, 4, 6)] {
         for _ in 0..different {
             let puzzle = puzzles::unique(size, givens, random);
             all.extend((0..copies).map(|_| symmetry::shuffled(&puzzle, random)));
@@ -112,6 +113,7 @@ fn for_race(random: &mut Random) -> Vec<Vec<u8>> {
             all.extend(puzzles::impossible(&puzzle, random));
         }
     }
+    all.extend((0..8).map(|_| puzzles::solvable(25, 200, random)));
     random.shuffle(&mut all);
     all
 }
