@@ -24,13 +24,25 @@ fn main() -> ExitCode {
 /// Small puzzles come first, so that the first difference is in one that is easy to read.
 fn input(random: &mut Random) -> Vec<String> {
     let mut scripts = Vec::new();
-    for block in [2, 2, 3, 3, 3, 3, 3, 3, 3, 3] {
-        scripts.push(script(&clashing(random, block), ""));
+    for (block, unit) in [(2, random.below(12))]
+        .into_iter()
+        .chain((0..27).map(|unit| (3, unit)))
+    {
+        scripts.push(script(&clashing(random, block, unit), ""));
     }
     for block in [2, 2, 2] {
         scripts.push(script(&short_puzzle(random, block).0, " / RESULTS=100"));
     }
-    for _ in 0..6 {
+    for (reason, times) in [
+        (Reason::UniqueInRow, 3),
+        (Reason::UniqueInColumn, 6),
+        (Reason::UniqueInBlock, 9),
+    ] {
+        for _ in 0..times {
+            scripts.push(script(&just_before(random, 3, reason), " / STEPS=1"));
+        }
+    }
+    for _ in 0..5 {
         let (grid, reasons) = short_puzzle(random, 3);
         scripts.push(script(&grid, ""));
         scripts.push(script(&grid, " / GUESS=0"));
@@ -43,9 +55,10 @@ fn input(random: &mut Random) -> Vec<String> {
         scripts.push(script(&puzzle(random, 3, 35), &options));
     }
     for block in [4, 5] {
-        scripts.push(script(&clashing(random, block), ""));
-        let options = format!(" / STEPS={}", 1 + random.below(4));
-        scripts.push(script(&puzzle(random, block, 55), &options));
+        let unit = random.below(3 * block * block);
+        scripts.push(script(&clashing(random, block, unit), ""));
+        let grid = just_before(random, block, Reason::UniqueInRow);
+        scripts.push(script(&grid, " / STEPS=3"));
     }
     scripts
 }
@@ -86,6 +99,26 @@ fn short_puzzle(random: &mut Random, block: usize) -> (Grid, Vec<Reason>) {
     }
 }
 
+/// A grid whose next step has `reason`. A block's turn comes too seldom to leave it to chance.
+fn just_before(random: &mut Random, block: usize, reason: Reason) -> Grid {
+    let limits = Limits {
+        may_guess: false,
+        max_steps: None,
+    };
+    loop {
+        let mut grid = puzzle(random, block, if block > 3 { 50 } else { 30 });
+        let mut found = None;
+        solve(&mut grid, limits, &mut |step, grid| {
+            if step.reason == reason && found.is_none() {
+                found.insert(grid.clone())[step.cell.0][step.cell.1] = 0;
+            }
+        });
+        if let Some(grid) = found {
+            return grid;
+        }
+    }
+}
+
 fn depth(reason: Reason) -> Option<usize> {
     match reason {
         Reason::Guess { depth } => Some(depth),
@@ -109,21 +142,23 @@ fn telling_stops(random: &mut Random, reasons: &[Reason]) -> Vec<usize> {
     stops
 }
 
-/// A puzzle with repeats of several digits, all in one kind of unit or in any.
-fn clashing(random: &mut Random, block: usize) -> Grid {
-    let percent = random.pick(&[0, 0, 10]);
-    let mut grid = puzzle(random, block, percent);
-    let size = grid.len();
-    let (only_kind, is_mixed) = (random.below(3), random.one_in(3));
-    for _ in 0..=random.below(3) {
-        let kind = if is_mixed { random.below(3) } else { only_kind };
-        let n = random.below(size);
-        for _ in 0..=random.below(2) {
-            let digit = u8::try_from(1 + random.below(size)).expect("it is at most 25");
-            let copies = random.pick(&[2, 2, 3]);
-            for k in random.permutation(size).into_iter().take(copies) {
-                let in_block = (n / block * block + k / block, n % block * block + k % block);
-                let (i, j) = [(n, k), (k, n), in_block][kind];
+/// A puzzle with a repeat in the given unit, and perhaps in later ones that must not be named.
+/// The units are numbered through the rows, the columns and the blocks.
+fn clashing(random: &mut Random, block: usize, first_unit: usize) -> Grid {
+    let size = block * block;
+    let mut grid = vec![vec![0; size]; size];
+    // No digit serves twice, or two repeats could make a third.
+    let mut digits = random.full_grid(block).remove(0);
+    let later = |random: &mut Random| first_unit + random.below(size.min(3 * size - first_unit));
+    for unit in [later(random), later(random), first_unit] {
+        let n = unit % size;
+        for _ in 0..=random.below(3.min(size / 3)) {
+            let digit = digits.pop().expect("a unit takes a third at most");
+            let (across, down) = (random.permutation(size), random.permutation(block));
+            let aside = random.permutation(block);
+            for k in 0..random.pick(&[2, 2, 3]).min(block) {
+                let in_block = (n / block * block + down[k], n % block * block + aside[k]);
+                let (i, j) = [(n, across[k]), (across[k], n), in_block][unit / size];
                 grid[i][j] = digit;
             }
         }
