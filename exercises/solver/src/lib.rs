@@ -34,7 +34,7 @@ fn hidden_single(grid: &Grid) -> Option<Step> {
 
 /// Rung 5, rule 4. Tries the candidates of one cell, and goes on from each with `search`.
 fn guess(grid: &mut Grid, depth: usize, on_step: &mut dyn FnMut(Step, &Grid)) -> Outcome {
-    let _ = (grid, on_step); // Delete this line once you use them.
+    let _ = (&grid, &on_step); // Only keeps warnings away until you use them.
     todo!("make a guess at depth {depth} in `guess`")
 }
 

@@ -28,10 +28,10 @@ fn input(random: &mut Random) -> Vec<String> {
         .into_iter()
         .chain((0..27).map(|unit| (3, unit)))
     {
-        scripts.push(script(&clashing(random, block, unit), ""));
+        scripts.push(script(&clashing(random, block, unit), "STEPS=0"));
     }
     for block in [2, 2, 2] {
-        scripts.push(script(&short_puzzle(random, block).0, " / RESULTS=100"));
+        scripts.push(script(&short_puzzle(random, block).0, "RESULTS=100"));
     }
     for (reason, times) in [
         (Reason::UniqueInRow, 3),
@@ -39,26 +39,26 @@ fn input(random: &mut Random) -> Vec<String> {
         (Reason::UniqueInBlock, 9),
     ] {
         for _ in 0..times {
-            scripts.push(script(&just_before(random, 3, reason), " / STEPS=1"));
+            scripts.push(script(&just_before(random, 3, reason), "STEPS=1"));
         }
     }
     for _ in 0..5 {
         let (grid, reasons) = short_puzzle(random, 3);
-        scripts.push(script(&grid, ""));
-        scripts.push(script(&grid, " / GUESS=0"));
+        scripts.push(script(&grid, "GUESS=1"));
+        scripts.push(script(&grid, "GUESS=0"));
         for steps in telling_stops(random, &reasons) {
-            scripts.push(script(&grid, &format!(" / STEPS={steps}")));
+            scripts.push(script(&grid, &format!("STEPS={steps}")));
         }
     }
     for _ in 0..2 {
-        let options = format!(" / STEPS={} RESULTS=100", 2 + random.below(6));
+        let options = format!("STEPS={} RESULTS=100", 2 + random.below(6));
         scripts.push(script(&puzzle(random, 3, 35), &options));
     }
     for block in [4, 5] {
         let unit = random.below(3 * block * block);
-        scripts.push(script(&clashing(random, block, unit), ""));
+        scripts.push(script(&clashing(random, block, unit), "STEPS=0"));
         let grid = just_before(random, block, Reason::UniqueInRow);
-        scripts.push(script(&grid, " / STEPS=3"));
+        scripts.push(script(&grid, "STEPS=3"));
     }
     scripts
 }
@@ -173,5 +173,6 @@ fn script(grid: &Grid, options: &str) -> String {
         let numbers: Vec<String> = row.iter().map(|digit| format!("{digit:width$}")).collect();
         let _ = writeln!(script, "{}", numbers.join(" "));
     }
-    script + "SUDOKU A" + options + "\n"
+    // With no options, shrinking would drop the MATRIX line and leave a bare puzzle.
+    script + "SUDOKU A / " + options + "\n"
 }

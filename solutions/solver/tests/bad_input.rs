@@ -110,6 +110,13 @@ fn a_file_with_no_puzzle() {
 }
 
 #[test]
+fn a_command_among_bare_puzzles_is_not_taken_for_a_title() {
+    for command in ["SUDOKU PUZZLE1 / GUESS=0", "MAT PUZZLE1(1,1)=2"] {
+        assert_refused(&("0000\n".repeat(4) + command), 5, "no MATRIX line");
+    }
+}
+
+#[test]
 fn the_program_keeps_what_it_has_printed_and_exits_2() {
     Command::new(env!("CARGO_BIN_EXE_solver-solution"))
         .write_stdin(format!("{SMALL}MAT A(1,1)=3\nSUDOKU A\nSUDOKU B\n"))

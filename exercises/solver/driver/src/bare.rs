@@ -5,6 +5,8 @@ use exercise_support::{BadInput, Line};
 use crate::rows::{self, PartialGrid, Row};
 use crate::{Grid, Options, Print, Solver, command, report};
 
+const NO_MATRIX: &str = "this command has no puzzle to work on: no MATRIX line defines one";
+
 pub fn run(
     mut lines: Vec<Result<Line, BadInput>>,
     solver: &Solver,
@@ -35,6 +37,10 @@ fn read_line(
     next: Option<&Line>,
     grid: &mut PartialGrid,
 ) -> Result<Option<Grid>, BadInput> {
+    // "Sudoku 7" is a title, but to pass over options or a change of a cell would mislead.
+    if line.text.contains('=') && command::parse(&line.text).is_ok() {
+        return Err(line.error(NO_MATRIX));
+    }
     let may_be_title = rows::has_letters(&line.text) && !rows::resembles_puzzle(&line.text);
     match (Row::read(&line.text), grid.shortfall()) {
         (Ok(row), None) if row.is_puzzle() => {
@@ -72,7 +78,7 @@ fn with_title_noted(mut shortfall: BadInput, lines: &[Result<Line, BadInput>]) -
 fn no_puzzle(lines: &[Result<Line, BadInput>]) -> BadInput {
     let mut titles = lines.iter().flatten();
     if let Some(line) = titles.clone().find(|line| command::is_command(&line.text)) {
-        return line.error("this command has no puzzle to work on: no MATRIX line defines one");
+        return line.error(NO_MATRIX);
     }
     match titles.next() {
         Some(line) => line.error("there is no puzzle: a line with letters in it is a title"),
