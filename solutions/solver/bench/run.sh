@@ -34,3 +34,28 @@ for options in STEPS=100 STEPS=10000 ""; do
         /usr/bin/time -f %M -o "$scratch/memory" "$reference" | wc -c)
     echo "  ${options:-whole}: $bytes bytes written, peak memory $(cat "$scratch/memory") KiB"
 done
+
+# The plain solution, built with the flags that exercise.toml gives the grader.
+compile() {
+    rustc --edition=2024 -Copt-level=1 -Coverflow-checks -L "$scratch" --out-dir "$scratch" "$@"
+}
+compile --crate-type=rlib --crate-name=exercise_support exercises/support/src/lib.rs
+compile --crate-type=rlib --crate-name=solver_driver --extern exercise_support \
+    exercises/solver/driver/src/lib.rs
+compile --crate-type=rlib --crate-name=solver solutions/solver/tests/submissions/plain.rs
+compile --crate-name=plain --extern solver --extern solver_driver exercises/solver/src/main.rs
+
+mkdir "$scratch/generated"
+cargo run --quiet --release --package solver-solution --bin solver-generator -- 1 100 |
+    awk -v folder="$scratch/generated" '/^%%$/ { n++; next } { print > (folder "/" n + 0) }'
+
+worst() {
+    for input in "$@"; do
+        [[ $input == "$a16" ]] && continue
+        seconds=$(cpu /usr/bin/time -f %M -o "$scratch/memory" "$scratch/plain" "$input")
+        echo "$seconds $(cat "$scratch/memory")"
+    done | awk '$1 > s { s = $1 } $2 > m { m = $2 } END { printf "%.3f s, %d KiB\n", s, m }'
+}
+echo "The most that the plain solution uses on a scored case"
+echo "  fixed cases: $(worst fixtures/solver/*/*/input.txt)"
+echo "  100 generated inputs: $(worst "$scratch"/generated/*)"

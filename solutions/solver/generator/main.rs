@@ -24,11 +24,8 @@ fn main() -> ExitCode {
 /// Small puzzles come first, so that the first difference is in one that is easy to read.
 fn input(random: &mut Random) -> Vec<String> {
     let mut scripts = Vec::new();
-    for (block, unit) in [(2, random.below(12))]
-        .into_iter()
-        .chain((0..27).map(|unit| (3, unit)))
-    {
-        scripts.push(script(&clashing(random, block, unit), "STEPS=0"));
+    for unit in 0..27 {
+        scripts.push(script(&clashing(random, 3, unit), "STEPS=0"));
     }
     for block in [2, 2, 2] {
         scripts.push(script(&short_puzzle(random, block).0, "RESULTS=100"));
@@ -54,7 +51,7 @@ fn input(random: &mut Random) -> Vec<String> {
         let options = format!("STEPS={} RESULTS=100", 2 + random.below(6));
         scripts.push(script(&puzzle(random, 3, 35), &options));
     }
-    for block in [4, 5] {
+    for block in [2, 4, 5] {
         let unit = random.below(3 * block * block);
         scripts.push(script(&clashing(random, block, unit), "STEPS=0"));
         let grid = just_before(random, block, Reason::UniqueInRow);

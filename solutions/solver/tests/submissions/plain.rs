@@ -131,15 +131,12 @@ fn guess(grid: &mut Grid, depth: usize, run: &mut Run) -> Outcome {
     for digit in candidates(grid, cell).into_iter().rev() {
         let before = grid.clone();
         let reason = Reason::Guess { depth };
-        place(
-            grid,
-            Step {
-                cell,
-                digit,
-                reason,
-            },
-            run,
-        );
+        let step = Step {
+            cell,
+            digit,
+            reason,
+        };
+        place(grid, step, run);
         let outcome = search(grid, depth, run);
         if outcome != Outcome::Impossible {
             return outcome;
@@ -170,16 +167,12 @@ fn search(grid: &mut Grid, depth: usize, run: &mut Run) -> Outcome {
 }
 
 pub fn solve(grid: &mut Grid, limits: Limits, on_step: &mut dyn FnMut(Step, &Grid)) -> Outcome {
-    let steps = 0;
-    search(
-        grid,
-        0,
-        &mut Run {
-            limits,
-            steps,
-            on_step,
-        },
-    )
+    let mut run = Run {
+        limits,
+        steps: 0,
+        on_step,
+    };
+    search(grid, 0, &mut run)
 }
 
 /// The rows of a 4×4, 9×9, 16×16 or 25×25 grid. 0 is an empty cell.
