@@ -9,7 +9,7 @@ use crate::course::Exercise;
 use crate::course::config::Group;
 use crate::course::manifest::Manifest;
 use crate::error::{Error, Result};
-use crate::run::{Job, Limits};
+use crate::run::Job;
 use crate::{draw, files, text};
 
 /// Closes each input.
@@ -28,15 +28,7 @@ pub fn generate(
         .args([seed.to_string(), count.to_string()])
         .args(&group.args)
         .current_dir(exercise.solution_folder());
-    let job = Job {
-        command,
-        input: None,
-        limits: Limits::BUILD,
-        cap_allocations: false,
-        may_fork: true,
-        confinement: None,
-    };
-    let outcome = job.run(cancel)?;
+    let outcome = Job::build(command, None).run(cancel)?;
     let fault = |cause: String| Error::new(format!("the generator of `{}` {cause}", exercise.name));
     if !outcome.succeeded() {
         let said = draw::log(&String::from_utf8_lossy(&outcome.stderr)).join("\n");

@@ -228,7 +228,7 @@ impl Subject for Work<'_> {
 
     fn has_api(&self) -> bool {
         self.submission()
-            .is_none_or(|submission| matches!(submission.language, Language::Rust(_)))
+            .is_none_or(|submission| submission.language.has_api())
     }
 
     fn build(&self, cancel: &Cancel) -> Result<&Build> {

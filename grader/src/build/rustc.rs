@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::toolchain::Toolchain;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::run::{Confinement, Job, Limits, Outcome};
+use crate::run::{Confinement, Job, Outcome};
 
 /// What makes a build quick: no debug information, and no bitcode for link-time optimisation.
 pub const FLAGS: [&str; 6] = [
@@ -68,15 +68,7 @@ impl Rustc<'_> {
             let path = env::join_paths(folders.chain(["/usr/bin".into(), "/bin".into()]));
             command.envs(path.ok().map(|path| ("PATH", path)));
         }
-        let job = Job {
-            command,
-            input: None,
-            limits: Limits::BUILD,
-            cap_allocations: false,
-            may_fork: true,
-            confinement: Some((self.confinement, self.folder)),
-        };
-        let outcome = job.run(self.cancel)?;
+        let outcome = Job::build(command, Some((self.confinement, self.folder))).run(self.cancel)?;
         let lines = crate::text::lines(&outcome.stderr);
         let messages = lines
             .filter_map(|line| serde_json::from_slice(line).ok())

@@ -12,7 +12,7 @@ use crate::report::Verdict;
 #[derive(Debug, Clone)]
 pub enum Language {
     Rust(Rust),
-    Commands(String, Commands),
+    Commands(String, Box<Commands>),
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -41,6 +41,8 @@ pub struct Commands {
     /// The course's own sources, in the exercise's folder.
     pub driver: Option<FileList>,
     pub build: Option<CommandLine>,
+    /// Prints a line for each fault in the built work's API.
+    pub api: Option<CommandLine>,
     pub run: CommandLine,
     pub time_factor: Option<Amount>,
     /// What the commands must read besides the system's and their own installation's folders.
@@ -56,7 +58,14 @@ pub struct Commands {
 pub struct VerdictRule {
     /// May capture `message`, `file` and `line`.
     pub stderr: Pattern,
+    #[serde(deserialize_with = "failure")]
     pub verdict: Verdict,
+}
+
+fn failure<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Verdict, D::Error> {
+    let verdict = Verdict::deserialize(deserializer)?;
+    let refusal = || serde::de::Error::custom("a run that ended badly needs a failing verdict");
+    Some(verdict).filter(|verdict| verdict.is_failure()).ok_or_else(refusal)
 }
 
 impl Language {
@@ -77,6 +86,14 @@ impl Language {
 
     pub fn main_file(&self) -> &str {
         &self.files()[0]
+    }
+
+    /// Whether work in it can be held to the rule about public items.
+    pub fn has_api(&self) -> bool {
+        match self {
+            Self::Rust(_) => true,
+            Self::Commands(_, commands) => commands.api.is_some(),
+        }
     }
 
     /// The course's files in the exercise's folder, which a submission never replaces.

@@ -116,7 +116,12 @@ impl Outcome {
     }
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    /// A compiler, or another tool that may start programs.
+    pub fn build(command: Command, confinement: Option<(&'a Confinement, &'a Path)>) -> Self {
+        Self { command, input: None, limits: Limits::BUILD, cap_allocations: false, may_fork: true, confinement }
+    }
+
     pub fn run(mut self, cancel: &Cancel) -> Result<Outcome> {
         cancel.check()?;
         let program = PathBuf::from(self.command.get_program());

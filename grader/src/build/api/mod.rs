@@ -12,7 +12,7 @@ use crate::course::Exercise;
 use crate::course::config::GroupKind;
 use crate::error::{IoContext, Result};
 use crate::report::{Failure, Problem};
-use crate::run::{Job, Limits};
+use crate::run::Job;
 use crate::submission::Submission;
 use crate::{draw, files};
 
@@ -174,14 +174,7 @@ fn survey_apart(submission: &Submission, cancel: &Cancel) -> Result<Option<Vec<I
     };
     let mut command = Command::new(grader);
     command.arg(SUBCOMMAND);
-    let job = Job {
-        command,
-        input: Some(&request),
-        limits: Limits::BUILD,
-        cap_allocations: false,
-        may_fork: false,
-        confinement: None,
-    };
+    let job = Job { input: Some(&request), ..Job::build(command, None) };
     Ok(serde_json::from_slice(&job.run(cancel)?.stdout).ok())
 }
 

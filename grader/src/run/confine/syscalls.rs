@@ -30,11 +30,13 @@ const FOR_ALL: &[c_long] = numbers! {
     SYS_fstat SYS_newfstatat SYS_statx SYS_statfs SYS_fstatfs SYS_faccessat SYS_faccessat2 SYS_readlinkat
     SYS_getcwd SYS_chdir SYS_fchdir SYS_getdents64 SYS_mkdirat SYS_unlinkat SYS_renameat2
     SYS_ftruncate SYS_fsync SYS_fdatasync
+    // A JVM makes a pair to read any file. Without `connect` and `sendto` it is only a pipe.
+    SYS_socketpair
 };
 
 /// Compilers start programs, talk to them, and mark their products executable.
 const FOR_BUILDS: &[c_long] = numbers! {
-    SYS_clone SYS_wait4 SYS_waitid SYS_socketpair SYS_recvfrom SYS_recvmsg
+    SYS_clone SYS_wait4 SYS_waitid SYS_recvfrom SYS_recvmsg
     SYS_fchmod SYS_fchmodat SYS_linkat SYS_symlinkat SYS_fallocate
 };
 
