@@ -13,7 +13,11 @@ const LAST_LINE: &str = r##"println!("{}", "#".repeat(37));"##;
 /// Grades one case, holds the verdict, and returns what the student reads.
 fn feedback(source: &str, case: &str, verdict: &str) -> String {
     let bench = Bench::with(source);
-    let text = bench.check().args(["--case", case, "--report", "json=report.json"]).assert().code(1);
+    let text = bench
+        .check()
+        .args(["--case", case, "--report", "json=report.json"])
+        .assert()
+        .code(1);
     assert_eq!(bench.saved_report()["verdict"], verdict);
     bench.assert_nothing_is_left();
     common::tidy(&String::from_utf8_lossy(&text.get_output().stdout))
@@ -31,7 +35,10 @@ macro_rules! verdicts {
 /// An edit that makes `check` start with `code`.
 macro_rules! check_first {
     ($code:literal) => {
-        [(CHECK, concat!("pub fn check(&self) -> bool {\n        ", $code))]
+        [(
+            CHECK,
+            concat!("pub fn check(&self) -> bool {\n        ", $code),
+        )]
     };
 }
 
@@ -69,8 +76,20 @@ fn missing_file() {
     let bench = Bench::new();
     common::write(bench.path(), "work/notes.md", "I ran out of time.");
     let mut check = bench.grader();
-    let text = check.args(["check", "sudoku", "--submission", "work", "--report", "json=report.json"]).assert().code(1);
-    insta::assert_snapshot!(common::tidy(&String::from_utf8_lossy(&text.get_output().stdout)));
+    let text = check
+        .args([
+            "check",
+            "sudoku",
+            "--submission",
+            "work",
+            "--report",
+            "json=report.json",
+        ])
+        .assert()
+        .code(1);
+    insta::assert_snapshot!(common::tidy(&String::from_utf8_lossy(
+        &text.get_output().stdout
+    )));
     assert_eq!(bench.saved_report()["verdict"], "missing_file");
     assert_eq!(bench.saved_report()["score"], 0);
 }
@@ -78,14 +97,18 @@ fn missing_file() {
 #[test]
 fn untouched_starter() {
     let course = common::sudoku_course();
-    insta::assert_snapshot!(common::tidy(&stdout(common::grader_in(course.path()).arg("check"))));
+    insta::assert_snapshot!(common::tidy(&stdout(
+        common::grader_in(course.path()).arg("check")
+    )));
 }
 
 #[test]
 fn success_says_what_to_hand_in() {
     let bench = Bench::with(PLAIN);
     let output = bench.check().assert().success();
-    insta::assert_snapshot!(common::tidy(&String::from_utf8_lossy(&output.get_output().stdout)));
+    insta::assert_snapshot!(common::tidy(&String::from_utf8_lossy(
+        &output.get_output().stdout
+    )));
 }
 
 /// The README shows this one, so a change here calls for a change there.
@@ -94,9 +117,18 @@ fn the_sample_is_as_the_readme_shows_it() {
     let sample = "grader/tests/submissions/sudoku/first-repeat.rs";
     let text = stdout(common::grader().args(["check", "sudoku", "--submission", sample]));
     let readme = common::read(common::root().join("README.md"));
-    let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    let shown = readme
+        .split("```text\n")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
     for line in shown.lines().filter(|line| line.trim() != "…") {
-        assert!(text.contains(line), "the README has {line:?}, but the grader prints:\n{text}");
+        assert!(
+            text.contains(line),
+            "the README has {line:?}, but the grader prints:\n{text}"
+        );
     }
     insta::assert_snapshot!(common::tidy(&text));
 }
@@ -105,7 +137,10 @@ fn the_sample_is_as_the_readme_shows_it() {
 fn doing_nothing_earns_nothing() {
     let always_true = include_str!("submissions/sudoku/always-true.rs");
     assert_eq!(grade("sudoku", always_true)["score"], 0);
-    assert_eq!(grade("sudoku", &always_true.replace("true", "false"))["score"], 0);
+    assert_eq!(
+        grade("sudoku", &always_true.replace("true", "false"))["score"],
+        0
+    );
 }
 
 #[test]
@@ -113,7 +148,11 @@ fn one_defect_costs_only_its_own_group() {
     for (find, replace, group) in [
         ("#---+---+---#---", "#---+---+---+---", "print"),
         ("illegal cell ({}, {})", "illegal cell ({},{})", "set"),
-        ("Row {} has multiple {}'s!", "Row {} has multiple {}s", "rows"),
+        (
+            "Row {} has multiple {}'s!",
+            "Row {} has multiple {}s",
+            "rows",
+        ),
         ("Column {} has", "Col {} has", "columns"),
         ("Block at (", "Block (", "blocks"),
         ("    fn repeat", "    pub fn repeat", "api"),
@@ -127,16 +166,33 @@ fn one_defect_costs_only_its_own_group() {
 
 #[test]
 fn a_hanging_submission_costs_two_time_outs_a_group_and_shows_the_first_at_once() {
-    let bench = Bench::with(&edited(PLAIN, &[("pub fn new() -> Self {", "pub fn new() -> Self { loop {}")]));
-    let mut grader = bench.check_process().args(["--report", "json=report.json"]).stdout(Stdio::piped()).spawn().unwrap();
+    let bench = Bench::with(&edited(
+        PLAIN,
+        &[("pub fn new() -> Self {", "pub fn new() -> Self { loop {}")],
+    ));
+    let mut grader = bench
+        .check_process()
+        .args(["--report", "json=report.json"])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut lines = BufReader::new(grader.stdout.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().contains("print/1-empty: took too long")));
-    assert!(!bench.path().join("report.json").exists(), "the first failure waited for the last");
+    assert!(
+        !bench.path().join("report.json").exists(),
+        "the first failure waited for the last"
+    );
     assert_eq!(grader.wait().unwrap().code(), Some(1));
 
     let report = bench.saved_report();
     let cases = report["cases"].as_array().unwrap();
-    assert_eq!(cases.iter().filter(|case| case["verdict"] == "timed_out").count(), 2 * 7);
+    assert_eq!(
+        cases
+            .iter()
+            .filter(|case| case["verdict"] == "timed_out")
+            .count(),
+        2 * 7
+    );
     assert_eq!(report["score"], 0);
     bench.assert_nothing_is_left();
 }
@@ -145,10 +201,26 @@ fn a_hanging_submission_costs_two_time_outs_a_group_and_shows_the_first_at_once(
 fn the_number_of_jobs_changes_nothing() {
     let hangs_on_two = "if i == 0 && (j == 1 || j == 8) && self.grid[0][0] == ' ' || c == '2' { loop {} }\nif i < 0";
     let bench = Bench::with(&edited(PLAIN, &[("if i < 0", hangs_on_two)]));
-    let [one, eight] = ["1", "8"].map(|jobs| report(bench.check().args(["--case", "print", "--jobs", jobs])));
+    let [one, eight] =
+        ["1", "8"].map(|jobs| report(bench.check().args(["--case", "print", "--jobs", jobs])));
     assert_eq!(one, eight);
-    let verdicts: Vec<_> = one["cases"].as_array().unwrap().iter().map(|case| &case["verdict"]).collect();
-    assert_eq!(verdicts, ["passed", "timed_out", "timed_out", "skipped", "skipped", "skipped"]);
+    let verdicts: Vec<_> = one["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|case| &case["verdict"])
+        .collect();
+    assert_eq!(
+        verdicts,
+        [
+            "passed",
+            "timed_out",
+            "timed_out",
+            "skipped",
+            "skipped",
+            "skipped"
+        ]
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -156,9 +228,17 @@ fn the_number_of_jobs_changes_nothing() {
 fn no_process_outlives_an_interrupted_or_killed_grader() {
     use rustix::process::{Pid, Signal, kill_process};
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
-        let bench = Bench::with(&edited(PLAIN, &check_first!("std::thread::sleep(std::time::Duration::MAX);")));
+        let bench = Bench::with(&edited(
+            PLAIN,
+            &check_first!("std::thread::sleep(std::time::Duration::MAX);"),
+        ));
         let mut grader = bench.check_process().stdout(Stdio::null()).spawn().unwrap();
-        common::wait_until("a case runs", || bench.processes().iter().any(|path| path.ends_with("program")));
+        common::wait_until("a case runs", || {
+            bench
+                .processes()
+                .iter()
+                .any(|path| path.ends_with("program"))
+        });
         kill_process(Pid::from_child(&grader), signal).unwrap();
         let status = grader.wait().unwrap();
         if signal == Signal::KILL {

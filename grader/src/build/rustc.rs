@@ -68,7 +68,8 @@ impl Rustc<'_> {
             let path = env::join_paths(folders.chain(["/usr/bin".into(), "/bin".into()]));
             command.envs(path.ok().map(|path| ("PATH", path)));
         }
-        let outcome = Job::build(command, Some((self.confinement, self.folder))).run(self.cancel)?;
+        let outcome =
+            Job::build(command, Some((self.confinement, self.folder))).run(self.cancel)?;
         let lines = crate::text::lines(&outcome.stderr);
         let messages = lines
             .filter_map(|line| serde_json::from_slice(line).ok())

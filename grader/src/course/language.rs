@@ -65,7 +65,9 @@ pub struct VerdictRule {
 fn failure<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Verdict, D::Error> {
     let verdict = Verdict::deserialize(deserializer)?;
     let refusal = || serde::de::Error::custom("a run that ended badly needs a failing verdict");
-    Some(verdict).filter(|verdict| verdict.is_failure()).ok_or_else(refusal)
+    Some(verdict)
+        .filter(|verdict| verdict.is_failure())
+        .ok_or_else(refusal)
 }
 
 impl Language {

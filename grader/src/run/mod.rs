@@ -119,7 +119,14 @@ impl Outcome {
 impl<'a> Job<'a> {
     /// A compiler, or another tool that may start programs.
     pub fn build(command: Command, confinement: Option<(&'a Confinement, &'a Path)>) -> Self {
-        Self { command, input: None, limits: Limits::BUILD, cap_allocations: false, may_fork: true, confinement }
+        Self {
+            command,
+            input: None,
+            limits: Limits::BUILD,
+            cap_allocations: false,
+            may_fork: true,
+            confinement,
+        }
     }
 
     pub fn run(mut self, cancel: &Cancel) -> Result<Outcome> {

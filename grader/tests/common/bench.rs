@@ -49,15 +49,28 @@ impl Bench {
 
     /// What `--report json=report.json` wrote of the first exercise.
     pub fn saved_report(&self) -> Value {
-        let mut report: Value = serde_json::from_str(&super::read(self.path().join("report.json"))).unwrap();
+        let mut report: Value =
+            serde_json::from_str(&super::read(self.path().join("report.json"))).unwrap();
         report["exercises"][0].take()
     }
 
     /// The programs that are running in the grader's scratch folders. Only Linux can tell.
     pub fn processes(&self) -> Vec<PathBuf> {
-        let processes = fs::read_dir("/proc").into_iter().flatten().flatten().map(|entry| entry.path());
-        let is_ours = |process: &PathBuf| process.join("cwd").read_link().is_ok_and(|cwd| cwd.starts_with(self.path().join("tmp")));
-        processes.filter(is_ours).filter_map(|process| process.join("exe").read_link().ok()).collect()
+        let processes = fs::read_dir("/proc")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let is_ours = |process: &PathBuf| {
+            process
+                .join("cwd")
+                .read_link()
+                .is_ok_and(|cwd| cwd.starts_with(self.path().join("tmp")))
+        };
+        processes
+            .filter(is_ours)
+            .filter_map(|process| process.join("exe").read_link().ok())
+            .collect()
     }
 
     pub fn assert_nothing_is_left(&self) {

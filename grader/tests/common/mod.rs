@@ -1,6 +1,8 @@
 //! Runs the grader as a user would, on this repository's course or on a scratch one.
 
-#![allow(dead_code, reason = "each test file uses a part")]
+#![allow(dead_code, unused_imports, reason = "each test file uses a part")]
+
+mod bench;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,6 +11,10 @@ use assert_cmd::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub use self::bench::Bench;
+
+/// A right solution of `sudoku`.
+pub const PLAIN: &str = include_str!("../submissions/sudoku/plain.rs");
 pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 
 /// The repository's root.
@@ -149,4 +155,23 @@ pub fn sudoku_course() -> TempDir {
         "version = 1\ntitle = \"Test course\"\nexercises = [\"sudoku\"]\nseed = 20060403\n";
     write(course.path(), "fixtures/course.toml", settings);
     course
+}
+
+/// A text report without its last line, which names the course's digest and rustc's version.
+pub fn tidy(text: &str) -> String {
+    let (body, last) = text.trim_end().rsplit_once('\n').unwrap();
+    assert!(last.contains(" ("), "{text}");
+    body.to_owned()
+}
+
+/// Waits for something that must happen. The deadline is only there so that a failure ends.
+pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !has_happened() {
+        assert!(
+            started.elapsed().as_secs() < 120,
+            "waited in vain until {what}"
+        );
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
 }

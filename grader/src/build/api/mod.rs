@@ -174,7 +174,10 @@ fn survey_apart(submission: &Submission, cancel: &Cancel) -> Result<Option<Vec<I
     };
     let mut command = Command::new(grader);
     command.arg(SUBCOMMAND);
-    let job = Job { input: Some(&request), ..Job::build(command, None) };
+    let job = Job {
+        input: Some(&request),
+        ..Job::build(command, None)
+    };
     Ok(serde_json::from_slice(&job.run(cancel)?.stdout).ok())
 }
 

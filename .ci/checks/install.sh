@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Each way to install must give a grader that works in an empty folder, with its source gone.
+set -euo pipefail
+repository=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export GRADER_CACHE=$work/cache
+
+install_and_try() {
+    local way=$1
+    shift
+    cargo install --quiet --locked --debug --target-dir "$repository/target/install" --root "$work/$way" "$@"
+    rm -rf "$work/source"
+    mkdir "$work/$way/empty"
+    (
+        cd "$work/$way/empty"
+        PATH=$work/$way/bin:$PATH
+        cp "$repository/grader/tests/submissions/sudoku/plain.rs" answer.rs
+        grader check sudoku --submission answer.rs | tee report.txt | grep 'Score: 100 of 100'
+        tail -n 1 report.txt >>"$work/courses.txt"
+        grader init mine
+        cd mine
+        { grader check sudoku || [ $? -eq 1 ]; } | grep 'not implemented yet'
+        cp ../answer.rs exercises/sudoku/src/lib.rs
+        grader check sudoku | grep 'Score: 85 of 85 here'
+    )
+}
+
+install_and_try path --path grader
+
+git clone --quiet . "$work/source"
+install_and_try git --git "file://$work/source" sudoku-grader
+
+bash .ci/package --no-verify
+mkdir "$work/source"
+version=$(target/debug/grader --version)
+tar -C "$work/source" --strip-components=1 -xzf "target/package/sudoku-grader-${version#grader }.crate"
+install_and_try crate --path "$work/source"
+
+# All three hold the same course, by its digest.
+[ "$(sort -u "$work/courses.txt" | wc -l)" -eq 1 ]

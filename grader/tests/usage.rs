@@ -1,0 +1,459 @@
+//! The flags of `check`, and what bad input gets: one clear message and exit status 2.
+
+mod common;
+
+use std::fs;
+
+use assert_cmd::Command;
+use common::{Bench, PLAIN, edited, files_below, read, report, stdout, write};
+use predicates::str::contains;
+
+/// Runs `command`, which must be refused, and returns the message.
+fn refusal(command: &mut Command) -> String {
+    let output = command
+        .env("RUST_BACKTRACE", "1")
+        .assert()
+        .code(2)
+        .stdout("");
+    let message = String::from_utf8_lossy(&output.get_output().stderr).into_owned();
+    assert_eq!(message.matches("error:").count(), 1, "{message}");
+    message.trim_end().to_owned()
+}
+
+#[test]
+fn bad_arguments_are_refused() {
+    let bench = Bench::with(PLAIN);
+    for (arguments, message) in [
+        (
+            "check suduko",
+            "there is no exercise `suduko`; did you mean `sudoku`?\nThe exercises are: sudoku",
+        ),
+        (
+            "check --case colums",
+            "no case matches `colums`; did you mean `columns`?",
+        ),
+        (
+            "check --case rows --case z*",
+            "no case matches `z*`\nThe groups are: print, set, rows",
+        ),
+        (
+            "check --submission nowhere.rs",
+            "cannot read nowhere.rs: No such file or directory",
+        ),
+        (
+            "check --fixtures nowhere",
+            "cannot read nowhere: No such file or directory",
+        ),
+        ("check --fixtures exercises", "exercises: no case here"),
+        (
+            "check --exec no-such-program",
+            "--exec no-such-program: there is no program no-such-program",
+        ),
+        (
+            "check --course exercises",
+            "exercises: not a course: it has no fixtures/course.toml",
+        ),
+        ("check --report report.json", "write it as FORMAT=FILE"),
+        (
+            "check --report yaml=report.yaml",
+            "the formats are text, json",
+        ),
+        ("check --solution --exec cat", "cannot be used with"),
+        ("new Word_Count", "cannot name an exercise"),
+        ("new match", "that word is taken"),
+        ("new sudoku", "exercises/sudoku: this exists already"),
+    ] {
+        let said = refusal(bench.grader().args(arguments.split(' ')));
+        assert!(said.contains(message), "{arguments}: {said}");
+    }
+}
+
+#[test]
+fn a_broken_exercise_toml_is_named_with_its_line() {
+    let bench = Bench::with(PLAIN);
+    let head = "version = 1\ntitle = \"x\"\n";
+    let rows = "[[groups]]\nname = \"rows\"\n";
+    for (settings, message) in [
+        (
+            format!("{head}{rows}pionts = 5"),
+            "5: unknown key `pionts`, expected one of `name`",
+        ),
+        (
+            format!("{head}{rows}points = 7.5"),
+            "5: invalid type: floating point `7.5`",
+        ),
+        (format!("{head}{rows}points = \"5"), "5: "),
+        (
+            format!("{head}{rows}{rows}"),
+            "5: group `rows` is declared twice",
+        ),
+        (
+            format!("{head}{rows}[[groups]]\nname = \"b\"\nneeds = [\"row\"]"),
+            "5: group `b` needs `row`, which is no earlier group; did you mean `rows`?",
+        ),
+        (
+            format!("{head}{rows}kind = \"generated\""),
+            "3: group `rows` needs a `count`",
+        ),
+        (
+            format!("{head}[[groups]]\nname = \"../x\""),
+            "4: \"../x\" is no name",
+        ),
+        (
+            format!("{head}masks = [{{ pattern = '(', replace = '' }}]\n{rows}"),
+            "3: bad pattern",
+        ),
+        (
+            format!("{head}limits = {{ cpu_seconds = 0 }}\n{rows}"),
+            "3: 0 is not above 0",
+        ),
+        (
+            format!("{head}[languages.rust]\nfiles = [\"../x.rs\"]\n{rows}"),
+            "4: \"../x.rs\" is not a plain relative path",
+        ),
+        (
+            format!("{head}[languages.c]\nfiles = [\"a.c\"]\nrun = []\n{rows}"),
+            "5: a command needs at least a program",
+        ),
+        (
+            "version = 2\nnovelty = true".to_owned(),
+            "1: this is version 2, and the grader reads version 1; install a newer grader",
+        ),
+        (String::new(), "1: missing key `version`"),
+    ] {
+        write(bench.path(), "fixtures/sudoku/exercise.toml", &settings);
+        let said = refusal(&mut bench.check());
+        assert!(
+            said.starts_with(&format!("error: fixtures/sudoku/exercise.toml:{message}")),
+            "{settings}\n{said}"
+        );
+    }
+}
+
+#[test]
+fn an_incomplete_case_is_refused() {
+    let bench = Bench::with(PLAIN);
+    fs::remove_file(
+        bench
+            .path()
+            .join("fixtures/sudoku/rows/1-one-repeat/output.txt"),
+    )
+    .unwrap();
+    let message = "error: fixtures/sudoku/rows/1-one-repeat: this case has no output.txt; `grader bless` writes it from the reference";
+    assert_eq!(refusal(&mut bench.check()), message);
+}
+
+#[test]
+fn without_rustc_there_is_no_score() {
+    let bench = Bench::with(PLAIN);
+    let said = refusal(
+        bench
+            .check()
+            .env("PATH", bench.path())
+            .args(["--report", "json=report.json"]),
+    );
+    assert!(
+        said.starts_with("error: rustc is not on the PATH"),
+        "{said}"
+    );
+    let report = bench.saved_report();
+    assert_eq!(
+        (&report["verdict"], report["score"].is_null()),
+        (&"grader_error".into(), true)
+    );
+}
+
+#[test]
+fn a_broken_driver_is_the_courses_fault() {
+    let bench = Bench::with(PLAIN);
+    write(
+        bench.path(),
+        "exercises/sudoku/src/main.rs",
+        "fn main() { sudoku::Sudoku::solve() }",
+    );
+    let said = refusal(&mut bench.check());
+    assert!(
+        said.contains("even the starter of `sudoku` does not build"),
+        "{said}"
+    );
+    assert!(said.contains("exercises/sudoku/src/main.rs:1:"), "{said}");
+}
+
+#[test]
+fn however_files_are_saved_and_wherever_they_lie_the_grade_is_the_same() {
+    let wrong = include_str!("submissions/sudoku/first-repeat.rs");
+    let bench = Bench::with(wrong);
+    let clean = report(&mut bench.check());
+    let course = bench.path().join("Ohjelmointi 3 – syksy/kurssi ä");
+    for folder in ["exercises", "solutions", "fixtures"] {
+        common::copy_folder(&bench.path().join(folder), &course.join(folder));
+    }
+    let save = |text: &str, way: usize| -> Vec<u8> {
+        let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        match way % 3 {
+            0 => marked[3..].into(),
+            1 => marked.into(),
+            _ => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        }
+    };
+    for (way, file) in files_below(&course.join("fixtures")).iter().enumerate() {
+        fs::write(file, save(&read(file), way)).unwrap();
+    }
+    let file = write(bench.path(), "Jyväskylä/my work.rs", save(wrong, 2));
+    fs::create_dir(bench.path().join("väli aika")).unwrap();
+    let mut check = bench.grader();
+    check
+        .env("TMPDIR", bench.path().join("väli aika"))
+        .arg("check")
+        .arg("--course")
+        .arg(&course);
+    let odd = report(check.arg("--submission").arg(file));
+    for key in ["score", "groups", "mistakes"] {
+        assert_eq!(odd[key], clean[key]);
+    }
+    bench
+        .grader()
+        .args(["bless", "--check", "--course"])
+        .arg(&course)
+        .assert()
+        .success();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_suggested_command_works_when_pasted() {
+    let bench = Bench::new();
+    write(
+        bench.path(),
+        "it's mine/lib.rs",
+        edited(PLAIN, &[("seen[digit] > 1", "seen[digit] == 2")]),
+    );
+    for group in ["rows", "generated"] {
+        let first =
+            stdout(
+                bench
+                    .grader()
+                    .args(["check", "--submission", "it's mine", "--case", group]),
+            );
+        let command = first
+            .lines()
+            .find_map(|line| line.strip_prefix("  Rerun: grader "))
+            .unwrap();
+        let mut shell = Command::new("sh");
+        shell
+            .current_dir(bench.path())
+            .env("GRADER_CACHE", env!("CARGO_TARGET_TMPDIR"));
+        let again = stdout(shell.args(["-c", &format!("\"$0\" {command}"), common::GRADER]));
+        assert!(again.contains("0 of 1 chosen case passed"), "{again}");
+        let yours = |text: &str| {
+            text.lines()
+                .find(|line| line.contains("yours"))
+                .map(String::from)
+        };
+        assert_eq!(yours(&again).unwrap(), yours(&first).unwrap());
+    }
+}
+
+#[test]
+fn case_picks_by_name_group_part_or_wildcard() {
+    let bench = Bench::with(PLAIN);
+    for (pattern, count) in [
+        ("rows/1-one-repeat", 1),
+        ("rows", 8),
+        ("one-repeat", 4),
+        ("*/1-one-*", 3),
+        ("generated/2", 1),
+    ] {
+        let report = report(bench.check().args(["--case", pattern]));
+        assert_eq!(
+            (&report["score"], &report["max_score"]),
+            (&count.into(), &count.into()),
+            "{pattern}"
+        );
+        assert_eq!(report["partial"], true);
+    }
+}
+
+#[test]
+fn fixtures_replays_a_folder_and_those_below_it_for_a_point_each() {
+    let bench = Bench::with(PLAIN);
+    for (case, output) in [
+        ("extra", "true"),
+        ("extra/a/deep", "true"),
+        ("extra/b", "false"),
+    ] {
+        write(bench.path(), &format!("{case}/input.txt"), "check");
+        write(
+            bench.path(),
+            &format!("{case}/output.txt"),
+            format!("> check\n{output}\n"),
+        );
+    }
+    let report = report(bench.check().args(["--fixtures", "extra"]));
+    let names: Vec<_> = report["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|case| &case["name"])
+        .collect();
+    assert_eq!(names, ["extra", "a/deep", "b"]);
+    assert_eq!(
+        (&report["score"], &report["max_score"]),
+        (&2.into(), &3.into())
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn exec_grades_any_program() {
+    let bench = Bench::new();
+    write(bench.path(), "echo/input.txt", "hello\n");
+    write(bench.path(), "echo/output.txt", "hello\n");
+    for command in [
+        "cat",
+        "cat {input}",
+        "cat {input} | cat",
+        "GREETING=hello printenv GREETING",
+    ] {
+        bench
+            .grader()
+            .args(["check", "--fixtures", "echo", "--exec", command])
+            .assert()
+            .success();
+    }
+    let whole = report(bench.grader().args(["check", "--exec", "cat"]));
+    let api = whole["groups"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|group| group["name"] == "api")
+        .unwrap();
+    assert_eq!(
+        (&api["verdict"], &whole["max_score"]),
+        (&"not_run".into(), &95.into())
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn exec_leaves_no_child_behind() {
+    let bench = Bench::new();
+    for (command, verdict) in [
+        ("cd $TMPDIR; sleep 600 &", "wrong_output"),
+        ("cd $TMPDIR; sleep 600 | cat", "timed_out"),
+    ] {
+        let report =
+            report(
+                bench
+                    .grader()
+                    .args(["check", "--case", "print/1-empty", "--exec", command]),
+            );
+        assert_eq!(report["verdict"], verdict);
+        common::wait_until("its children are gone", || bench.processes().is_empty());
+    }
+}
+
+#[test]
+fn a_submission_may_be_a_folder_or_an_archive_with_modules() {
+    let bench = Bench::new();
+    let lib = "mod board;\npub use board::Sudoku;\n";
+    let files = [
+        ("hw/src/lib.rs", lib),
+        ("hw/src/board.rs", PLAIN),
+        ("hw/src/main.rs", "broken"),
+        ("hw/target/lib.rs", ""),
+    ];
+    let mut zip = zip::ZipWriter::new(fs::File::create(bench.path().join("work.zip")).unwrap());
+    for (name, text) in files {
+        write(&bench.path().join("work"), name, text);
+        zip.start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+    for path in ["work", "work.zip", "work/hw/src/lib.rs"] {
+        let report = report(bench.grader().args(["check", "--submission", path]));
+        assert_eq!(
+            (&report["score"], report["files"].as_array().unwrap().len()),
+            (&100.into(), 2),
+            "{path}"
+        );
+    }
+    write(bench.path(), "work/old/lib.rs", PLAIN);
+    bench
+        .grader()
+        .args(["check", "--submission", "work"])
+        .assert()
+        .code(1)
+        .stdout(contains("it is unclear which of 2 files"));
+}
+
+#[test]
+fn a_student_sees_only_the_name_score_and_verdict_of_a_hidden_group() {
+    let bench = Bench::with(&edited(
+        PLAIN,
+        &[(
+            "println!(\"Row {}",
+            "eprintln!(\"SECRET\"); println!(\"Line {}",
+        )],
+    ));
+    let settings = bench.path().join("fixtures/sudoku/exercise.toml");
+    let mut text = read(&settings);
+    for group in ["rows", "order", "boards", "generated"] {
+        text = edited(
+            &text,
+            &[(
+                &format!("name = \"{group}\""),
+                &format!("name = \"{group}\"\nhidden = true"),
+            )],
+        );
+    }
+    fs::write(settings, text).unwrap();
+    let text = stdout(bench.check().args(["--report", "json=report.json"]));
+    assert!(
+        text.contains("✗ rows        0/10  wrong output (hidden)"),
+        "{text}"
+    );
+    for shown in [text, read(bench.path().join("report.json"))] {
+        for secret in ["SECRET", "multiple", "one-repeat", "20060403"] {
+            assert!(!shown.contains(secret), "{secret} in {shown}");
+        }
+    }
+    let text = stdout(bench.check().args(["--audience", "instructor"]));
+    assert!(
+        text.contains("SECRET") && text.contains("Row 2 has multiple 5's!"),
+        "{text}"
+    );
+}
+
+#[test]
+fn colour_is_for_terminals_or_on_request() {
+    let bench = Bench::with(PLAIN);
+    let is_coloured = |flags: &[&str]| {
+        stdout(bench.check().args(["--case", "print/1-empty"]).args(flags)).contains('\x1B')
+    };
+    assert!(!is_coloured(&[]));
+    assert!(is_coloured(&["--color", "always"]));
+}
+
+#[test]
+fn the_json_report_keeps_its_keys() {
+    let bench = Bench::with(&edited(PLAIN, &[("Row {} has", "Row {}  has")]));
+    let json = stdout(
+        bench
+            .check()
+            .args(["--case", "rows/5", "--case", "print/1", "--format", "json"]),
+    );
+    let mut whole: serde_json::Value = serde_json::from_str(&json).unwrap();
+    for varying in [
+        "/grader",
+        "/rustc",
+        "/course/digest",
+        "/exercises/0/protections",
+    ] {
+        let value = whole.pointer_mut(varying).unwrap();
+        assert!(!value.is_null(), "{varying}");
+        *value = "…".into();
+    }
+    insta::assert_snapshot!(serde_json::to_string_pretty(&whole).unwrap());
+}
