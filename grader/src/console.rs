@@ -1,14 +1,22 @@
 //! Results go to standard output; progress, notes and errors to standard error.
 
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
 use crate::error::{IoContext, Result};
+use crate::render::github;
 use crate::render::style::{BAD, FAINT, NOTICE, paint};
 
 const CLEAR_LINE: &str = "\r\x1B[K";
 
-/// A reader that has left, as `head` does, is no error: the exit status still tells the result.
 pub fn out(text: &str) -> Result<()> {
+    out_with_commands(&harmless(text))
+}
+
+/// Like [`out`], for text whose workflow commands are our own.
+///
+/// A reader that has left, as `head` does, is no error: the exit status still tells the result.
+pub fn out_with_commands(text: &str) -> Result<()> {
     progress("");
     let mut stdout = anstream::stdout().lock();
     match stdout
@@ -48,5 +56,13 @@ pub fn progress(text: &str) {
 
 fn aside(text: &str) {
     progress("");
-    let _ = writeln!(anstream::stderr(), "{text}");
+    let _ = writeln!(anstream::stderr(), "{}", harmless(text));
+}
+
+/// GitHub's runner obeys what a step prints, in any format, and we print what students wrote.
+fn harmless(text: &str) -> Cow<'_, str> {
+    match std::env::var_os("GITHUB_ACTIONS") {
+        Some(_) => github::defused(text).into(),
+        None => text.into(),
+    }
 }

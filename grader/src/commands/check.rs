@@ -13,7 +13,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result, did_you_mean};
 use crate::invocation::Invocation;
 use crate::judge::{Exam, Observer, Options};
-use crate::render::{Format, text};
+use crate::render::{Format, github, text};
 use crate::report::{Audience, CaseReport, ExerciseReport, Report, Verdict};
 use crate::run::Isolation;
 use crate::submission::Submission;
@@ -125,7 +125,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     for (format, file) in &args.reports {
         files::write(file, format.render(&report))?;
     }
-    if args.format != Format::Text {
+    if args.format == Format::Github {
+        console::out_with_commands(&args.format.render(&report))?;
+        github::summarise(&report)?;
+    } else if args.format != Format::Text {
         console::out(&args.format.render(&report))?;
     } else if status != Status::Fault {
         console::out(&text::closing(&report))?;

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::style::{BAD, COMMAND, FAINT, GOOD, STRONG, paint};
 use super::words;
 use crate::draw;
-use crate::report::{Failure, Location, Row, RowKind, Verdict};
+use crate::report::{CaseReport, ExerciseReport, Failure, Location, Row, RowKind, Verdict};
 
 /// What the two sides of a difference are called.
 pub type Sides = [&'static str; 2];
@@ -90,6 +90,27 @@ pub fn in_full(name: Option<&str>, verdict: Verdict, failure: &Failure) -> Strin
 
     let paragraphs = paragraphs.into_iter().filter(|lines| !lines.is_empty());
     paragraphs.map(|lines| lines.join("\n") + "\n\n").collect()
+}
+
+/// [`in_full`], without colour.
+pub fn plain(name: Option<&str>, verdict: Verdict, failure: &Failure) -> String {
+    super::style::plain(&in_full(name, verdict, failure))
+}
+
+/// The case's failure, if it has one, without colour.
+pub fn of_case(case: &CaseReport) -> Option<String> {
+    Some(plain(
+        Some(&case.name),
+        case.verdict,
+        case.failure.as_ref()?,
+    ))
+}
+
+/// The failed cases, the featured one first. One `todo!()` stands for all that reach one.
+pub fn worth_showing(exercise: &ExerciseReport) -> impl Iterator<Item = &CaseReport> {
+    let faults = exercise.cases.iter().filter(|case| case.verdict.is_fault());
+    let mut cases = exercise.cases.iter();
+    faults.chain(cases.find(|case| case.verdict == Verdict::NotImplemented))
 }
 
 pub fn location(at: &Location) -> Vec<String> {

@@ -2,15 +2,16 @@
 
 use askama::Template;
 
-use super::words;
+use super::{budget, failure, words};
 use crate::draw;
-use crate::report::{
-    CaseReport, ExerciseReport, Failure, GroupReport, Row, RowKind, Verdict, Visible,
-};
+use crate::report::{CaseReport, ExerciseReport, Failure, Row, RowKind, Verdict, Visible};
 
 /// Every rule is scoped to the class `grader`, so that it can stand inside a platform's own page.
 /// A page of ours also has `grader-page` on its `<html>`, which adds margins and a dark theme.
 pub const STYLESHEET: &str = include_str!("../../templates/report/style.css");
+
+/// Far below the 9 MiB at which A+ drops the feedback, and more than anyone reads.
+const MOST_FOLDED: usize = 2 << 20;
 
 #[derive(Template)]
 #[template(path = "report/page.html")]
@@ -30,6 +31,12 @@ struct Fragment<'a> {
 struct InFull<'a> {
     failure: &'a Failure,
     is_of_case: bool,
+}
+
+#[derive(Template)]
+#[template(path = "report/folded.html")]
+struct Folded<'a> {
+    case: &'a CaseReport,
 }
 
 /// A whole document.
@@ -81,19 +88,10 @@ fn draws_a_space(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.text.contains(draw::SPACE))
 }
 
-/// The failures that are not featured. One `todo!()` stands for all the cases that reach it.
-fn others(exercise: &ExerciseReport) -> Vec<&CaseReport> {
-    let faults = exercise.cases.iter().filter(|case| case.verdict.is_fault());
-    let mut cases = exercise.cases.iter();
-    let todo = cases.find(|case| case.verdict == Verdict::NotImplemented);
-    faults.chain(todo).skip(1).collect()
-}
-
-fn points(group: &GroupReport) -> String {
-    match group.max_score {
-        0 => String::new(),
-        most => format!("{} / {most}", group.score),
-    }
+/// The failures that are not featured, as many as fit, and a sentence about the rest.
+fn others(exercise: &ExerciseReport) -> (String, Option<String>) {
+    let cases = failure::worth_showing(exercise).skip(1);
+    budget::within(MOST_FOLDED, cases.map(|case| filled(&Folded { case })))
 }
 
 /// A sentence in HTML, with what stands between backticks as code.

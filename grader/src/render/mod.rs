@@ -1,8 +1,12 @@
 //! Draws a report in each format. Nothing here decides anything about the work.
 
+pub mod budget;
 pub mod failure;
+pub mod github;
 pub mod hint;
 pub mod html;
+mod junit;
+pub mod markdown;
 pub mod style;
 pub mod text;
 pub mod words;
@@ -16,6 +20,10 @@ pub enum Format {
     Text,
     /// For programs: the whole report
     Json,
+    /// For GitLab, Jenkins and other readers of test reports
+    Junit,
+    /// For GitHub Actions: annotations, and the step's summary
+    Github,
     /// A web page that needs no other file
     Html,
 }
@@ -28,6 +36,8 @@ impl Format {
             Self::Json => {
                 serde_json::to_string_pretty(&**report).expect("a report is plain data") + "\n"
             }
+            Self::Junit => junit::report(report),
+            Self::Github => github::report(report),
             Self::Html => html::page(report),
         }
     }

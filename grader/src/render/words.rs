@@ -51,6 +51,14 @@ pub fn sign(verdict: Verdict) -> &'static str {
     }
 }
 
+/// "7 / 10", or nothing for a group that has no points here.
+pub fn share(group: &GroupReport) -> String {
+    match group.max_score {
+        0 => String::new(),
+        most => format!("{} / {most}", group.score),
+    }
+}
+
 /// How a group went, for a column that is never empty.
 pub fn result(exercise: &ExerciseReport, of: &GroupReport) -> String {
     match &exercise.race {

@@ -37,6 +37,7 @@ pub fn process_in(folder: &Path) -> std::process::Command {
         "CARGO_PKG_NAME",
         "CLICOLOR_FORCE",
         "NO_COLOR",
+        "GITHUB_ACTIONS",
         "GITHUB_STEP_SUMMARY",
     ] {
         command.env_remove(name);

@@ -1,0 +1,103 @@
+//! The report in GitHub's Markdown. Whatever came from a submission stands in a code block.
+
+use super::{budget, failure, words};
+use crate::report::{ExerciseReport, GroupReport, Visible};
+
+/// The report, of which the failures take at most `most_bytes`.
+pub fn report(report: &Visible, most_bytes: usize) -> String {
+    let share = most_bytes / report.exercises.len().max(1);
+    let exercises = report.exercises.iter().map(|one| exercise(one, share));
+    format!(
+        "{}<sub>{}</sub>\n\n",
+        exercises.collect::<String>(),
+        escaped(&words::provenance(report))
+    )
+}
+
+fn exercise(exercise: &ExerciseReport, most_bytes: usize) -> String {
+    let mut blocks = vec![
+        format!("## {}", escaped(&exercise.title)),
+        format!("**{}**", words::outcome(exercise)),
+    ];
+    if let Some(build) = &exercise.build {
+        blocks.push(fenced(&failure::plain(None, exercise.verdict, build)));
+        return blocks.join("\n\n") + "\n\n";
+    }
+    let mut failures = failure::worth_showing(exercise)
+        .filter_map(|case| Some((&case.name, fenced(&failure::of_case(case)?))));
+    blocks.extend(failures.next().map(|(_, first)| first));
+    let used: usize = blocks.iter().map(String::len).sum();
+    let mistakes = exercise.mistakes.iter();
+    blocks.extend(mistakes.map(|one| format!("> **Likely mistake:** {}", escaped(&one.says))));
+    blocks.push(table(exercise));
+
+    let folded = failures.map(|(name, block)| {
+        let name = escaped(name);
+        format!("<details><summary>{name}</summary>\n\n{block}\n\n</details>\n")
+    });
+    let (others, rest) = budget::within(most_bytes.saturating_sub(used), folded);
+    if !others.is_empty() {
+        blocks.push(format!("### Other failures\n\n{}", others.trim_end()));
+    }
+    blocks.extend(rest);
+    blocks.join("\n\n") + "\n\n"
+}
+
+fn table(exercise: &ExerciseReport) -> String {
+    let row = |group: &GroupReport| {
+        let cells = [
+            format!("{} {}", words::sign(group.verdict), group.name),
+            words::share(group),
+            words::result(exercise, group),
+        ];
+        format!("\n| {} |", cells.map(|cell| escaped(&cell)).join(" | "))
+    };
+    let rows: String = exercise.groups.iter().map(row).collect();
+    format!("| Group | Points | Result |\n|---|--:|---|{rows}")
+}
+
+/// A failure as a code block that nothing in it can close, with its two sides in colour.
+fn fenced(failure: &str) -> String {
+    let longest = failure.split(|c| c != '`').map(str::len).max();
+    let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
+    let coloured = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        ["expected", _, "│", ..] => line.replacen(' ', "+", 1),
+        ["yours", _, "│", ..] => line.replacen(' ', "-", 1),
+        _ => line.to_owned(),
+    };
+    let lines: Vec<String> = failure.trim_end().lines().map(coloured).collect();
+    format!("{fence}diff\n{}\n{fence}", lines.join("\n"))
+}
+
+/// By number, which holds inside HTML as well. The author's backticks still mark code.
+fn escaped(text: &str) -> String {
+    let escape = |c: char| match c {
+        '&' | '<' | '>' | '|' | '*' | '_' | '[' | '\\' | '~' | '$' | '\n' => {
+            format!("&#{};", u32::from(c))
+        }
+        _ => c.to_string(),
+    };
+    let mut parts = text
+        .split('`')
+        .map(|part| part.chars().map(escape).collect());
+    let first: String = parts.next().unwrap_or_default();
+    let tags = ["<code>", "</code>"].into_iter().cycle();
+    tags.zip(parts)
+        .fold(first, |all, (tag, part)| all + tag + &part)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fence_is_longer_than_any_inside_it() {
+        assert_eq!(fenced("a\n````\n"), "`````diff\na\n````\n`````");
+        assert_eq!(fenced("`a`"), "```diff\n`a`\n```");
+    }
+
+    #[test]
+    fn text_cannot_leave_its_cell() {
+        assert_eq!(escaped("a `|` <b>"), "a <code>&#124;</code> &#60;b&#62;");
+    }
+}
