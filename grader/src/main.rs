@@ -13,6 +13,7 @@ mod files;
 mod invocation;
 mod judge;
 mod parallel;
+mod platform;
 mod render;
 mod report;
 mod run;

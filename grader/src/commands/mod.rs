@@ -3,6 +3,8 @@
 mod bless;
 mod check;
 mod completions;
+mod export;
+mod grade_for;
 mod hint;
 mod init;
 mod list;
@@ -72,10 +74,14 @@ enum Command {
     Bless(bless::Args),
     /// Prove the course sound
     Verify(verify::Args),
+    /// Write all that a course platform or a git host needs to grade an exercise
+    Export(export::Args),
     /// Print a script that completes these commands in a shell
     Completions(completions::Args),
     #[command(name = api::SUBCOMMAND, hide = true)]
     SurveyApi,
+    #[command(hide = true)]
+    GradeFor(grade_for::Args),
 }
 
 /// The exit status.
@@ -146,6 +152,8 @@ impl Cli {
             Command::Completions(args) => completions::run(&args),
             Command::Bless(args) => bless::run(&args, context),
             Command::Verify(args) => verify::run(&args, context),
+            Command::Export(args) => export::run(&args, context),
+            Command::GradeFor(args) => grade_for::run(&args, context),
             Command::SurveyApi => api::serve()
                 .map(|()| Status::Passed)
                 .cannot("survey", "standard input"),

@@ -43,7 +43,8 @@ pub fn is_litter(name: &str) -> bool {
     names.contains(&name) || name.starts_with("._") || name.ends_with('~')
 }
 
-fn list(root: &Path, folder: &str, names: &mut Vec<String>) -> io::Result<()> {
+/// Adds the files in `folder` and below to `names`, litter aside.
+pub fn list(root: &Path, folder: &str, names: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(root.join(folder))? {
         let entry = entry?;
         let file_name = entry.file_name().to_string_lossy().into_owned();

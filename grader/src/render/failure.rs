@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::style::{BAD, COMMAND, FAINT, GOOD, STRONG, paint};
 use super::words;
 use crate::draw;
-use crate::report::{CaseReport, ExerciseReport, Failure, Location, Row, RowKind, Verdict};
+use crate::report::{CaseReport, Failure, Location, Row, RowKind, Verdict};
 
 /// What the two sides of a difference are called.
 pub type Sides = [&'static str; 2];
@@ -107,10 +107,12 @@ pub fn of_case(case: &CaseReport) -> Option<String> {
 }
 
 /// The failed cases, the featured one first. One `todo!()` stands for all that reach one.
-pub fn worth_showing(exercise: &ExerciseReport) -> impl Iterator<Item = &CaseReport> {
-    let faults = exercise.cases.iter().filter(|case| case.verdict.is_fault());
-    let mut cases = exercise.cases.iter();
-    faults.chain(cases.find(|case| case.verdict == Verdict::NotImplemented))
+pub fn worth_showing<'a>(
+    cases: impl IntoIterator<Item = &'a CaseReport>,
+) -> impl Iterator<Item = &'a CaseReport> {
+    let failed = cases.into_iter().filter(|case| case.verdict.is_failure());
+    let (faults, unwritten): (Vec<_>, Vec<_>) = failed.partition(|case| case.verdict.is_fault());
+    faults.into_iter().chain(unwritten.into_iter().take(1))
 }
 
 pub fn location(at: &Location) -> Vec<String> {

@@ -90,7 +90,7 @@ fn draws_a_space(rows: &[Row]) -> bool {
 
 /// The failures that are not featured, as many as fit, and a sentence about the rest.
 fn others(exercise: &ExerciseReport) -> (String, Option<String>) {
-    let cases = failure::worth_showing(exercise).skip(1);
+    let cases = failure::worth_showing(&exercise.cases).skip(1);
     budget::within(MOST_FOLDED, cases.map(|case| filled(&Folded { case })))
 }
 

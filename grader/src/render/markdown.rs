@@ -23,7 +23,7 @@ fn exercise(exercise: &ExerciseReport, most_bytes: usize) -> String {
         blocks.push(fenced(&failure::plain(None, exercise.verdict, build)));
         return blocks.join("\n\n") + "\n\n";
     }
-    let mut failures = failure::worth_showing(exercise)
+    let mut failures = failure::worth_showing(&exercise.cases)
         .filter_map(|case| Some((&case.name, fenced(&failure::of_case(case)?))));
     blocks.extend(failures.next().map(|(_, first)| first));
     let used: usize = blocks.iter().map(String::len).sum();

@@ -1,0 +1,86 @@
+//! GitHub and GitLab, which grade each push to a student's repository, for the student to see.
+
+use std::path::Path;
+
+use askama::Template;
+
+use super::{Export, Kit, filled};
+use crate::submission::tree::extension;
+
+#[derive(Template)]
+#[template(path = "export/github.yml", escape = "none")]
+struct Workflow<'a> {
+    kit: &'a Kit,
+}
+
+#[derive(Template)]
+#[template(path = "export/gitlab.yml", escape = "none")]
+struct Pipeline<'a> {
+    kit: &'a Kit,
+}
+
+const COMMIT: &str = "Commit the files to the repository that students start from.\n\
+    They hold no reference, seed or hidden case.";
+
+pub fn github(kit: &Kit, out: &Path) -> Export {
+    let (root, chosen) = split(out, ".github");
+    let name = chosen.unwrap_or(format!(".github/workflows/grade-{}.yml", kit.exercise.name));
+    let is_astray = !name.starts_with(".github/workflows/");
+    let step =
+        is_astray.then(|| format!("Move {name} into .github/workflows/, or it will not run."));
+    export(
+        kit,
+        root,
+        ".github",
+        (name, filled(&Workflow { kit })),
+        step,
+    )
+}
+
+pub fn gitlab(kit: &Kit, out: &Path) -> Export {
+    const USUAL: &str = ".gitlab-ci.yml";
+    let (root, chosen) = split(out, ".gitlab");
+    let name = chosen.unwrap_or(USUAL.to_owned());
+    let step = (name != USUAL).then(|| format!("List {name} under `include` in {USUAL}."));
+    export(
+        kit,
+        root,
+        ".gitlab",
+        (name, filled(&Pipeline { kit })),
+        step,
+    )
+}
+
+/// The repository that `out` is or is in, and the name in it of the workflow, if `out` gives one.
+fn split<'a>(out: &'a Path, host_folder: &str) -> (&'a Path, Option<String>) {
+    let is_file = ["yml", "yaml"].contains(&extension(&out.to_string_lossy()).as_str());
+    let inner = out.ancestors().find(|step| step.ends_with(host_folder));
+    let above = inner.or(is_file.then_some(out)).and_then(Path::parent);
+    let root = above.unwrap_or(out);
+    let name = out.strip_prefix(root).ok().filter(|_| is_file);
+    (
+        root,
+        name.map(|name| name.to_string_lossy().replace('\\', "/")),
+    )
+}
+
+fn export(
+    kit: &Kit,
+    root: &Path,
+    host_folder: &str,
+    workflow: (String, Vec<u8>),
+    first_step: Option<String>,
+) -> Export {
+    let name = &kit.exercise.name;
+    let place = |(file, bytes)| (format!("{host_folder}/grader/{name}/{file}"), bytes);
+    Export {
+        folder: root.to_owned(),
+        files: kit
+            .files()
+            .into_iter()
+            .map(place)
+            .chain([workflow])
+            .collect(),
+        steps: first_step.into_iter().chain([COMMIT.to_owned()]).collect(),
+    }
+}

@@ -1,0 +1,114 @@
+//! Gradescope, which builds an image from a zip and reads results.json.
+
+use std::path::Path;
+
+use askama::Template;
+use serde_json::{Value, json};
+
+use super::{Export, Kit, archive, filled, named, tests};
+use crate::files::Files;
+use crate::render::{budget, failure, words};
+use crate::report::{ExerciseReport, GroupKind, GroupReport, Verdict, Visible};
+use crate::submission::tree::extension;
+
+/// For the failures of all groups together. Gradescope names no limit; its page must still load.
+const MOST_OUTPUT: usize = 512 << 10;
+const RACE: &str = "CPU time, as a multiple of the reference's";
+
+#[derive(Template)]
+#[template(path = "export/gradescope/setup.sh", escape = "none")]
+struct Setup<'a> {
+    kit: &'a Kit,
+}
+
+#[derive(Template)]
+#[template(path = "export/gradescope/run_autograder", escape = "none")]
+struct Run<'a> {
+    kit: &'a Kit,
+}
+
+/// `out` is the zip, or else the folder for it.
+pub fn export(kit: &Kit, out: &Path) -> Export {
+    let name = out.file_name().unwrap_or_default().display().to_string();
+    let (folder, name) = match out.parent() {
+        Some(folder) if extension(&name) == "zip" => (folder, name),
+        _ => (out, "autograder.zip".to_owned()),
+    };
+    let mut contents = kit.files();
+    contents.extend(named([
+        ("setup.sh", filled(&Setup { kit })),
+        ("run_autograder", filled(&Run { kit })),
+    ]));
+
+    let mut groups = kit.exercise.groups.iter();
+    let has_race = groups.any(|group| group.kind == GroupKind::Race);
+    let steps = [
+        Some(format!(
+            "Create a programming assignment whose autograder is worth {} points.",
+            kit.points
+        )),
+        has_race.then(|| "Enable its leaderboard, which ranks the race.".to_owned()),
+        Some(format!(
+            "Upload {name} under Configure Autograder, on the default Ubuntu image.\n\
+             Keep the zip from students: it holds the references and hidden cases."
+        )),
+        Some(
+            "In its settings, give the container 3 GB or more: a build may take 2 GiB.".to_owned(),
+        ),
+    ];
+    Export {
+        folder: folder.to_owned(),
+        files: named([(&name, archive::zip(&contents))]),
+        steps: steps.into_iter().flatten().collect(),
+    }
+}
+
+pub fn results(report: &Visible) -> Files {
+    let exercise = &report.exercises[0];
+    let share = MOST_OUTPUT / exercise.groups.len().max(1);
+    let numbered = tests(report).zip(1..);
+    let tests = numbered.map(|(group, number)| test(exercise, group, number, share));
+    let ranked =
+        |ratio: f64| json!({"name": RACE, "value": (ratio * 1e3).round() / 1e3, "order": "asc"});
+    let results = json!({
+        "score": exercise.score,
+        "output": overview(report),
+        "output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": tests.collect::<Vec<_>>(),
+        "leaderboard": Vec::from_iter(exercise.race.map(|race| ranked(race.ratio))),
+    });
+    named([("results.json", format!("{results:#}\n").into())])
+}
+
+fn overview(report: &Visible) -> String {
+    let exercise = &report.exercises[0];
+    let build = exercise.build.iter();
+    let build = build.map(|build| failure::plain(None, exercise.verdict, build));
+    let mistakes = exercise.mistakes.iter();
+    let mistakes = mistakes.map(|mistake| format!("Likely mistake: {}\n\n", mistake.says));
+    format!(
+        "{}\n\n{}{}",
+        words::outcome(exercise),
+        build.chain(mistakes).collect::<String>(),
+        words::provenance(report)
+    )
+}
+
+/// A hidden group is visible too, without its cases: hiding a test would hide the total.
+fn test(exercise: &ExerciseReport, group: &GroupReport, number: usize, most_bytes: usize) -> Value {
+    let cases = failure::worth_showing(exercise.cases_of(&group.name));
+    let (failures, rest) = budget::within(most_bytes, cases.filter_map(failure::of_case));
+    let (result, rest) = (words::result(exercise, group), rest.unwrap_or_default());
+    json!({
+        "name": group.name,
+        "number": number.to_string(),
+        "score": group.score,
+        "max_score": group.max_score,
+        "status": if group.verdict == Verdict::Passed { "passed" } else { "failed" },
+        "output": format!("{result}\n\n{failures}{rest}").trim_end(),
+        "output_format": "text",
+        "visibility": "visible",
+    })
+}

@@ -1,0 +1,19 @@
+# Written by `grader export`.
+title: {{ self::quoted(kit.exercise.title) }}
+max_points: {{ kit.points }}
+view_type: access.types.stdasync.acceptFiles
+files:
+{%- for file in self::uploads(kit) %}
+  - field: file{{ loop.index }}
+    name: {{ self::quoted(file) }}
+    accept: {{ self::quoted(self::accepted(file)) }}
+    required: false
+{%- endfor %}
+required_number_of_files: 1
+container:
+  image: {{ self::quoted(image) }}
+  # Paths from the root of the A+ course. Submissions may be able to read /exercise.
+  mount: {{ self::quoted(format!("{}exercise", self.place)) }}
+  mounts:
+    {{ self::quoted(format!("{}private", self.place)) }}: /private/course
+  cmd: /exercise/run.sh

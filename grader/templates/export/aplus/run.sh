@@ -1,0 +1,23 @@
+#!/bin/sh
+# Grades one submission. Written by `grader export`.
+set -eu
+
+# To try this outside the container, lay its folders out below GRADER_ROOT.
+root=${GRADER_ROOT:-}
+feedback=$root/feedback
+
+# Whatever stops us from here on, the submission gets A+'s error state, and not a zero.
+echo true >"$feedback/submission-set-error"
+echo "<p>The grader failed, so this submission has no grade. Please tell the course staff.</p>" \
+    >"$feedback/out"
+
+# These two authorise posting a grade, which the image's wrapper does after us.
+unset REC SID
+# Without Landlock, the submission runs as another user.
+chmod o-rwx "$root/private" "$feedback"
+
+cd "$root/submission/user"
+export PATH="$root/opt/grader/bin:$root/opt/grader/rust/bin:$PATH"
+grader grade-for aplus "{{ kit.exercise.name }}" \
+    --packed-course "$root/private/course/course.tar.gz" --results "$feedback"
+rm "$feedback/submission-set-error"
