@@ -31,9 +31,7 @@ apt_install() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
 }
 
-if ! has cc || ! has curl; then
-    apt_install ca-certificates curl gcc libc6-dev
-fi
+has cc || apt_install gcc libc6-dev
 
 if [ "$needs_jdk" = true ] && ! has javac; then
     # Slim images lack this folder, and the JDK's package fails without it.
@@ -44,6 +42,7 @@ fi
 if rustc --version 2>/dev/null | grep -qF "rustc $rust "; then
     sysroot=$(rustc --print sysroot)
 else
+    has curl || apt_install ca-certificates curl
     export RUSTUP_HOME="$prefix/rustup" CARGO_HOME="$work/cargo"
     curl --proto =https --tlsv1.2 --fail --silent --show-error --retry 3 \
         --output rustup.sh https://sh.rustup.rs

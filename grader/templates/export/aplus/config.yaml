@@ -7,9 +7,11 @@ files:
   - field: file{{ loop.index }}
     name: {{ self::quoted(file) }}
     accept: {{ self::quoted(self::accepted(file)) }}
-    required: false
+    required: {{ kit.exercise.languages.len() == 1 }}
 {%- endfor %}
+{%- if kit.exercise.languages.len() > 1 %}
 required_number_of_files: 1
+{%- endif %}
 container:
   image: {{ self::quoted(image) }}
   # Paths from the root of the A+ course. Submissions may be able to read /exercise.
