@@ -3,6 +3,7 @@
 mod build;
 mod cache;
 mod cancel;
+mod class;
 mod commands;
 mod console;
 mod course;

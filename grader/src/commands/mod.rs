@@ -2,12 +2,14 @@
 
 mod bless;
 mod check;
+mod class;
 mod completions;
 mod export;
 mod grade_for;
 mod hint;
 mod init;
 mod list;
+mod merge;
 mod new;
 mod reset;
 mod verify;
@@ -74,6 +76,10 @@ enum Command {
     Bless(bless::Args),
     /// Prove the course sound
     Verify(verify::Args),
+    /// Grade a whole class, from a course system's download or a folder
+    Class(class::Args),
+    /// Join the shards of a class that was graded in parts
+    Merge(merge::Args),
     /// Write all that a course platform or a git host needs to grade an exercise
     Export(export::Args),
     /// Print a script that completes these commands in a shell
@@ -149,6 +155,8 @@ impl Cli {
             Command::Reset(args) => reset::run(&args, context),
             Command::Init(args) => init::run(&args, context),
             Command::New(args) => new::run(&args, context),
+            Command::Class(args) => class::run(&args, context),
+            Command::Merge(args) => merge::run(&args, context),
             Command::Completions(args) => completions::run(&args),
             Command::Bless(args) => bless::run(&args, context),
             Command::Verify(args) => verify::run(&args, context),

@@ -54,7 +54,7 @@ pub fn fragment(report: &Visible) -> String {
     filled(&Fragment { report })
 }
 
-fn filled(template: &impl Template) -> String {
+pub fn filled(template: &impl Template) -> String {
     template.render().expect("writing to a string cannot fail") + "\n"
 }
 
@@ -95,7 +95,7 @@ fn others(exercise: &ExerciseReport) -> (String, Option<String>) {
 }
 
 /// A sentence in HTML, with what stands between backticks as code.
-fn prose(text: impl AsRef<str>) -> askama::filters::Safe<String> {
+pub fn prose(text: impl AsRef<str>) -> askama::filters::Safe<String> {
     let Ok(escaped) = askama::filters::escape(text.as_ref(), askama::filters::Html);
     let escaped = escaped.to_string();
     // A backtick that has no partner, or may be in quoted output, is data.

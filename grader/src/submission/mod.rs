@@ -1,5 +1,6 @@
 //! The files of one piece of work, picked from wherever they were handed in.
 
+pub mod archive;
 mod select;
 pub mod tree;
 

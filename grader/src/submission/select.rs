@@ -148,6 +148,7 @@ fn gather(tree: &Tree, language: &Language, main: &str) -> Found {
             && kinds.contains(&extension(path))
             && !is_driver
             && !is_taken
+            && can_be_written(&name[to.len()..])
         {
             picked.push((name, path));
         }
@@ -179,6 +180,14 @@ fn gather(tree: &Tree, language: &Language, main: &str) -> Found {
     Ok(submission)
 }
 
+/// Whether a module could have this path. One that could not might fail to be written at all.
+fn can_be_written(path: &str) -> bool {
+    let is_plain = |part: &str| {
+        (1..=200).contains(&part.len()) && !part.contains(|c: char| c.is_control() || c == ':')
+    };
+    path.len() <= 1000 && path.split('/').all(is_plain) && !folder_of(path).contains('.')
+}
+
 fn refusal(path: &str, reason: &str) -> Box<Failure> {
     Box::new(Failure::new(format!(
         "{} cannot be graded: {reason}",
@@ -193,7 +202,10 @@ fn listing<'a>(
     advice: &str,
 ) -> Box<Failure> {
     let mut lines: Vec<String> = names
-        .map(|name| draw::text(format!("{}{name}", tree.prefix)))
+        .map(|name| match &tree.files[name] {
+            Entry::Refused(reason) => draw::text(format!("{}{name}: {reason}", tree.prefix)),
+            _ => draw::text(format!("{}{name}", tree.prefix)),
+        })
         .collect();
     if lines.len() > LISTED + 1 {
         let rest = lines.split_off(LISTED).len();

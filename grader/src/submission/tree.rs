@@ -1,13 +1,13 @@
-//! Reads a file, a folder or an archive into memory. Nothing is ever unpacked to disk.
+//! Reads a file, a folder or an archive into memory. No name in it ever reaches the disk.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 
-use flate2::read::GzDecoder;
 use regex_lite::Regex;
 
+use super::archive::{Archive, Member, leads_out};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::is_litter;
@@ -19,7 +19,9 @@ pub const MOST_SOURCE: usize = 1 << 20;
 /// The most that is read while looking for it: a repository holds other exercises too.
 const MOST_READ: usize = 32 << 20;
 const MOST_ENTRIES: usize = 100_000;
-const MOST_UNPACKED: u64 = 2 << 30;
+const MOST_ARCHIVES: usize = 16;
+const MOST_PACKED: u64 = 512 << 20;
+const MOST_DEPTH: usize = 2;
 
 /// What was handed in, by path with `/`.
 #[derive(Default)]
@@ -30,13 +32,17 @@ pub struct Tree {
     /// The file that the user pointed at, which is the main one whatever its name.
     pub chosen: Option<String>,
     bytes_read: usize,
+    archives_met: usize,
+    bytes_packed: u64,
+    /// How many archives enclose the file that is being added.
+    depth: usize,
 }
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Entry {
     Source(Vec<u8>),
     /// It is there but was not read, for the reason given.
-    Refused(&'static str),
+    Refused(String),
     /// Of a kind that no language of the exercise uses.
     Other,
 }
@@ -59,11 +65,10 @@ impl Tree {
         };
         let mut tree = Self {
             prefix: format!("{}/", files::shown(path)),
+            depth: 1,
             ..Self::default()
         };
-        let read = format.each_file(file, &mut |name, contents| {
-            tree.add(exercise, name, contents)
-        });
+        let read = format.each_member(file, &mut |name, member| tree.add(exercise, name, member));
         Ok(read
             .map(|()| tree)
             .map_err(|error| format!("this archive cannot be read: {error}")))
@@ -83,12 +88,13 @@ impl Tree {
                 let is_link = path.is_symlink();
                 if is_passed_over(&name) {
                 } else if is_link && (links == Links::Refuse || !path.is_file()) {
-                    tree.add(exercise, &name, None).cannot("read", &path)?;
+                    tree.add(exercise, &name, Member::Link)
+                        .cannot("read", &path)?;
                 } else if path.is_dir() {
                     pending.push((path, format!("{name}/")));
-                } else if path.is_file() {
+                } else if path.is_file() && (links == Links::Refuse || !is_archive(&name)) {
                     let mut file = Unopened(&path, None);
-                    tree.add(exercise, &name, Some(&mut file))
+                    tree.add(exercise, &name, Member::File(&mut file))
                         .cannot("read", &path)?;
                 }
             }
@@ -138,40 +144,93 @@ impl Tree {
         Ok(tree)
     }
 
-    /// Takes note of a file, and reads it if it may be source. A link has no `contents`.
-    pub fn add(
+    /// Takes note of a file, and reads it if it may be source or hold some.
+    ///
+    /// An error of the kind `QuotaExceeded` is the submitter's own.
+    pub fn add(&mut self, exercise: &Exercise, name: &str, member: Member) -> io::Result<()> {
+        self.add_in(exercise, "", name, member)
+    }
+
+    fn add_in(
         &mut self,
         exercise: &Exercise,
+        archive: &str,
         name: &str,
-        contents: Option<&mut dyn Read>,
+        member: Member,
     ) -> io::Result<()> {
         let name = name.replace('\\', "/");
-        let leaves = name.starts_with('/')
-            || name
-                .split('/')
-                .any(|part| part == ".." || part.ends_with(':'));
-        let name = name.trim_start_matches("./");
-        if !leaves && is_passed_over(name) {
+        let leaves = leads_out(&name);
+        let name = format!("{archive}{}", name.trim_start_matches("./"));
+        if !leaves && is_passed_over(&name) {
             return Ok(());
         }
         if self.files.len() >= MOST_ENTRIES {
-            return Err(io::Error::other(format!(
-                "it has more than {MOST_ENTRIES} files"
-            )));
+            let cause = format!("it has more than {MOST_ENTRIES} files");
+            return Err(io::Error::new(io::ErrorKind::QuotaExceeded, cause));
         }
-        let entry = match contents {
-            _ if leaves => Entry::Refused("its path leads out of the submission"),
-            None => Entry::Refused("it is a link, and links are not followed"),
-            Some(contents) if may_be_source(exercise, name) => self.load(contents)?,
-            Some(_) => Entry::Other,
+        let entry = match member {
+            Member::Folder => return Ok(()),
+            _ if leaves => refused("its path leads out of the submission"),
+            Member::Link => refused("it is a link, and links are not followed"),
+            Member::File(contents) if may_be_source(exercise, &name) => self.load(contents)?,
+            Member::File(contents) if is_archive(&name) => {
+                match self.open(exercise, &name, contents)? {
+                    Ok(()) => return Ok(()),
+                    Err(reason) => Entry::Refused(reason),
+                }
+            }
+            Member::File(_) if ["rar", "7z"].contains(&&*extension(&name)) => {
+                refused("only zip and tar archives are opened")
+            }
+            Member::File(_) => Entry::Other,
         };
-        self.files.insert(name.to_owned(), entry);
+        self.files.insert(name, entry);
         Ok(())
+    }
+
+    /// Adds the files of an archive as if it were a folder, or none of them and says why.
+    fn open(
+        &mut self,
+        exercise: &Exercise,
+        name: &str,
+        contents: &mut dyn Read,
+    ) -> io::Result<Result<(), String>> {
+        self.archives_met += 1;
+        if self.depth >= MOST_DEPTH {
+            return Ok(Err(format!("archives are opened only {MOST_DEPTH} deep")));
+        } else if self.archives_met > MOST_ARCHIVES {
+            return Ok(Err(format!("{MOST_ARCHIVES} archives came before it")));
+        }
+        // A zip is read from its end, and may be too large to keep in memory.
+        let mut copy = tempfile::tempfile()?;
+        let room = (MOST_PACKED + 1).saturating_sub(self.bytes_packed);
+        self.bytes_packed += io::copy(&mut contents.take(room), &mut copy)?;
+        if self.bytes_packed > MOST_PACKED {
+            return Ok(Err("archives may be 512 MiB in all".to_owned()));
+        }
+        copy.rewind()?;
+        let Some(format) = Archive::sniff(&mut copy)? else {
+            return Ok(Err("it is neither a zip nor a tar archive".to_owned()));
+        };
+        let inside = format!("{name}/");
+        self.depth += 1;
+        let read = format.each_member(BufReader::new(copy), &mut |name, member| {
+            self.add_in(exercise, &inside, name, member)
+        });
+        self.depth -= 1;
+        match read {
+            Ok(()) => Ok(Ok(())),
+            Err(error) if error.kind() == io::ErrorKind::StorageFull => Err(error),
+            Err(error) => {
+                self.files.retain(|name, _| !name.starts_with(&inside));
+                Ok(Err(format!("this archive cannot be read: {error}")))
+            }
+        }
     }
 
     fn load(&mut self, contents: &mut dyn Read) -> io::Result<Entry> {
         if self.bytes_read > MOST_READ {
-            return Ok(Entry::Refused("more than 32 MiB of source came before it"));
+            return Ok(refused("more than 32 MiB of source came before it"));
         }
         let mut bytes = Vec::new();
         contents
@@ -182,13 +241,17 @@ impl Tree {
         Ok(if fits {
             Entry::Source(bytes)
         } else {
-            Entry::Refused("it is larger than 1 MiB")
+            refused("it is larger than 1 MiB")
         })
     }
 }
 
+fn refused(reason: &str) -> Entry {
+    Entry::Refused(reason.to_owned())
+}
+
 /// Opens a file only if somebody reads it.
-struct Unopened<'a>(&'a Path, Option<fs::File>);
+pub struct Unopened<'a>(pub &'a Path, pub Option<fs::File>);
 
 impl Read for Unopened<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -206,7 +269,7 @@ fn prefix_for(folder: &Path) -> String {
     }
 }
 
-fn is_passed_over(name: &str) -> bool {
+pub fn is_passed_over(name: &str) -> bool {
     name.split('/')
         .any(|part| part.starts_with('.') || is_litter(part))
 }
@@ -219,71 +282,14 @@ pub fn extension(name: &str) -> String {
         .to_lowercase()
 }
 
+pub fn is_archive(name: &str) -> bool {
+    ["zip", "tar", "tgz", "gz"].contains(&&*extension(name))
+}
+
 /// A file of one of the exercise's languages, or text in src/ that `include_str!` may want.
-fn may_be_source(exercise: &Exercise, name: &str) -> bool {
+pub fn may_be_source(exercise: &Exercise, name: &str) -> bool {
     let kind = extension(name);
     let mut required = exercise.languages.iter().flat_map(Language::files);
     let in_src = name.split('/').any(|part| part == "src");
     required.any(|file| extension(file) == kind) || (in_src && kind == "txt")
-}
-
-#[derive(Clone, Copy)]
-pub enum Archive {
-    Zip,
-    Tar,
-    TarGz,
-}
-
-/// Takes a file's name and its contents, which a link lacks.
-pub type Visit<'a> = dyn FnMut(&str, Option<&mut dyn Read>) -> io::Result<()> + 'a;
-
-impl Archive {
-    /// Goes by contents: course systems drop and change extensions.
-    pub fn sniff(file: &mut (impl Read + Seek)) -> io::Result<Option<Self>> {
-        let mut head = Vec::new();
-        file.take(262).read_to_end(&mut head)?;
-        file.rewind()?;
-        Ok(match head.as_slice() {
-            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(Self::Zip),
-            [0x1F, 0x8B, ..] => Some(Self::TarGz),
-            _ if head.get(257..) == Some(b"ustar") && head.contains(&0) => Some(Self::Tar),
-            _ => None,
-        })
-    }
-
-    pub fn each_file(self, file: impl Read + Seek, visit: &mut Visit) -> io::Result<()> {
-        match self {
-            Self::Zip => each_in_zip(file, visit),
-            Self::Tar => each_in_tar(file, visit),
-            Self::TarGz => each_in_tar(GzDecoder::new(file).take(MOST_UNPACKED), visit),
-        }
-    }
-}
-
-fn each_in_zip(file: impl Read + Seek, visit: &mut Visit) -> io::Result<()> {
-    let mut zip = zip::ZipArchive::new(file)?;
-    for index in 0..zip.len() {
-        let mut entry = zip.by_index(index)?;
-        let name = entry.name().to_owned();
-        if entry.is_symlink() {
-            visit(&name, None)?;
-        } else if entry.is_file() {
-            visit(&name, Some(&mut entry))?;
-        }
-    }
-    Ok(())
-}
-
-fn each_in_tar(file: impl Read, visit: &mut Visit) -> io::Result<()> {
-    for entry in tar::Archive::new(file).entries()? {
-        let mut entry = entry?;
-        let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-        let kind = entry.header().entry_type();
-        if kind.is_file() {
-            visit(&name, Some(&mut entry))?;
-        } else if kind.is_symlink() || kind.is_hard_link() {
-            visit(&name, None)?;
-        }
-    }
-    Ok(())
 }

@@ -1,0 +1,208 @@
+//! The folder of results, which one grader at a time may write.
+
+use std::collections::HashSet;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::ledger::{self, Ledger};
+use super::shard::Shard;
+use super::{import, pages};
+use crate::error::{Error, IoContext, Result};
+use crate::files::{self, Files};
+
+/// The folders that have an entry for each student, with the extension of that.
+const PAPERS: [(&str, &str); 3] = [
+    ("submissions", ""),
+    ("feedback", ".html"),
+    ("results", ".json"),
+];
+pub const INDEX: &str = "index.html";
+pub const GRADES: &str = "grades.csv";
+/// Our own: it marks the folder as one in which we may replace and remove files.
+const STATE: &str = ".class";
+/// In that, from the start of a run to its end.
+const UNFINISHED: &str = "unfinished";
+
+pub struct Folder {
+    pub path: PathBuf,
+    /// What the last finished run left.
+    pub previous: Option<Ledger>,
+    _lock: File,
+}
+
+/// One student's files in the folder.
+pub struct Papers {
+    pub result: Vec<u8>,
+    pub feedback: Vec<u8>,
+    pub submission: Files,
+}
+
+impl Folder {
+    /// Takes `path` for these results, unless that would spoil somebody's files or grades.
+    pub fn claim(path: &Path, exercise: &str, shard: Shard) -> Result<Self> {
+        let refuse = |cause: String| {
+            let cause = format!("{cause}; give --out a folder of its own");
+            Err(Error::in_file(path, None, cause))
+        };
+        if !path.join(STATE).is_dir()
+            && let Some(name) = own_names().find(|name| path.join(name).exists())
+        {
+            return refuse(format!("its {name} is not ours, and would be replaced"));
+        }
+        // The folders above are left to the usual rules. This one is closed to other users.
+        if let Some(parent) = path.parent() {
+            files::create_folder(parent)?;
+        }
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o770);
+        let state = path.join(STATE);
+        builder
+            .recursive(true)
+            .create(&state)
+            .cannot("create", path)?;
+
+        let lock = File::create(state.join("lock")).cannot("write in", path)?;
+        // A file system without locks must do without.
+        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            return refuse("another grader is writing here".to_owned());
+        }
+        let has_ledger = path.join(ledger::FILE).exists();
+        let previous = has_ledger.then(|| Ledger::read(path)).transpose()?;
+        match &previous {
+            Some(old) if old.basis.exercise != exercise => {
+                refuse(format!("it has the grades of `{}`", old.basis.exercise))
+            }
+            Some(old) if old.shard != shard => refuse(match old.shard {
+                Shard::WHOLE => "it has the grades of a whole class".to_owned(),
+                other => format!("it has the grades of shard {other}"),
+            }),
+            _ => Ok(Self {
+                path: path.to_owned(),
+                previous,
+                _lock: lock,
+            }),
+        }
+    }
+
+    /// The ledger of a run that went to its end.
+    pub fn finished(path: &Path) -> Result<Ledger> {
+        fs::metadata(path).cannot("read", path)?;
+        let cause = if path.join(STATE).join(UNFINISHED).exists() {
+            "its grading has not finished; run its `grader class` again"
+        } else if !path.join(ledger::FILE).is_file() {
+            "this is no folder that `grader class` wrote"
+        } else {
+            return Ledger::read(path);
+        };
+        Err(Error::in_file(path, None, cause))
+    }
+
+    /// Whether writing results to `out` could change `input`.
+    pub fn endangers(out: &Path, input: &Path) -> bool {
+        let (Ok(out), Ok(input)) = (out.canonicalize(), input.canonicalize()) else {
+            return false;
+        };
+        input == out || own_names().any(|name| input.starts_with(out.join(name)))
+    }
+
+    pub fn cache(&self) -> PathBuf {
+        self.path.join(STATE).join("cache")
+    }
+
+    pub fn begin(&self) -> Result<()> {
+        files::write(&self.path.join(STATE).join(UNFINISHED), "")
+    }
+
+    /// The result goes last, so that one which is there is whole.
+    pub fn put(&self, stem: &str, papers: &Papers) -> Result<()> {
+        let [submission, feedback, result] = paths(&self.path, stem);
+        if submitted(&submission).ok().as_ref() != Some(&papers.submission) {
+            remove(&submission)?;
+            files::write_all(&submission, &papers.submission)?;
+        }
+        update(&feedback, &papers.feedback)?;
+        update(&result, &papers.result)
+    }
+
+    /// Writes all that is about the whole class, and removes the files of those who have left it.
+    pub fn finish(&self, ledger: &Ledger) -> Result<()> {
+        let current = ledger.rows.iter();
+        let current: HashSet<PathBuf> = current
+            .flat_map(|row| paths(&self.path, &row.file))
+            .collect();
+        for (name, extension) in PAPERS {
+            let folder = self.path.join(name);
+            files::create_folder(&folder)?;
+            for entry in fs::read_dir(&folder).cannot("read", &folder)? {
+                let path = entry.cannot("read", &folder)?.path();
+                let own = path.file_name().unwrap_or_default().to_string_lossy();
+                let is_paper = own.ends_with(extension) && path.is_dir() == extension.is_empty();
+                // A kill may leave the draft of a file behind.
+                if (is_paper && !current.contains(&path)) || own.starts_with(".tmp") {
+                    remove(&path)?;
+                }
+            }
+        }
+        let import = import::file(ledger);
+        let stale = self.previous.as_ref().and_then(import::name);
+        if let Some(stale) = stale.filter(|_| import::name(ledger) != stale) {
+            remove(&self.path.join(stale))?;
+        }
+        let always = [
+            (GRADES, ledger.grades_csv()),
+            (INDEX, pages::index(ledger)),
+            (ledger::FILE, ledger.to_json()),
+        ];
+        for (name, contents) in import.into_iter().chain(always) {
+            update(&self.path.join(name), contents.as_bytes())?;
+        }
+        remove(&self.path.join(STATE).join(UNFINISHED))
+    }
+}
+
+impl Papers {
+    pub fn read(folder: &Path, stem: &str) -> Result<Self> {
+        let [submission, feedback, result] = paths(folder, stem);
+        Ok(Self {
+            result: files::read(&result)?,
+            feedback: files::read(&feedback)?,
+            submission: submitted(&submission)?,
+        })
+    }
+}
+
+fn own_names() -> impl Iterator<Item = &'static str> {
+    let folders = PAPERS.map(|(name, _)| name).into_iter();
+    folders
+        .chain([INDEX, GRADES, ledger::FILE])
+        .chain(import::FILES)
+}
+
+fn paths(folder: &Path, stem: &str) -> [PathBuf; 3] {
+    PAPERS.map(|(kind, extension)| folder.join(kind).join(format!("{stem}{extension}")))
+}
+
+fn submitted(folder: &Path) -> Result<Files> {
+    if folder.exists() {
+        files::read_all(folder, "")
+    } else {
+        Ok(Files::new())
+    }
+}
+
+/// Leaves a file that is right alone, so that its time tells when it last changed.
+fn update(path: &Path, contents: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == contents) {
+        return Ok(());
+    }
+    files::write_atomically(path, contents)
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs::symlink_metadata(path) {
+        Ok(about) if about.is_dir() => fs::remove_dir_all(path).cannot("remove", path),
+        Ok(_) => fs::remove_file(path).cannot("remove", path),
+        Err(_) => Ok(()),
+    }
+}

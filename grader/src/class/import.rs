@@ -1,0 +1,115 @@
+//! The file that takes the grades back to the system that the class came from.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
+use std::time::SystemTime;
+
+use chrono::{DateTime, Utc};
+use serde_json::json;
+
+use super::layout::Layout;
+use super::ledger::{Ledger, Row};
+use super::roster::{Worksheet, decimal};
+use super::shard::Shard;
+use super::{names, sheet};
+
+const APLUS: &str = "aplus.json";
+const CANVAS: &str = "canvas.csv";
+const MOODLE: &str = "moodle.csv";
+pub const FILES: [&str; 3] = [APLUS, CANVAS, MOODLE];
+
+/// None for a shard, whose file could be taken for the whole class's.
+pub fn name(ledger: &Ledger) -> Option<&'static str> {
+    match ledger.basis.layout {
+        _ if ledger.shard != Shard::WHOLE => None,
+        Layout::Aplus => Some(APLUS),
+        Layout::Canvas => Some(CANVAS),
+        Layout::Moodle => ledger.worksheet.as_ref().map(|_| MOODLE),
+        Layout::Gradescope | Layout::Plain => None,
+    }
+}
+
+/// Its name and its contents.
+pub fn file(ledger: &Ledger) -> Option<(&'static str, String)> {
+    let contents = match name(ledger)? {
+        APLUS => aplus(ledger),
+        CANVAS => canvas(ledger),
+        _ => moodle(ledger, ledger.worksheet.as_ref()?),
+    };
+    Some((name(ledger)?, contents))
+}
+
+/// What the instructor must still do before the grades can go back.
+pub fn advice(ledger: &Ledger) -> Option<&'static str> {
+    match ledger.basis.layout {
+        Layout::Aplus if ledger.basis.assignment.is_none() => {
+            Some("A+ needs the exercise's id in aplus.json: grade again with --assignment ID")
+        }
+        Layout::Moodle if ledger.worksheet.is_none() => {
+            Some("for a file that Moodle can import, give its grading worksheet as --roster")
+        }
+        _ => None,
+    }
+}
+
+/// Nobody gets a zero for handing in nothing: they may be excused, or graded elsewhere.
+fn graded(ledger: &Ledger) -> impl Iterator<Item = (&Row, u32)> {
+    let rows = ledger.rows.iter();
+    rows.filter(|row| row.attempt.is_some() || row.by_hand.is_some())
+        .filter_map(|row| Some((row, row.score()?)))
+}
+
+/// One object is one submission, which a group shares.
+fn aplus(ledger: &Ledger) -> String {
+    let mut submissions: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
+    for (row, score) in graded(ledger) {
+        let label = row.attempt.as_ref().map_or(&row.id, |own| &own.label);
+        let key = (label, score, row.by_hand.is_some());
+        submissions.entry(key).or_default().push(row);
+    }
+    let assignment = ledger.basis.assignment.as_ref();
+    let exercise_id = assignment.and_then(|id| id.parse::<u64>().ok());
+    let now = DateTime::<Utc>::from(SystemTime::now()).fixed_offset();
+    let objects = submissions.into_iter().map(|((_, score, _), rows)| {
+        let time = rows[0].attempt.as_ref().and_then(|attempt| attempt.time);
+        json!({
+            "exercise_id": exercise_id,
+            "students_by_student_id": rows.iter().map(|row| &row.id).collect::<Vec<_>>(),
+            "points": score,
+            "feedback": super::pages::digest(ledger, rows[0]),
+            "submission_time": time.unwrap_or(now).naive_local().to_string()[..16],
+        })
+    });
+    format!("{:#}\n", json!({ "objects": objects.collect::<Vec<_>>() }))
+}
+
+fn canvas(ledger: &Ledger) -> String {
+    let column = ledger.basis.assignment.as_ref().unwrap_or(&ledger.title);
+    let header = ["Student", "ID", "Section", column].map(String::from);
+    let lines = graded(ledger).map(|(row, score)| {
+        let cells = [&row.name, &row.id, &row.section, &score.to_string()];
+        cells.map(|cell| names::shown(cell)).to_vec()
+    });
+    sheet::write([header.to_vec()].into_iter().chain(lines))
+}
+
+/// Scaled to the worksheet's maximum, and with its kind of decimal mark.
+fn moodle(ledger: &Ledger, worksheet: &Worksheet) -> String {
+    let grades: HashMap<&str, _> = graded(ledger).map(|found| (&*found.0.id, found)).collect();
+    let lines = worksheet.rows.iter().map(|(id, cells)| {
+        let mut cells = cells.clone();
+        cells.resize(worksheet.header.len(), String::new());
+        if let Some((row, score)) = grades.get(&**id)
+            && let Some([grade, most, ..]) = cells.get_mut(worksheet.grade_column..)
+        {
+            let share = f64::from(*score) / f64::from(row.max_score.max(1));
+            grade.clear();
+            let _ = write!(grade, "{:.2}", share * decimal(most).unwrap_or(0.0));
+            if most.contains(',') {
+                *grade = grade.replace('.', ",");
+            }
+        }
+        cells
+    });
+    sheet::write([worksheet.header.clone()].into_iter().chain(lines))
+}

@@ -1,0 +1,142 @@
+//! Gradescope: `submission_<id>/`, with its submitters in a YAML file beside the folders.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read};
+
+use yaml_rust2::parser::{Event, Parser};
+
+use super::{HandIn, Item, Person, Time, parse_time};
+use crate::class::download::{Download, Entry};
+use crate::class::names;
+use crate::error::Result;
+
+pub const METADATA: &str = "submission_metadata.yml";
+
+#[derive(Default)]
+struct About {
+    /// The keys of each, such as `:sid`.
+    submitters: Vec<BTreeMap<String, String>>,
+    time: Option<Time>,
+}
+
+pub fn fits(item: &Item) -> bool {
+    item.file().is_none() && number(item.name).is_some()
+}
+
+fn number(folder: &str) -> Option<u64> {
+    folder.strip_prefix("submission_")?.parse().ok()
+}
+
+pub fn read<'a>(
+    items: &[Item<'a>],
+    metadata: Option<&Entry>,
+    download: &Download,
+) -> Result<Vec<HandIn<'a>>> {
+    let known = metadata.map(|entry| download.read(entry, parse));
+    let mut known = known.transpose()?.unwrap_or_default();
+    let folders: BTreeMap<&str, &Item> = items.iter().map(|item| (item.name, item)).collect();
+    for item in items {
+        known.entry(item.name.to_owned()).or_default();
+    }
+    let hand_in = |(label, about): (String, About)| {
+        let mut people: Vec<Person> = about.submitters.iter().filter_map(person).collect();
+        if people.is_empty() {
+            people.push(Person::new(&label, ""));
+        }
+        let folder = folders.get(&*label).into_iter();
+        HandIn {
+            people,
+            order: number(&label).unwrap_or(0),
+            time: about.time,
+            files: folder.flat_map(|item| item.files(item.name)).collect(),
+            is_late: false,
+            label,
+        }
+    };
+    Ok(known.into_iter().map(hand_in).collect())
+}
+
+fn person(keys: &BTreeMap<String, String>) -> Option<Person> {
+    let value = |key| {
+        keys.get(key)
+            .filter(|value| !["", "~"].contains(&&***value))
+    };
+    let id = [":sid", ":email", ":name"].into_iter().find_map(value)?;
+    Some(Person::new(id, value(":name").map_or("", |name| name)))
+}
+
+/// Goes event by event: the file also holds every autograder's output for every attempt.
+fn parse(file: &mut dyn Read) -> io::Result<BTreeMap<String, About>> {
+    let mut failure = None;
+    let lines = BufReader::new(file).split(b'\n');
+    let lines = lines.map_while(|line| line.map_err(|error| failure = Some(error)).ok());
+    let characters = lines.flat_map(|line| {
+        let text = String::from_utf8_lossy(&line);
+        Vec::from_iter(text.trim_start_matches('\u{FEFF}').chars().chain(['\n']))
+    });
+    let known = gather(Parser::new(characters));
+    failure.map_or(known, Err)
+}
+
+/// A mapping or a sequence that has begun.
+enum Open {
+    Mapping { key: Option<String> },
+    Sequence,
+}
+
+fn gather(mut parser: Parser<impl Iterator<Item = char>>) -> io::Result<BTreeMap<String, About>> {
+    let mut known: BTreeMap<String, About> = BTreeMap::new();
+    let mut open = Vec::new();
+    loop {
+        let (event, _) = parser.next_token().map_err(|error| {
+            io::Error::other(format!("line {}: {}", error.marker().line(), error.info()))
+        })?;
+        let keys: Vec<&str> = open.iter().filter_map(Open::key).collect();
+        let about = keys.first().map(|folder| (*folder).to_owned());
+        let about = about.map(|folder| known.entry(folder).or_default());
+        match (&event, keys.get(1..).unwrap_or_default(), about) {
+            (Event::MappingStart(..), [":submitters"], Some(about)) => {
+                about.submitters.push(BTreeMap::new());
+            }
+            (Event::Scalar(value, ..), [":submitters", key], Some(about)) => {
+                if let Some(submitter) = about.submitters.last_mut() {
+                    submitter.insert((*key).to_owned(), names::tidy(value));
+                }
+            }
+            (Event::Scalar(value, ..), [":created_at"], Some(about)) => {
+                about.time = parse_time(value);
+            }
+            _ => {}
+        }
+        let ended = match event {
+            Event::StreamEnd => return Ok(known),
+            Event::MappingStart(..) => {
+                open.push(Open::Mapping { key: None });
+                continue;
+            }
+            Event::SequenceStart(..) => {
+                open.push(Open::Sequence);
+                continue;
+            }
+            Event::MappingEnd | Event::SequenceEnd => {
+                open.pop();
+                String::new()
+            }
+            Event::Scalar(text, ..) => text,
+            _ => String::new(),
+        };
+        // In a mapping, keys and values take turns.
+        if let Some(Open::Mapping { key }) = open.last_mut() {
+            *key = key.is_none().then_some(ended);
+        }
+    }
+}
+
+impl Open {
+    fn key(&self) -> Option<&str> {
+        match self {
+            Self::Mapping { key } => key.as_deref(),
+            Self::Sequence => None,
+        }
+    }
+}

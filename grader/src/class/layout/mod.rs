@@ -1,0 +1,276 @@
+//! Tells which system a download is from, and whose work each of its files is.
+
+mod aplus;
+mod canvas;
+mod gradescope;
+mod moodle;
+mod plain;
+
+use std::collections::BTreeMap;
+use std::io;
+
+use chrono::{DateTime, FixedOffset};
+use serde::{Deserialize, Serialize};
+
+use super::download::{Download, Entry};
+use crate::course::Exercise;
+use crate::error::{Error, IoContext, Result};
+use crate::report::Failure;
+use crate::submission::archive::leads_out;
+use crate::submission::tree::{Tree, is_passed_over};
+use crate::submission::{Found, select};
+
+pub type Time = DateTime<FixedOffset>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Layout {
+    Aplus,
+    Moodle,
+    Canvas,
+    Gradescope,
+    /// A folder, an archive or a source file for each student
+    Plain,
+}
+
+/// One attempt, by one student or a group.
+#[derive(Default)]
+pub struct HandIn<'a> {
+    /// What the download calls it.
+    pub label: String,
+    pub people: Vec<Person>,
+    /// A later attempt has a larger one.
+    pub order: u64,
+    pub time: Option<Time>,
+    pub is_late: bool,
+    /// Under the names that the student gave them.
+    pub files: Vec<(String, &'a Entry)>,
+}
+
+#[derive(Clone)]
+pub struct Person {
+    pub id: String,
+    /// Empty if the download does not tell.
+    pub name: String,
+}
+
+/// Something that became nobody's row.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stray {
+    pub entry: String,
+    pub reason: String,
+}
+
+/// All that a download holds.
+pub struct Contents<'a> {
+    pub layout: Layout,
+    pub hand_ins: Vec<HandIn<'a>>,
+    pub strays: Vec<Stray>,
+}
+
+/// A file or a folder at the top of the download, with all that is in it by path from there.
+struct Item<'a> {
+    name: &'a str,
+    parts: Vec<(&'a str, &'a Entry)>,
+}
+
+impl Layout {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Aplus => "an A+ download",
+            Self::Moodle => "a Moodle download",
+            Self::Canvas => "a Canvas download",
+            Self::Gradescope => "a Gradescope export",
+            Self::Plain => "a plain folder",
+        }
+    }
+
+    /// The system whose names most of the `items` have.
+    fn of(items: &[Item], exercise: &Exercise) -> Self {
+        let could_be_work = items.iter().filter(|item| plain::fits(item, exercise));
+        let could_be_work = could_be_work.count();
+        let counts = [Self::Canvas, Self::Gradescope, Self::Aplus, Self::Moodle].map(|layout| {
+            let fitting = items.iter().filter(|item| layout.fits(item, exercise));
+            (fitting.count(), layout)
+        });
+        match counts.into_iter().max_by_key(|(count, _)| *count) {
+            Some((count, layout)) if 2 * count > could_be_work => layout,
+            _ => Self::Plain,
+        }
+    }
+
+    fn fits(self, item: &Item, exercise: &Exercise) -> bool {
+        match self {
+            Self::Aplus => aplus::fits(item),
+            Self::Moodle => moodle::fits(item),
+            Self::Canvas => canvas::fits(item),
+            Self::Gradescope => gradescope::fits(item),
+            Self::Plain => plain::fits(item, exercise),
+        }
+    }
+}
+
+impl<'a> Contents<'a> {
+    pub fn read(
+        download: &'a Download,
+        exercise: &Exercise,
+        chosen: Option<Layout>,
+    ) -> Result<Self> {
+        let mut strays = Vec::new();
+        let (outside, inside): (Vec<_>, Vec<_>) = download
+            .entries
+            .iter()
+            .map(|entry| (&*entry.name, entry))
+            .partition(|(name, _)| leads_out(name));
+        for (name, _) in outside {
+            strays.push(Stray::new(name, "its path leads out of the download"));
+        }
+        let mut items = Item::group(&inside, &mut strays);
+        // Zipping a folder puts that folder around the class.
+        let mut is_zipped = download.is_archive();
+        while let Some(index) = plain::wrapper(&items, exercise, is_zipped)
+            && Layout::of(&items, exercise) == Layout::Plain
+        {
+            let wrapper = items.remove(index);
+            let beside = format!("it lies outside the class's folder, {}", wrapper.name);
+            strays.extend(items.iter().map(|item| item.stray(&beside)));
+            (items, is_zipped) = (Item::group(&wrapper.parts, &mut strays), false);
+        }
+
+        let layout = chosen.unwrap_or_else(|| Layout::of(&items, exercise));
+        if chosen.is_none() && plain::is_one_submission(&items, exercise) {
+            let cause = "this looks like one student's work, which `check --submission` grades; \
+                if it is a class, add `--layout plain`";
+            return Err(Error::in_file(&download.path, None, cause));
+        }
+        let (items, mut others): (Vec<_>, Vec<_>) = items
+            .into_iter()
+            .partition(|item| layout.fits(item, exercise));
+        let mut take = |name: &str| {
+            let index = others.iter().position(|item| item.name == name)?;
+            others.remove(index).file()
+        };
+        let hand_ins = match layout {
+            Layout::Aplus => {
+                aplus::read(&items, take(aplus::INFO), download, exercise, &mut strays)?
+            }
+            Layout::Moodle => moodle::read(&items),
+            Layout::Canvas => canvas::read(&items),
+            Layout::Gradescope => gradescope::read(&items, take(gradescope::METADATA), download)?,
+            Layout::Plain => plain::read(&items),
+        };
+        strays.extend(others.iter().map(|item| match layout {
+            _ if item.file().is_some_and(Entry::is_link) => {
+                item.stray("it is a link, and links are not followed")
+            }
+            Layout::Plain => item.stray("it is no folder, archive or source file"),
+            _ => item.stray(&format!(
+                "it is not named as work is in {}",
+                layout.in_words()
+            )),
+        }));
+        Ok(Self {
+            layout,
+            hand_ins,
+            strays,
+        })
+    }
+}
+
+impl HandIn<'_> {
+    /// The files to grade. A download that cannot be read is an error, not the student's failure.
+    pub fn submission(&self, download: &Download, exercise: &Exercise) -> Result<Found> {
+        let mut tree = Tree::default();
+        for (name, entry) in &self.files {
+            match download.visit(entry, |member| tree.add(exercise, name, member)) {
+                Err(error) if error.kind() == io::ErrorKind::QuotaExceeded => {
+                    let summary = format!("this cannot be graded: {error}");
+                    return Ok(Err(Box::new(Failure::new(summary))));
+                }
+                other => other.cannot("read", download.path_of(entry))?,
+            }
+        }
+        Ok(select(exercise, &tree))
+    }
+}
+
+impl Person {
+    fn new(id: &str, name: &str) -> Self {
+        let (id, name) = (id.trim().to_owned(), name.trim().to_owned());
+        Self { id, name }
+    }
+}
+
+impl Stray {
+    pub fn new(entry: &str, reason: &str) -> Self {
+        let (entry, reason) = (entry.to_owned(), reason.to_owned());
+        Self { entry, reason }
+    }
+}
+
+impl<'a> Item<'a> {
+    fn group(entries: &[(&'a str, &'a Entry)], strays: &mut Vec<Stray>) -> Vec<Self> {
+        let mut by_name: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for &(path, entry) in entries.iter().filter(|(path, _)| !path.is_empty()) {
+            let (name, rest) = path.split_once('/').unwrap_or((path, ""));
+            by_name.entry(name).or_default().push((rest, entry));
+        }
+        let items = by_name
+            .into_iter()
+            .map(|(name, parts)| Self { name, parts });
+        let (litter, items): (Vec<_>, _) = items.partition(|item| is_passed_over(item.name));
+        let reason = "its name is that of something hidden, or left by a tool";
+        strays.extend(litter.iter().map(|item| item.stray(reason)));
+        items
+    }
+
+    /// None for a folder.
+    fn file(&self) -> Option<&'a Entry> {
+        match self.parts[..] {
+            [("", entry), ..] if !entry.is_folder() => Some(entry),
+            _ => None,
+        }
+    }
+
+    /// A folder's files by their paths in it, or a file as `own_name`.
+    fn files(&self, own_name: &str) -> impl Iterator<Item = (String, &'a Entry)> {
+        self.parts.iter().map(move |&(path, entry)| match path {
+            "" => (own_name.to_owned(), entry),
+            path => (path.to_owned(), entry),
+        })
+    }
+
+    fn stray(&self, reason: &str) -> Stray {
+        Stray::new(self.name, reason)
+    }
+}
+
+/// A date and a time with its offset from UTC, as course systems and people write them.
+pub fn parse_time(text: &str) -> Option<Time> {
+    let text = text.trim().replace(" UTC", "Z").replacen('T', " ", 1);
+    let formats = ["%Y-%m-%d %H:%M:%S%.f %#z", "%Y-%m-%d %H:%M %#z"];
+    let mut parsed = formats.map(|format| Time::parse_from_str(&text, format));
+    parsed.iter_mut().find_map(|time| time.ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_read_in_each_spelling_but_never_without_its_zone() {
+        let spellings = [
+            "2026-03-01 21:59:00 +0000",
+            "2026-03-01 21:59:00.000000000 Z",
+            "2026-03-01 13:59:00.000000000 -08:00",
+            "2026-03-01 21:59:00 UTC",
+            "2026-03-01T23:59+02:00",
+            "2026-03-01 23:59 +02",
+        ];
+        for text in spellings {
+            let seconds = parse_time(text).map(|time| time.timestamp());
+            assert_eq!(seconds, Some(1_772_402_340), "{text}");
+        }
+        assert_eq!(parse_time("2026-03-01 23:59"), None);
+    }
+}

@@ -1,0 +1,87 @@
+//! Joins the shards of one class, and refuses any set that is not exactly that.
+
+use std::path::{Path, PathBuf};
+
+use super::folder::{Folder, Papers};
+use super::ledger::{Basis, Ledger};
+use super::shard::Shard;
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::files::shown;
+
+pub struct Shards<'a>(Vec<(&'a Path, Ledger)>);
+
+impl<'a> Shards<'a> {
+    /// There must be at least one of `paths`.
+    pub fn read(paths: &'a [PathBuf]) -> Result<Self> {
+        let read = |path: &'a PathBuf| Ok((path.as_path(), Folder::finished(path)?));
+        let mut shards: Vec<_> = paths.iter().map(read).collect::<Result<_>>()?;
+        shards.sort_by_key(|(_, ledger)| ledger.shard.number);
+        for pair in shards.windows(2) {
+            let ((first, a), (second, b)) = (&pair[0], &pair[1]);
+            let fault = if a.shard.of != b.shard.of {
+                format!("are shards {} and {}", a.shard, b.shard)
+            } else if a.shard == b.shard {
+                format!("are both shard {}", a.shard)
+            } else if a.basis != b.basis {
+                format!("differ in {}", differences(&a.basis, &b.basis))
+            } else {
+                continue;
+            };
+            let (first, second) = (shown(first), shown(second));
+            return Err(Error::new(format!("{first} and {second} {fault}")));
+        }
+        let of = shards[0].1.shard.of;
+        let is_missing = |&number: &usize| shards.iter().all(|(_, l)| l.shard.number != number);
+        let missing = (1..=of).filter(is_missing).take(20);
+        let missing: Vec<String> = missing.map(|n| format!("{n}/{of}")).collect();
+        match missing.len() {
+            0 => Ok(Self(shards)),
+            1 => Err(Error::new(format!("shard {} is missing", missing[0]))),
+            _ => Err(Error::new(format!(
+                "{} shards are missing: {}",
+                of - shards.len(),
+                missing.join(", ")
+            ))),
+        }
+    }
+
+    pub fn exercise(&self) -> &str {
+        &self.0[0].1.basis.exercise
+    }
+
+    /// Copies every student's files into `folder`, and gives the ledger of them all.
+    pub fn join(mut self, folder: &Folder, cancel: &Cancel) -> Result<Ledger> {
+        for (path, ledger) in &self.0 {
+            for row in &ledger.rows {
+                cancel.check()?;
+                folder.put(&row.file, &Papers::read(path, &row.file)?)?;
+            }
+        }
+        let (_, mut whole) = self.0.remove(0);
+        whole
+            .rows
+            .extend(self.0.into_iter().flat_map(|(_, l)| l.rows));
+        whole.rows.sort_by(|a, b| a.id.cmp(&b.id));
+        whole.shard = Shard::WHOLE;
+        Ok(whole)
+    }
+}
+
+fn differences(a: &Basis, b: &Basis) -> String {
+    let parts = [
+        (a.exercise != b.exercise, "the exercise"),
+        (a.grader != b.grader, "the grader's version"),
+        (a.course != b.course, "the course's files"),
+        (a.rustc != b.rustc, "rustc's version"),
+        (a.download != b.download, "the submissions"),
+        (a.layout != b.layout, "--layout"),
+        (a.roster != b.roster, "--roster"),
+        (a.overrides != b.overrides, "--overrides"),
+        (a.attempt != b.attempt, "--attempt"),
+        (a.deadline != b.deadline, "--deadline"),
+        (a.assignment != b.assignment, "--assignment"),
+    ];
+    let differing = parts.into_iter().filter(|(differs, _)| *differs);
+    Vec::from_iter(differing.map(|(_, what)| what)).join(", ")
+}

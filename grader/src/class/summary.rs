@@ -1,0 +1,122 @@
+//! What the terminal is told once a class is graded.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use anstyle::Style;
+
+use super::folder::{GRADES, INDEX};
+use super::ledger::{Ledger, Row};
+use super::shard::Shard;
+use super::{import, names};
+use crate::files;
+use crate::render::style::{BAD, COMMAND, FAINT, NOTICE, STRONG, paint};
+use crate::text::count;
+
+/// How many lines of a list are printed, where index.html has the rest.
+const LISTED: usize = 10;
+const MISTAKES: usize = 3;
+
+/// `previous` is what the folder held before.
+pub fn summary(ledger: &Ledger, previous: Option<&Ledger>, folder: &Path) -> String {
+    let mut out = opening(ledger);
+    let mut list = |style: Style, heading: &str, lines: Vec<String>, most: usize| {
+        if !lines.is_empty() {
+            let _ = writeln!(out, "\n{}", paint(style.bold(), heading));
+        }
+        for line in lines.iter().take(most) {
+            let _ = writeln!(out, "  {line}");
+        }
+        if lines.len() > most {
+            let rest = format!("and {} more in {INDEX}", lines.len() - most);
+            let _ = writeln!(out, "  {}", paint(FAINT, rest));
+        }
+    };
+    let mistakes = ledger.by_mistake().into_iter().map(|(name, rows)| {
+        let says = ledger.mistakes.get(name).map_or("", String::as_str);
+        format!("{:>4}  {name}: {}", rows.len(), paint(FAINT, says))
+    });
+    list(STRONG, "Commonest mistakes", mistakes.collect(), MISTAKES);
+
+    let noted = |row: &Row| format!("{}: {}", row.who(), row.notes().join("; "));
+    let (scored, unscored): (Vec<&Row>, Vec<&Row>) =
+        ledger.rows.iter().partition(|row| row.score().is_some());
+    let unscored = unscored.into_iter().map(noted).collect();
+    list(BAD, "No score, as the grader failed", unscored, LISTED);
+    let doubtful = scored.into_iter().filter(|row| row.needs_a_look());
+    list(
+        NOTICE,
+        "Needs a look",
+        doubtful.map(noted).collect(),
+        LISTED,
+    );
+    let strays = ledger.strays.iter();
+    let strays = strays.map(|stray| names::shown(&format!("{}: {}", stray.entry, stray.reason)));
+    list(NOTICE, "Not graded", strays.collect(), LISTED);
+    if let Some(previous) = previous {
+        let mut moved = moved(previous, ledger);
+        if moved.is_empty() {
+            moved.push("No score moved.".to_owned());
+        }
+        list(STRONG, "Since the last run", moved, usize::MAX);
+    }
+
+    let written = [
+        (Some(INDEX), "the class at a glance"),
+        (Some(GRADES), "every score"),
+        (Some("feedback"), "a page for each student"),
+        (import::name(ledger), "to import into the course system"),
+    ];
+    let written = written.into_iter().filter_map(|(name, what)| {
+        let (path, pad) = (files::shown(&folder.join(name?)), 12 - name?.len());
+        Some(format!("{}{:pad$}{what}", paint(COMMAND, path), ""))
+    });
+    list(STRONG, "Written", written.collect(), usize::MAX);
+    out
+}
+
+fn opening(ledger: &Ledger) -> String {
+    let (basis, most) = (&ledger.basis, ledger.max_score());
+    let shard = match ledger.shard {
+        Shard::WHOLE => String::new(),
+        shard => format!(", shard {shard}"),
+    };
+    let students = count(ledger.rows.len(), "student");
+    let median = ledger.median();
+    let mut facts = Vec::from_iter(median.map(|median| format!("median {median} of {most}")));
+    let having = |is: &dyn Fn(&Row) -> bool| ledger.rows.iter().filter(|row| is(row)).count();
+    let counts = [
+        (having(&|row| row.score() == Some(most)), "with full marks"),
+        (having(&|row| row.late), "late"),
+        (having(&|row| row.attempt.is_none()), "handed in nothing"),
+        (having(&|row| row.by_hand.is_some()), "set by hand"),
+        (ledger.identical().concat().len(), "identical to another's"),
+    ];
+    let counts = counts.into_iter().filter(|(number, _)| *number > 0);
+    facts.extend(counts.map(|(number, what)| format!("{number} {what}")));
+    let heading = format!(
+        "{}: {students} from {}{shard}",
+        basis.exercise,
+        basis.layout.in_words()
+    );
+    format!("{}\n  {}\n", paint(STRONG, heading), facts.join(", "))
+}
+
+fn moved(before: &Ledger, now: &Ledger) -> Vec<String> {
+    let mut both: BTreeMap<&str, [Option<&Row>; 2]> = BTreeMap::new();
+    for (side, ledger) in [before, now].into_iter().enumerate() {
+        for row in &ledger.rows {
+            both.entry(&row.id).or_default()[side] = Some(row);
+        }
+    }
+    let score = |row: &Row| row.score().map_or("no score".to_owned(), |n| n.to_string());
+    let line = |rows: [Option<&Row>; 2]| match rows {
+        [Some(old), Some(new)] => (score(old) != score(new))
+            .then(|| format!("{}: {} → {}", new.who(), score(old), score(new))),
+        [None, Some(new)] => Some(format!("{}: new, {}", new.who(), score(new))),
+        [Some(old), None] => Some(format!("{}: {} → not in the class", old.who(), score(old))),
+        [None, None] => None,
+    };
+    both.into_values().filter_map(line).collect()
+}

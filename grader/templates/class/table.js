@@ -1,0 +1,26 @@
+const table = document.getElementById("students");
+const headings = [...table.tHead.rows[0].cells];
+const rows = [...table.tBodies[0].rows];
+const alphabet = new Intl.Collator(undefined, { numeric: true });
+
+function sortBy(heading) {
+  const sign = heading.ariaSort === "ascending" ? -1 : 1;
+  for (const other of headings) other.ariaSort = null;
+  heading.ariaSort = sign > 0 ? "ascending" : "descending";
+  const compare = heading.classList.contains("number")
+    ? (a, b) => parseFloat(a) - parseFloat(b)
+    : alphabet.compare;
+  const keyed = rows.map((row) => [row.cells[heading.cellIndex].textContent.trim(), row]);
+  // Empty cells go last either way.
+  keyed.sort(([a], [b]) => (a && b ? sign * compare(a, b) : !a - !b));
+  table.tBodies[0].replaceChildren(...keyed.map(([, row]) => row));
+}
+
+for (const heading of headings) heading.addEventListener("click", () => sortBy(heading));
+
+document.getElementById("filter").addEventListener("input", ({ target }) => {
+  const wanted = target.value.trim().toLowerCase();
+  for (const row of rows) {
+    row.hidden = ![...row.cells].some((cell) => cell.textContent.toLowerCase().includes(wanted));
+  }
+});

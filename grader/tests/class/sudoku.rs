@@ -1,0 +1,40 @@
+//! The real course, in Rust.
+
+use crate::common::{edited, root};
+use crate::scene::{Scene, assert_has, zip};
+
+const PLAIN: &str = include_str!("../submissions/sudoku/plain.rs");
+
+#[test]
+fn only_the_students_own_files_are_taken_and_mistakes_are_named() {
+    let scene = Scene::new();
+    let project = zip(&[
+        ("sudoku/src/lib.rs", PLAIN),
+        ("sudoku/src/main.rs", "fn main() { panic!() }"),
+        ("sudoku/build.rs", "fn main() { panic!() }"),
+        ("sudoku/Cargo.toml", "not even TOML"),
+    ]);
+    scene.hand_in(&[
+        ("ann.zip", project),
+        ("bo.rs", edited(PLAIN, &[("c < '1'", "c < '0'")]).into()),
+        ("cy/lib.rs", "pub struct Sudoku {".into()),
+    ]);
+    let line = format!("class sudoku in --out out --course '{}'", root().display());
+    scene.run(&line).success();
+    assert_eq!(
+        scene.grades("id verdict"),
+        ["ann | passed", "bo | wrong_output", "cy | compile_error"]
+    );
+    let kept = crate::common::files_below(&scene.path("out/submissions/ann"));
+    assert_eq!(kept, [scene.path("out/submissions/ann/src/lib.rs")]);
+    assert_has(
+        &scene.read("out/index.html"),
+        "<strong>accepts-zero</strong>",
+    );
+
+    let alone = crate::common::grade("sudoku", &scene.read("in/bo.rs"));
+    let in_class = &scene.json("out/results/bo.json")["exercises"][0];
+    for key in ["score", "groups", "mistakes"] {
+        assert_eq!(in_class[key], alone[key]);
+    }
+}
