@@ -415,7 +415,7 @@ fn a_student_sees_only_the_name_score_and_verdict_of_a_hidden_group() {
         "{text}"
     );
     for shown in [text, read(bench.path().join("report.json"))] {
-        for secret in ["SECRET", "multiple", "one-repeat", "20060403"] {
+        for secret in ["SECRET", "multiple", "rows/1-one-repeat", "20060403"] {
             assert!(!shown.contains(secret), "{secret} in {shown}");
         }
     }

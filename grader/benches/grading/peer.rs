@@ -30,7 +30,10 @@ impl Peer {
         }\n"
         .to_owned();
         let files = common::files_below(&root.join("fixtures/sudoku"));
-        let cases = files.iter().filter(|file| file.ends_with("input.txt")).filter_map(|file| file.parent()?.to_str());
+        let cases = files
+            .iter()
+            .filter(|file| file.ends_with("input.txt"))
+            .filter_map(|file| file.parent()?.to_str());
         for (number, case) in cases.enumerate() {
             writeln!(tests, "#[test] fn case_{number}() {{ replay({case:?}) }}").unwrap();
         }
@@ -52,7 +55,9 @@ impl Peer {
 
     pub fn cargo_test(&self) -> Command {
         let mut cargo = Command::new("cargo");
-        cargo.args(["test", "--offline", "--package", "sudoku"]).current_dir(self.0.path());
+        cargo
+            .args(["test", "--offline", "--package", "sudoku"])
+            .current_dir(self.0.path());
         cargo.env("CARGO_TARGET_DIR", Path::new("target"));
         cargo
     }
@@ -61,7 +66,11 @@ impl Peer {
 /// The user and system time of `command`, which must succeed, and of all that it starts.
 pub fn cpu_time(command: &mut Command) -> Duration {
     let before = children_time();
-    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+    let status = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status()
+        .unwrap();
     assert!(status.success(), "{command:?} failed");
     children_time().saturating_sub(before)
 }
@@ -76,7 +85,8 @@ fn children_time() -> Duration {
         usage
     };
     let duration = |time: libc::timeval| {
-        Duration::from_secs(time.tv_sec.unsigned_abs()) + Duration::from_micros(time.tv_usec.try_into().unwrap())
+        Duration::from_secs(time.tv_sec.unsigned_abs())
+            + Duration::from_micros(time.tv_usec.try_into().unwrap())
     };
     duration(usage.ru_utime) + duration(usage.ru_stime)
 }

@@ -6,13 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs};
 
 use super::memo::{Memo, Remembered};
-use crate::build::{Recipe, Subject, Work};
+use crate::build::{Recipe, Work};
 use crate::cancel::Cancel;
-use crate::course::cases::{Case, INPUT};
 use crate::course::language::Language;
 use crate::digest::Digest;
 use crate::error::{Error, IoContext, Result};
-use crate::invocation::Invocation;
 use crate::judge::{Exam, Observer, Options};
 use crate::parallel::Lazy;
 use crate::report::{Audience, ExerciseReport, GroupKind};
@@ -103,11 +101,11 @@ impl<'a> Marker<'a> {
         self.cases_are_made.get(|| self.make_cases(cancel))?;
         self.graded_anew.fetch_add(1, Ordering::Relaxed);
         let work = self.memo.remembered(work, &program.finish());
-        let mut guide = Guide {
+        let mut watcher = RaceWatcher {
             exam: self.exam,
             work: &work,
         };
-        let graded = self.exam.grade(&work, OPTIONS, &mut guide, cancel);
+        let graded = self.exam.grade(&work, OPTIONS, &mut watcher, cancel);
         // The signal that stops us may have reached the compiler or a run first.
         cancel.check()?;
         let mut report = match graded {
@@ -115,7 +113,7 @@ impl<'a> Marker<'a> {
             Err(error) => return self.failed(error),
         };
         report.protections = Some(tools.protections);
-        name_inputs_as_students_have_them(&mut report);
+        self.exam.address_to_workspace(&mut report);
         work.save()?;
         if !work.was_disturbed() {
             self.memo.keep_result(&result, &report)?;
@@ -202,35 +200,15 @@ fn this_grader() -> Result<String> {
     Ok(format!("{version} {} {time:?}", about.len()))
 }
 
-/// Where the course lies on the instructor's machine is of no use to a student.
-fn name_inputs_as_students_have_them(report: &mut ExerciseReport) {
-    for case in &mut report.cases {
-        let input = case.failure.as_mut().and_then(|f| f.input.as_mut());
-        if let Some(file) = input.and_then(|input| input.file.as_mut()) {
-            *file = format!("fixtures/{}/{}/{INPUT}", report.name, case.name);
-        }
-    }
-}
-
-struct Guide<'a> {
+/// Tells the memo when the race begins.
+struct RaceWatcher<'a> {
     exam: &'a Exam,
     work: &'a Remembered<'a>,
 }
 
-impl Observer for Guide<'_> {
+impl Observer for RaceWatcher<'_> {
     fn started_group(&mut self, name: &str) {
         let kind = self.exam.exercise.group(name).map(|group| group.kind);
         self.work.set_racing(kind == Some(GroupKind::Race));
-    }
-
-    /// A command for the student's own workspace, which has the stored cases alone.
-    fn rerun(&mut self, case: &Case, _is_shrunk: bool) -> Option<String> {
-        case.folder.as_ref()?;
-        let (exercise, language) = (&self.exam.exercise, &self.work.submission()?.language);
-        let mut words = vec!["check", &exercise.name, "--case", &case.name];
-        if language.name() != exercise.languages[0].name() {
-            words.extend(["--submission", language.main_file()]);
-        }
-        Some(Invocation::installed().with(words).to_string())
     }
 }

@@ -10,17 +10,15 @@ use std::path::{Path, PathBuf};
 use super::{Context, Status};
 use crate::build::{Recipe, Toolchain, Work};
 use crate::cancel::Cancel;
-use crate::course::cases::Case;
 use crate::course::{Course, Exercise};
 use crate::error::{Error, IoContext, Result};
-use crate::invocation::Invocation;
-use crate::judge::{Exam, Observer, Options};
+use crate::judge::{Exam, Options};
 use crate::platform::{Platform, archive};
 use crate::render::{Format, github};
-use crate::report::{Audience, ExerciseReport, Report, Verdict, Visible};
+use crate::report::{Audience, Report, Verdict, Visible};
 use crate::run::{Isolation, Trust};
 use crate::submission::Submission;
-use crate::submission::tree::Archive;
+use crate::submission::archive::Archive;
 use crate::{cache, console, files};
 
 /// Grades the files in the current folder.
@@ -85,8 +83,8 @@ fn grade(args: &Args, cancel: &Cancel) -> Result<Visible> {
         ..Options::default()
     };
     let work = Work::new(&exam.exercise, found);
-    let mut exercise = exam.grade(&work, options, &mut AtHome(&exam.exercise), cancel)?;
-    name_inputs_from(&course.root, &mut exercise);
+    let mut exercise = exam.grade(&work, options, &mut (), cancel)?;
+    exam.address_to_workspace(&mut exercise);
     let report = Report::new(
         course.info()?,
         Toolchain::version_used(),
@@ -134,28 +132,4 @@ fn require_isolation(
         ));
     }
     Ok(())
-}
-
-/// Suggests commands for the student's own workspace, which has no generated cases.
-struct AtHome<'a>(&'a Exercise);
-
-impl Observer for AtHome<'_> {
-    fn rerun(&mut self, case: &Case, _is_shrunk: bool) -> Option<String> {
-        let words = ["check", &self.0.name, "--case", &case.name];
-        let command = Invocation::installed().with(words);
-        case.folder.is_some().then(|| command.to_string())
-    }
-}
-
-/// Names each input as it lies in a workspace, and not in our scratch folder.
-fn name_inputs_from(root: &Path, exercise: &mut ExerciseReport) {
-    let failures = exercise
-        .cases
-        .iter_mut()
-        .filter_map(|case| case.failure.as_mut());
-    for file in failures.filter_map(|failure| failure.input.as_mut()?.file.as_mut()) {
-        if let Ok(inside) = Path::new(file).strip_prefix(root) {
-            *file = inside.display().to_string();
-        }
-    }
 }

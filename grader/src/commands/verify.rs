@@ -193,7 +193,7 @@ impl Audit<'_> {
                 Error::in_file(&path, Some(trial.line), format!("`{name}` {cause}")).to_string(),
             );
         }
-        if fresh != exam.evidence {
+        if fresh != Evidence::load(&exam.exercise)? {
             let bless = self.context.grader.with(["bless", &exam.exercise.name]);
             faults.push(format!(
                 "{} is stale; update it with: {bless}",

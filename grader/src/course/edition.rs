@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::config::GroupKind;
 use super::layout::{COURSE_FILE, STARTER};
 use super::mistakes::Evidence;
 use super::toml_file::{FORMAT_VERSION, TomlFile};
@@ -86,7 +85,7 @@ impl Course {
         match name.split('/').collect::<Vec<_>>()[..] {
             ["fixtures", folder, "exercise.toml"] => listed(folder).is_some(),
             ["fixtures", folder, group, _, ..] => {
-                listed(folder).is_some_and(|exercise| is_visible(exercise, group))
+                listed(folder).is_some_and(|exercise| exercise.shows_cases_of(group))
             }
             ["fixtures" | "solutions", ..] => false,
             ["exercises", folder, _, ..] => {
@@ -111,34 +110,12 @@ pub fn in_students_place(name: &str) -> Option<String> {
     Some(format!("{exercise}/{file}"))
 }
 
-fn is_visible(exercise: &Exercise, group: &str) -> bool {
-    exercise
-        .group(group)
-        .is_some_and(|group| group.kind == GroupKind::Cases && !group.hidden)
-}
-
 /// The exercise's settings and evidence, where they say anything about a hidden group.
 fn censored(exercise: &Exercise) -> Result<Files> {
     let path = |file: &str| format!("fixtures/{}/{file}", exercise.name);
     let mut files = Files::new();
 
-    // `bless` leaves hidden cases out, but a group may have been hidden since.
-    let is_public = |case: &String| {
-        case.split('/')
-            .next()
-            .is_some_and(|group| is_visible(exercise, group))
-    };
-    let mut mistakes = Evidence::load(exercise)?;
-    mistakes.retain(|evidence| {
-        evidence
-            .witnesses
-            .keys()
-            .chain(&evidence.controls)
-            .all(is_public)
-    });
-    for evidence in &mut mistakes {
-        evidence.also_breaks.retain(is_public);
-    }
+    let mistakes = Evidence::load_public(exercise)?;
     if !mistakes.is_empty() {
         files.insert(
             path("mistakes.json"),

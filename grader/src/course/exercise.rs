@@ -67,6 +67,12 @@ impl Exercise {
         self.root.join("solutions").join(&self.name)
     }
 
+    /// Whether students have the cases of the group with this `name`.
+    pub fn shows_cases_of(&self, name: &str) -> bool {
+        self.group(name)
+            .is_some_and(|group| group.kind == GroupKind::Cases && !group.hidden)
+    }
+
     /// False in a student's workspace.
     pub fn has_reference(&self) -> bool {
         self.solution_folder().is_dir()

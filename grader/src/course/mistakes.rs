@@ -161,6 +161,20 @@ impl Evidence {
         }
     }
 
+    /// What students may be told. `bless` leaves hidden cases out, but a group may be hidden since.
+    pub fn load_public(exercise: &Exercise) -> Result<Vec<Self>> {
+        let is_public = |case: &String| {
+            let group = case.split('/').next().unwrap_or_default();
+            exercise.shows_cases_of(group)
+        };
+        let mut all = Self::load(exercise)?;
+        all.retain(|own| own.witnesses.keys().chain(&own.controls).all(is_public));
+        for evidence in &mut all {
+            evidence.also_breaks.retain(is_public);
+        }
+        Ok(all)
+    }
+
     pub fn to_json(mistakes: Vec<Self>) -> String {
         let file = EvidenceFile {
             version: FORMAT_VERSION,

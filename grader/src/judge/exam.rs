@@ -38,7 +38,7 @@ const ON_HAND_IN: &str = "tested when you hand in";
 impl Exam {
     /// The exercise's own groups.
     pub fn new(exercise: Exercise, seed: Option<u64>) -> Result<Self> {
-        let evidence = Evidence::load(&exercise)?;
+        let evidence = Evidence::load_public(&exercise)?;
         Ok(Self {
             evidence,
             ..Self::without_evidence(exercise, seed)?

@@ -6,7 +6,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn run(input: impl Into<Vec<u8>>) -> assert_cmd::assert::Assert {
-    Command::new(env!("CARGO_BIN_EXE_sudoku-solution")).write_stdin(input).assert()
+    Command::new(env!("CARGO_BIN_EXE_sudoku-solution"))
+        .write_stdin(input)
+        .assert()
 }
 
 #[test]
@@ -31,14 +33,31 @@ fn every_line_of_boards_is_a_board_and_none_is_trimmed() {
 #[test]
 fn a_bad_line_is_named_and_what_came_before_it_is_kept() {
     for (line, cause) in [
-        ("solve", "unknown command \"solve\"; the commands are set, row, check, print, new"),
-        ("set 0 0", "`set` takes a row, a column and a character, as in set 0 8 ' '"),
-        ("set 0 x 1", "the column \"x\" is not a whole number that fits an i32"),
-        ("set 0 0 12", "\"12\" is not one character, bare or in single quotes"),
-        ("row 0 12 34", "`row` takes a row and one word, as in row 0 53..7...."),
+        (
+            "solve",
+            "unknown command \"solve\"; the commands are set, row, check, print, new",
+        ),
+        (
+            "set 0 0",
+            "`set` takes a row, a column and a character, as in set 0 8 ' '",
+        ),
+        (
+            "set 0 x 1",
+            "the column \"x\" is not a whole number that fits an i32",
+        ),
+        (
+            "set 0 0 12",
+            "\"12\" is not one character, bare or in single quotes",
+        ),
+        (
+            "row 0 12 34",
+            "`row` takes a row and one word, as in row 0 53..7....",
+        ),
         ("print 1", "`print` stands alone, but \"1\" follows"),
     ] {
-        let refused = run(format!("check\n\n{line}\ncheck\n")).code(2).stdout("> check\ntrue\n");
+        let refused = run(format!("check\n\n{line}\ncheck\n"))
+            .code(2)
+            .stdout("> check\ntrue\n");
         refused.stderr(format!("error: standard input, line 3: {cause}\n"));
     }
 }

@@ -6,14 +6,20 @@ use std::process::Command;
 #[test]
 fn every_pair_of_peers_and_every_digit_of_every_unit_is_a_lone_repeat() {
     for seed in ["1", "2"] {
-        let output = Command::new(env!("CARGO_BIN_EXE_sudoku-generator")).args([seed, "5"]).output().unwrap();
+        let output = Command::new(env!("CARGO_BIN_EXE_sudoku-generator"))
+            .args([seed, "5"])
+            .output()
+            .unwrap();
         let text = String::from_utf8(output.stdout).unwrap().replace("%%", "");
         let (mut pairs, mut digits) = (BTreeSet::new(), BTreeSet::new());
         for script in text.split("new\n") {
             let words: Vec<&str> = script.split_whitespace().collect();
-            let ["set", top, left, digit, "set", row, column, same, "check"] = words[..] else { continue };
+            let ["set", top, left, digit, "set", row, column, same, "check"] = words[..] else {
+                continue;
+            };
             assert_eq!(digit, same);
-            let [top, left, row, column] = [top, left, row, column].map(|word| word.parse::<usize>().unwrap());
+            let [top, left, row, column] =
+                [top, left, row, column].map(|word| word.parse::<usize>().unwrap());
             let unit = match (top == row, left == column) {
                 (true, _) => row,
                 (_, true) => 9 + column,
