@@ -107,10 +107,10 @@ pub fn bless(exercise: &Exercise, only_check: bool, context: &Context) -> Result
             let which = if names.len() > DRAWN {
                 count(names.len(), "mistake")
             } else {
-                names.join(", ")
+                format!("`{}`", names.join("`, `"))
             };
             let line = format!(
-                "{} {}: {which}",
+                "{} {}: the evidence for {which}",
                 label("wrote"),
                 files::shown(&Evidence::path(exercise))
             );

@@ -20,8 +20,15 @@ pub struct Variant {
     pub says: String,
     pub groups: Vec<String>,
     pub files: Files,
+    pub beside: Vec<Pair>,
     /// Where mistakes.toml declares it.
     pub line: usize,
+}
+
+/// Another mistake, which changes what a variant prints on every one of its witnesses.
+pub struct Pair {
+    pub other: Files,
+    pub both: Files,
 }
 
 #[derive(Deserialize)]
@@ -40,6 +47,8 @@ struct Entry {
     says: String,
     #[serde(default)]
     groups: Vec<Spanned<String>>,
+    #[serde(default)]
+    beside: Vec<Spanned<String>>,
     edits: Vec<Edit>,
 }
 
@@ -62,8 +71,17 @@ pub fn variants(exercise: &Exercise, reference: &Files, main_file: &str) -> Resu
         return Ok(Vec::new());
     }
     let source = TomlFile::read(&path)?;
+    let entries = source.parse_versioned::<Catalogue>()?.mistakes;
+    let edited = |files: &Files, entry: &Entry| -> Result<Files> {
+        let mut files = files.clone();
+        for edit in &entry.edits {
+            edit.apply(&mut files, main_file)
+                .map_err(|cause| source.error(&edit.find.span(), cause))?;
+        }
+        Ok(files)
+    };
     let mut variants: Vec<Variant> = Vec::new();
-    for entry in source.parse_versioned::<Catalogue>()?.mistakes {
+    for entry in &entries {
         let name = entry.name.get_ref().to_string();
         if variants.iter().any(|earlier| earlier.name == name) {
             return Err(source.error(&entry.name.span(), format!("`{name}` is declared twice")));
@@ -76,15 +94,21 @@ pub fn variants(exercise: &Exercise, reference: &Files, main_file: &str) -> Resu
             let cause = format!("the exercise has no group `{}`", group.get_ref());
             return Err(source.error(&group.span(), cause));
         }
-        let mut files = reference.clone();
-        for edit in &entry.edits {
-            edit.apply(&mut files, main_file)
-                .map_err(|cause| source.error(&edit.find.span(), cause))?;
-        }
+        let files = edited(reference, entry)?;
+        let pair = |name: &Spanned<String>| {
+            let is_meant = |other: &&Entry| **other.name.get_ref() == **name.get_ref();
+            let unknown = || source.error(&name.span(), format!("there is no mistake `{name}`"));
+            let other = entries.iter().find(is_meant).ok_or_else(unknown)?;
+            Ok(Pair {
+                other: edited(reference, other)?,
+                both: edited(&files, other)?,
+            })
+        };
         variants.push(Variant {
             name,
-            says: entry.says,
-            groups: entry.groups.into_iter().map(Spanned::into_inner).collect(),
+            says: entry.says.clone(),
+            groups: entry.groups.iter().map(ToString::to_string).collect(),
+            beside: entry.beside.iter().map(pair).collect::<Result<_>>()?,
             files,
             line: source.line(&entry.name.span()),
         });
@@ -119,6 +143,9 @@ pub struct Evidence {
     pub says: String,
     /// The cases that the variant fails, and what it does on each.
     pub witnesses: BTreeMap<String, Behaviour>,
+    /// What it does on a witness when it comes together with another mistake.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub beside_others: Vec<(String, Behaviour)>,
     /// The other cases of the same groups, which it passes.
     pub controls: Vec<String>,
     /// The cases that it fails in other groups, where it may blur another mistake's evidence.

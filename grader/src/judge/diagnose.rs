@@ -54,7 +54,11 @@ pub fn diagnose(catalogue: &[Evidence], observed: &Observed) -> Vec<Mistake> {
 impl<'a> Suspect<'a> {
     /// None if no witness matches.
     fn new(evidence: &'a Evidence, observed: &Observed) -> Option<Self> {
-        let witnesses = evidence.witnesses.iter();
+        let beside_others = evidence
+            .beside_others
+            .iter()
+            .map(|(case, seen)| (case, seen));
+        let witnesses = evidence.witnesses.iter().chain(beside_others);
         let matched = witnesses.filter(|(case, behaviour)| observed.get(*case) == Some(behaviour));
         let matched: BTreeSet<&str> = matched.map(|(case, _)| case.as_str()).collect();
         (!matched.is_empty()).then_some(Self { evidence, matched })
@@ -120,6 +124,7 @@ mod tests {
                 name,
                 says: String::new(),
                 witnesses,
+                beside_others: Vec::new(),
                 controls,
                 also_breaks: Vec::new(),
             }

@@ -8,8 +8,9 @@ use crate::build::{self, Prebuilt};
 use crate::cancel::Cancel;
 use crate::course::Exercise;
 use crate::course::config::GroupKind;
-use crate::course::mistakes::{self, Evidence, Variant};
+use crate::course::mistakes::{self, Behaviour, Evidence, Variant};
 use crate::error::{Error, Result};
+use crate::files::Files;
 use crate::parallel;
 use crate::report::Verdict;
 use crate::submission::Submission;
@@ -32,36 +33,49 @@ pub fn try_catalogue(exercise: &Exercise, cancel: &Cancel) -> Result<Vec<Trial>>
         .retain(|group| group.kind == GroupKind::Cases && !group.hidden && !group.optional);
     let exam = Exam::without_evidence(visible, None)?;
     parallel::map(&variants, cancel, |variant, cancel| {
-        let code = Submission {
-            files: variant.files.clone(),
-            ..reference.clone()
+        let observe = |files: &Files| {
+            let code = Submission {
+                files: files.clone(),
+                ..reference.clone()
+            };
+            observe(&exam, variant, code, cancel)
         };
-        let what = format!("mistake `{}`", variant.name);
-        let (program, _) =
-            build::course_program(exercise, &code, &what, cancel).map_err(|error| match error {
-                Error::Message(cause) => Error::in_file(
-                    &mistakes::catalogue_path(exercise),
-                    Some(variant.line),
-                    cause,
-                ),
-                other => other,
-            })?;
-        let options = Options {
-            jobs: NonZeroUsize::MIN,
-            ..Options::default()
-        };
-        let (_, observed) = exam.observe(
-            &Prebuilt::of_course(program, code),
-            options,
-            &mut (),
-            cancel,
-        )?;
+        let observed = observe(&variant.files)?;
+        let mut evidence = evidence(&exam, variant, &observed);
+        for pair in &variant.beside {
+            let other = observe(&pair.other)?;
+            let is_telling = |(case, seen): &(String, Behaviour)| {
+                let is_new = seen.verdict != Verdict::Passed && other.get(case) != Some(seen);
+                is_new && evidence.witnesses.contains_key(case)
+            };
+            let both = observe(&pair.both)?.into_iter();
+            evidence.beside_others.extend(both.filter(is_telling));
+        }
         Ok(Trial {
-            evidence: evidence(&exam, variant, &observed),
+            evidence,
             line: variant.line,
             observed,
         })
     })
+}
+
+fn observe(exam: &Exam, variant: &Variant, code: Submission, cancel: &Cancel) -> Result<Observed> {
+    let what = format!("mistake `{}`", variant.name);
+    let in_catalogue = |error| match error {
+        Error::Message(cause) => {
+            let path = mistakes::catalogue_path(&exam.exercise);
+            Error::in_file(&path, Some(variant.line), cause)
+        }
+        other => other,
+    };
+    let (program, _) =
+        build::course_program(&exam.exercise, &code, &what, cancel).map_err(in_catalogue)?;
+    let options = Options {
+        jobs: NonZeroUsize::MIN,
+        ..Options::default()
+    };
+    let subject = Prebuilt::of_course(program, code);
+    Ok(exam.observe(&subject, options, &mut (), cancel)?.1)
 }
 
 impl Trial {
@@ -89,6 +103,7 @@ fn evidence(exam: &Exam, variant: &Variant, observed: &Observed) -> Evidence {
         name,
         says,
         witnesses: [].into(),
+        beside_others: Vec::new(),
         controls: Vec::new(),
         also_breaks: Vec::new(),
     };

@@ -23,9 +23,11 @@ fn exercise(exercise: &ExerciseReport, most_bytes: usize) -> String {
         blocks.push(fenced(&failure::plain(None, exercise.verdict, build)));
         return blocks.join("\n\n") + "\n\n";
     }
-    let mut failures = failure::worth_showing(&exercise.cases)
+    let failures = failure::worth_showing(&exercise.cases)
         .filter_map(|case| Some((&case.name, fenced(&failure::of_case(case)?))));
-    blocks.extend(failures.next().map(|(_, first)| first));
+    let mut failures = failures.peekable();
+    let featured = failures.next_if(|(_, first)| first.len() <= most_bytes);
+    blocks.extend(featured.map(|(_, first)| first));
     let used: usize = blocks.iter().map(String::len).sum();
     let mistakes = exercise.mistakes.iter();
     blocks.extend(mistakes.map(|one| format!("> **Likely mistake:** {}", escaped(&one.says))));

@@ -201,7 +201,11 @@ fn listing<'a>(
     names: impl Iterator<Item = &'a str>,
     advice: &str,
 ) -> Box<Failure> {
+    // The list is cut short, and a file that was not read is the likeliest to be the one meant.
+    let mut names: Vec<&str> = names.collect();
+    names.sort_by_key(|name| !matches!(tree.files[*name], Entry::Refused(_)));
     let mut lines: Vec<String> = names
+        .into_iter()
         .map(|name| match &tree.files[name] {
             Entry::Refused(reason) => draw::text(format!("{}{name}: {reason}", tree.prefix)),
             _ => draw::text(format!("{}{name}", tree.prefix)),
