@@ -64,7 +64,7 @@ fn the_authors_guide_works_step_by_step() {
                     ["cd", folder] => here.push(folder),
                     ["rm", "-r", folder] => fs::remove_dir_all(here.join(folder)).unwrap(),
                     ["grader", ref arguments @ ..] => {
-                        drop(grader_in(&here).args(arguments).assert().success())
+                        drop(grader_in(&here).args(arguments).assert().success());
                     }
                     _ => panic!("the test cannot follow {line:?}"),
                 }

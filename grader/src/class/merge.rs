@@ -83,5 +83,8 @@ fn differences(a: &Basis, b: &Basis) -> String {
         (a.assignment != b.assignment, "--assignment"),
     ];
     let differing = parts.into_iter().filter(|(differs, _)| *differs);
-    Vec::from_iter(differing.map(|(_, what)| what)).join(", ")
+    differing
+        .map(|(_, what)| what)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

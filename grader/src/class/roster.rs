@@ -172,9 +172,10 @@ impl Roster {
 /// An id as it is after a spreadsheet has taken it for a number, or a person has typed it.
 pub fn loosely(id: &str) -> String {
     let whole = id.strip_suffix(".0").unwrap_or(id);
-    match whole.bytes().all(|byte| byte.is_ascii_digit()) {
-        true => whole.trim_start_matches('0').to_owned(),
-        false => id.to_lowercase(),
+    if whole.bytes().all(|byte| byte.is_ascii_digit()) {
+        whole.trim_start_matches('0').to_owned()
+    } else {
+        id.to_lowercase()
     }
 }
 

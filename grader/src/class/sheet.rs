@@ -154,9 +154,12 @@ pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     for row in rows {
         let as_text = |cell: String| {
             // Where the semicolon is the separator, what follows one starts a cell.
-            let pieces = cell.split(';').map(|piece| match is_formula(piece) {
-                true => format!("'{piece}"),
-                false => piece.to_owned(),
+            let pieces = cell.split(';').map(|piece| {
+                if is_formula(piece) {
+                    format!("'{piece}")
+                } else {
+                    piece.to_owned()
+                }
             });
             pieces.collect::<Vec<_>>().join(";")
         };

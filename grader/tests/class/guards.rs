@@ -50,7 +50,10 @@ fn a_limit_costs_only_the_student_who_is_past_it() {
     let inner = zip(&[("answer.sh", RIGHT)]);
     let two_deep = zip(&[("inner.zip", &inner)]);
     let names: Vec<String> = (0..17).map(|n| format!("{n:02}.zip")).collect();
-    let mut many = Vec::from_iter(names.iter().map(|n| (&**n, zip(&[("notes.md", "")]))));
+    let mut many: Vec<_> = names
+        .iter()
+        .map(|n| (&**n, zip(&[("notes.md", "")])))
+        .collect();
     many[16].1.clone_from(&inner);
     let mut huge = tar::Header::new_gnu();
     huge.set_path("answer.sh").unwrap();
@@ -179,7 +182,7 @@ fn names_and_output_stay_text() {
         "x;@y",
     ];
     let paths = names.map(|name| format!("{name}/answer.sh"));
-    let mut files = Vec::from_iter(paths.iter().map(|path| (&**path, shout)));
+    let mut files: Vec<_> = paths.iter().map(|path| (&**path, shout)).collect();
     files.push(("<b>\x1B[2J.txt", ""));
     scene.write("in", zip(&files));
     scene.write("roster.csv", "id,name\nNUL,@SUM(1)\n../../x,-2+3\n");

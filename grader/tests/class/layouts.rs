@@ -20,7 +20,11 @@ fn a_plain_class_is_the_same_as_a_folder_a_zip_or_a_tar() {
         ("notes.txt", b"to do"),
     ];
     let names = files.map(|(name, _)| format!("week 3/{name}"));
-    let wrapped = Vec::from_iter(names.iter().zip(files).map(|(n, (_, c))| (&**n, c)));
+    let wrapped: Vec<_> = names
+        .iter()
+        .zip(files)
+        .map(|(n, (_, c))| (&**n, c))
+        .collect();
     for archive in [
         None,
         Some(zip(&files)),

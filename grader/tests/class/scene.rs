@@ -121,8 +121,13 @@ impl Scene {
         let header = reader.headers().unwrap().clone();
         let column = |heading| header.iter().position(|cell| cell == heading).unwrap();
         let columns: Vec<usize> = headings.split(' ').map(column).collect();
-        let line =
-            |row: csv::StringRecord| Vec::from_iter(columns.iter().map(|&at| &row[at])).join(" | ");
+        let line = |row: csv::StringRecord| {
+            columns
+                .iter()
+                .map(|&at| &row[at])
+                .collect::<Vec<_>>()
+                .join(" | ")
+        };
         reader.records().map(|row| line(row.unwrap())).collect()
     }
 

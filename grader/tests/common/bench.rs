@@ -74,7 +74,7 @@ impl Bench {
     }
 
     pub fn assert_nothing_is_left(&self) {
-        assert_eq!(self.processes(), [Path::new(""); 0]);
+        assert_eq!(self.processes(), Vec::<PathBuf>::new());
         assert_eq!(fs::read_dir(self.path().join("tmp")).unwrap().count(), 0);
     }
 }

@@ -45,13 +45,13 @@ count = 1
 /// A program that runs `body` with its input as `line`, whose first word is the number `n`.
 pub fn program(body: &str) -> String {
     format!(
-        r#"fn main() {{
+        r"fn main() {{
     let line = std::io::stdin().lines().next().unwrap().unwrap();
     let (n, word) = line.split_once(' ').unwrap();
     let n: i64 = n.parse().unwrap();
     {body}
 }}
-"#
+"
     )
 }
 

@@ -72,7 +72,10 @@ fn parse(file: &mut dyn Read) -> io::Result<BTreeMap<String, About>> {
     let lines = lines.map_while(|line| line.map_err(|error| failure = Some(error)).ok());
     let characters = lines.flat_map(|line| {
         let text = String::from_utf8_lossy(&line);
-        Vec::from_iter(text.trim_start_matches('\u{FEFF}').chars().chain(['\n']))
+        text.trim_start_matches('\u{FEFF}')
+            .chars()
+            .chain(['\n'])
+            .collect::<Vec<_>>()
     });
     let known = gather(Parser::new(characters));
     failure.map_or(known, Err)
