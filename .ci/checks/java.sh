@@ -1,11 +1,7 @@
 #!/usr/bin/env bash
 # The tests that need a JDK.
 set -euo pipefail
+source .ci/lib.sh
 
-if ! command -v javac >/dev/null; then
-    as_root=()
-    [ "$(id -u)" -eq 0 ] || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" apt-get install -y -qq default-jdk-headless
-fi
-cargo test --locked --workspace --test java -- --ignored
+command -v javac >/dev/null || need default-jdk-headless
+cargo test --locked --workspace --test java --test class -- --ignored --skip browser --skip slurm

@@ -242,8 +242,12 @@ fn a_suggested_command_works_when_pasted() {
         let mut shell = Command::new("sh");
         shell
             .current_dir(bench.path())
-            .env("GRADER_CACHE", env!("CARGO_TARGET_TMPDIR"));
-        let again = stdout(shell.args(["-c", &format!("\"$0\" {command}"), common::GRADER]));
+            .env("GRADER_CACHE", common::cache());
+        let again = stdout(
+            shell
+                .args(["-c", &format!("\"$0\" {command}")])
+                .arg(common::grader_path()),
+        );
         assert!(again.contains("0 of 1 chosen case passed"), "{again}");
         let yours = |text: &str| {
             text.lines()

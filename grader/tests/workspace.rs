@@ -90,7 +90,7 @@ fn cargo_test_in_a_workspace_fails_until_the_work_is_right() {
         let mut cargo = assert_cmd::Command::new(env!("CARGO"));
         cargo
             .current_dir(&mine)
-            .env("GRADER_CACHE", env!("CARGO_TARGET_TMPDIR"))
+            .env("GRADER_CACHE", common::cache())
             .env("CARGO_TARGET_DIR", mine.join("target"));
         cargo
             .args(["test", "--offline", "-p", "sudoku", "--test", "graded"])

@@ -77,7 +77,7 @@ pub fn cpu_time(command: &mut Command) -> Duration {
 
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "std cannot tell CPU time")]
-fn children_time() -> Duration {
+pub fn children_time() -> Duration {
     // SAFETY: rusage is plain integers, and the call writes only to it.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
@@ -92,6 +92,6 @@ fn children_time() -> Duration {
 }
 
 #[cfg(not(unix))]
-fn children_time() -> Duration {
+pub fn children_time() -> Duration {
     panic!("this benchmark measures CPU time on Unix only")
 }

@@ -11,5 +11,6 @@ mod layouts;
 mod regrade;
 mod scene;
 mod shards;
+mod slurm;
 mod sudoku;
 mod tables;

@@ -44,6 +44,24 @@ fn neither_jobs_nor_the_cache_change_a_byte() {
 }
 
 #[test]
+fn a_busy_machine_changes_no_grade() {
+    let scene = Scene::new();
+    scene.edit(
+        EXERCISE_FILE,
+        "[lang",
+        "limits = { cpu_seconds = 0.5 }\n[lang",
+    );
+    // With this many to a core, each of these runs waits for far longer than its limit.
+    let crowd = 24 * std::thread::available_parallelism().unwrap().get();
+    let slow = format!("i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done\n{RIGHT}");
+    for number in 0..crowd {
+        scene.write(&format!("in/s{number}.sh"), format!("{slow}# {number}\n"));
+    }
+    scene.grade(&format!("--jobs {crowd}"));
+    assert_eq!(scene.grades("score"), vec!["100"; crowd]);
+}
+
+#[test]
 fn only_a_changed_submission_is_graded_again() {
     let scene = class(3);
     scene.grade("");

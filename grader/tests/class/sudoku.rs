@@ -1,9 +1,7 @@
 //! The real course, in Rust.
 
-use crate::common::{edited, root};
+use crate::common::{PLAIN, edited, root};
 use crate::scene::{Scene, assert_has, zip};
-
-const PLAIN: &str = include_str!("../submissions/sudoku/plain.rs");
 
 #[test]
 fn only_the_students_own_files_are_taken_and_mistakes_are_named() {
@@ -37,4 +35,26 @@ fn only_the_students_own_files_are_taken_and_mistakes_are_named() {
     for key in ["score", "groups", "mistakes"] {
         assert_eq!(in_class[key], alone[key]);
     }
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_and_rust_are_graded_side_by_side() {
+    let scene = Scene::new();
+    let right = include_str!("../submissions/java/Sudoku.java");
+    let project = zip(&[("sudoku/src/main/java/fi/example/Sudoku.java", right)]);
+    let zero = edited(right, &[("c < '1'", "c < '0'")]);
+    scene.hand_in(&[
+        ("ann.zip", project),
+        ("bo/Sudoku.java", zero.into()),
+        ("cy.rs", PLAIN.into()),
+    ]);
+    let line = format!("class sudoku in --out out --course '{}'", root().display());
+    scene.run(&line).success();
+    assert_eq!(
+        scene.grades("id verdict"),
+        ["ann | passed", "bo | wrong_output", "cy | passed"]
+    );
+    let report = &scene.json("out/results/bo.json")["exercises"][0];
+    assert_eq!(crate::common::mistakes(report), ["accepts-zero"]);
 }

@@ -3,6 +3,8 @@
 #![allow(dead_code, unused_imports, reason = "each test file uses a part")]
 
 mod bench;
+#[cfg(target_os = "linux")]
+pub mod landlock;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,24 +17,34 @@ pub use self::bench::Bench;
 
 /// A right solution of `sudoku`.
 pub const PLAIN: &str = include_str!("../submissions/sudoku/plain.rs");
-pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
+
+/// A path that cargo gave the build, unless .ci/checks/users.sh has moved it for another user.
+macro_rules! built {
+    ($name:literal) => {
+        PathBuf::from(std::env::var_os($name).unwrap_or(env!($name).into()))
+    };
+}
+
+pub fn grader_path() -> PathBuf {
+    built!("CARGO_BIN_EXE_grader")
+}
+
+/// The `GRADER_CACHE` that all tests share.
+pub fn cache() -> PathBuf {
+    built!("CARGO_TARGET_TMPDIR")
+}
 
 /// The repository's root.
 pub fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .parent()
-        .unwrap()
-        .to_owned()
+    built!("CARGO_MANIFEST_DIR").parent().unwrap().to_owned()
 }
 
 /// The grader in `folder`, named `grader`, with nothing that cargo or the terminal set.
 pub fn process_in(folder: &Path) -> std::process::Command {
-    let mut command = std::process::Command::new(GRADER);
+    let mut command = std::process::Command::new(grader_path());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::arg0(&mut command, "grader");
-    command
-        .current_dir(folder)
-        .env("GRADER_CACHE", env!("CARGO_TARGET_TMPDIR"));
+    command.current_dir(folder).env("GRADER_CACHE", cache());
     for name in [
         "CARGO_PKG_NAME",
         "CLICOLOR_FORCE",

@@ -1,11 +1,6 @@
 //! On a platform, work reaches neither the course, nor the results, nor the credentials.
 
-use std::os::unix::fs::MetadataExt;
-use std::path::Path;
-use std::process::Command;
-
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-
+use crate::common::landlock::{another_user_could_build, without_landlock};
 use crate::course::{Course, RIGHT};
 use crate::site::{Outcome, Site, TOKEN};
 
@@ -34,17 +29,11 @@ fn work_is_kept_from_the_platform() {
     }
 }
 
-/// .ci/checks/platforms.sh runs this again with a toolchain that is open to others.
+/// .ci/checks/users.sh runs this again with a toolchain that is open to others.
 #[test]
 fn without_landlock_work_runs_as_another_user_or_not_at_all() {
     let sites = Site::all(&Course::new());
-    // The filter binds this thread and the processes that it starts.
-    let probe_all = || {
-        take_landlock_away();
-        sites.iter().map(probe).collect::<Vec<_>>()
-    };
-    let outcomes = std::thread::scope(|scope| scope.spawn(probe_all).join().unwrap());
-    for outcome in outcomes {
+    for outcome in without_landlock(|| sites.iter().map(probe).collect::<Vec<_>>()) {
         if another_user_could_build() {
             assert_full_marks(&outcome);
         } else {
@@ -56,32 +45,4 @@ fn without_landlock_work_runs_as_another_user_or_not_at_all() {
             );
         }
     }
-}
-
-fn take_landlock_away() {
-    let rules = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
-    let (allow, refuse) = (
-        SeccompAction::Allow,
-        SeccompAction::Errno(libc::ENOSYS.unsigned_abs()),
-    );
-    let architecture = std::env::consts::ARCH.try_into().unwrap();
-    let filter = SeccompFilter::new(rules, allow, refuse, architecture).unwrap();
-    seccompiler::apply_filter(&BpfProgram::try_from(filter).unwrap()).unwrap();
-}
-
-fn another_user_could_build() -> bool {
-    let sysroot = Command::new("rustc")
-        .arg("--print=sysroot")
-        .output()
-        .unwrap()
-        .stdout;
-    let sysroot = String::from_utf8(sysroot).unwrap();
-    let is_open = |folder: &Path| {
-        folder
-            .ancestors()
-            .all(|step| step.metadata().unwrap().mode() & 1 == 1)
-    };
-    rustix::process::geteuid().is_root()
-        && is_open(Path::new(sysroot.trim()))
-        && is_open(&std::env::temp_dir())
 }

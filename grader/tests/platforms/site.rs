@@ -10,7 +10,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{GRADER, read, write};
+use crate::common::{cache, grader_path, read, write};
 use crate::course::{Course, program};
 
 /// In the entry script's environment, as a platform's credentials are.
@@ -85,7 +85,7 @@ impl Site {
             }
         }
         fs::create_dir_all(site.path("opt/grader/bin")).unwrap();
-        symlink(GRADER, site.path("opt/grader/bin/grader")).unwrap();
+        symlink(grader_path(), site.path("opt/grader/bin/grader")).unwrap();
         site
     }
 
@@ -141,7 +141,7 @@ impl Site {
         let output = command
             .current_dir(submission)
             .env("GRADER_ROOT", self.root.path())
-            .env("GRADER_CACHE", env!("CARGO_TARGET_TMPDIR"))
+            .env("GRADER_CACHE", cache())
             .envs(["REC", "SID", "GITHUB_TOKEN"].map(|name| (name, TOKEN)))
             .env_remove("GITHUB_STEP_SUMMARY")
             .output()

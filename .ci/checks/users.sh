@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# The guards again, where they work otherwise: for an ordinary user, and for root without Landlock.
+# Both need a toolchain and a checkout that others can reach, so those are copied.
+set -euo pipefail
+source .ci/lib.sh
+
+open=$(mktemp -d)
+trap 'as_root rm -rf "$open"' EXIT
+chmod 755 "$open"
+mkdir "$open/rust" "$open/checkout" "$open/bin"
+sysroot=$(rustc --print sysroot)
+cp -rL "$sysroot/bin" "$sysroot/lib" "$open/rust"
+git ls-files -z | xargs -0 cp --parents --target-directory "$open/checkout"
+for test in class confinement platforms; do
+    cp "$(test_program "$test")" "$open/bin/$test"
+done
+cp target/debug/grader "$open/bin"
+chmod -R a+rX "$open"
+
+# Arguments: the user, a test program, and its arguments.
+test_as() {
+    local user=$1 program=$open/bin/$2 home=$open/home-$1
+    echo "As $*"
+    shift 2
+    as_root install -d -m 700 -o "$user" "$home"
+    as_root setpriv --reuid="$user" --regid="$(id -g "$user")" --clear-groups \
+        env -i -C "$home" "HOME=$home" "PATH=$open/rust/bin:/usr/bin:/bin" \
+        "CARGO_BIN_EXE_grader=$open/bin/grader" "CARGO_TARGET_TMPDIR=$home" \
+        "CARGO_MANIFEST_DIR=$open/checkout/grader" "$program" --quiet "$@"
+}
+
+test_as nobody class
+test_as nobody confinement
+test_as nobody platforms isolation
+test_as root confinement
+test_as root platforms isolation

@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# What the scripts in .ci/checks share.
+
+as_root() {
+    if [[ $(id -u) == 0 ]]; then "$@"; else sudo --preserve-env env "PATH=$PATH" "$@"; fi
+}
+
+# Installs those of these Debian packages that are missing.
+need() {
+    local package missing=()
+    for package; do
+        [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    if ((${#missing[@]})); then
+        as_root apt-get update -qq
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    fi
+}
+
+# Prints the path of the program that holds an integration test.
+test_program() {
+    cargo test --locked --workspace --test "$1" --no-run 2>&1 | sed -n 's/^ *Executable .*(\(.*\))$/\1/p'
+}
