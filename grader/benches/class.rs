@@ -2,7 +2,6 @@
 
 #[path = "../tests/common/mod.rs"]
 mod common;
-#[expect(dead_code, reason = "the other benchmark uses the rest")]
 #[path = "grading/peer.rs"]
 mod peer;
 
