@@ -84,7 +84,7 @@ fn main() {
             first.peak_kib.max(again.peak_kib) / 1024,
         );
         let ratio = each.div_duration_f64(cold);
-        println!("  CPU time each: {each:.0?}; a cold cargo test: {cold:.0?}; ratio {ratio:.2}");
+        println!("  CPU time each: {each:.0?}; a cold cargo test: {cold:.2?}; ratio {ratio:.2}");
         let speed_up = first.wall.div_duration_f64(again.wall);
         println!(
             "  an unchanged regrade: {:.2?}, {speed_up:.0} times as fast",
