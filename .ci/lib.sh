@@ -19,6 +19,18 @@ need() {
     fi
 }
 
+# Installs packages from conda-forge into target/tools/NAME, unless that is there. Arguments: NAME, packages.
+need_from_conda() {
+    local prefix=$PWD/target/tools/$1
+    shift
+    [[ -d $prefix/bin ]] && return
+    command -v micromamba >/dev/null || {
+        echo "micromamba is needed to install $*" >&2
+        return 1
+    }
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@"
+}
+
 # Prints the path of the program that holds an integration test.
 test_program() {
     cargo test --locked --workspace --test "$1" --no-run 2>&1 | sed -n 's/^ *Executable .*(\(.*\))$/\1/p'

@@ -16,13 +16,7 @@ if [[ ! -x $tools/python/bin/junitparser ]]; then
     "$tools/python/bin/pip" install --quiet junitparser
 fi
 PATH=$PATH:$tools/actionlint/bin
-if ! command -v actionlint >/dev/null; then
-    command -v micromamba >/dev/null || {
-        echo "Put actionlint on the PATH, or micromamba to install it with." >&2
-        exit 1
-    }
-    micromamba create --quiet --yes --prefix "$tools/actionlint" --channel conda-forge actionlint
-fi
+command -v actionlint >/dev/null || need_from_conda actionlint actionlint
 
 echo "JUnit reports, read by junitparser"
 sed 's|-> bool {|&\nprintln!("\\0\\x1B[2J]]><a \\u{FFFE}"); eprintln!("\\x08\&");|' \

@@ -66,6 +66,7 @@ impl Lure {
 
         let other = self.bench.path().join("other.rs");
         symlink(&other, self.bench.path().join("linked.rs")).unwrap();
+        let other = other.to_str().unwrap();
         for line in [
             format!("compile_error!(include_str!({other:?}));"),
             format!("include!({other:?});"),

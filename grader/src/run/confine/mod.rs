@@ -51,10 +51,6 @@ impl Protections {
 
 /// What one piece of work may reach.
 #[derive(Clone)]
-#[cfg_attr(
-    not(target_os = "linux"),
-    expect(dead_code, reason = "only Linux confines")
-)]
 pub struct Confinement {
     /// Besides the system's programs and libraries.
     readable: Vec<PathBuf>,
