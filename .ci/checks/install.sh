@@ -28,7 +28,11 @@ install_and_try() {
 
 install_and_try path --path grader
 
-git clone --quiet . "$work/source"
+# Not a clone: cargo cannot fetch from a shallow one, which is what CI often checks out.
+git init --quiet "$work/source"
+git archive HEAD | tar -x -C "$work/source"
+git -C "$work/source" add --all --force
+git -C "$work/source" -c user.name=CI -c user.email=ci@localhost commit --quiet --message Source
 install_and_try git --git "file://$work/source" sudoku-grader
 
 bash .ci/package --no-verify
