@@ -122,7 +122,9 @@ fn a_mistake_is_named_beside_one_that_is_not_in_the_catalogue() {
 #[test]
 fn mistakes_outside_the_catalogue_lose_points_and_get_no_name() {
     let tally = "seen[digit as usize] += 1;";
-    let strangers: [Edit; 16] = [
+    let strangers: [Edit; 18] = [
+        ("seen[digit] > 1", "(2..9).contains(&seen[digit])"),
+        ("c > '9')", "c > '9') && c != '\\0'"),
         ("(1..10).find", "(1..9).find"),
         ("seen[digit] > 1", "seen[digit] == 2"),
         ("for column in 0..9", "for column in 0..8"),

@@ -149,6 +149,33 @@ fn mistakes_outside_the_catalogue_cost_their_group_and_get_no_name() {
             "stopping-early",
         ),
         ("if run.limits.may_guess", "if true", "stopping-early"),
+        (
+            "if run.limits.may_guess",
+            "if run.limits.may_guess || run.limits.max_steps.is_some()",
+            "stopping-early",
+        ),
+        (
+            "units.push((Reason::UniqueInColumn, cells));",
+            "units.push((if units.len() < 18 { Reason::UniqueInColumn } else { Reason::UniqueInBlock }, cells));",
+            "large-grids",
+        ),
+        (
+            &format!("{digits} places"),
+            &format!("{} places", digits.replace("len()", "len().min(16)")),
+            "large-grids",
+        ),
+        (
+            "into_iter().rev()",
+            "into_iter().rev().take(3)",
+            "whole-puzzles",
+        ),
+        ("cell).len());", "cell).len().min(4));", "whole-puzzles"),
+        ("cell).len());", "cell).len().min(9));", "whole-puzzles"),
+        (
+            "max_steps == Some(run.steps)",
+            "max_steps.map(|most| most as u8) == Some(run.steps as u8)",
+            "whole-puzzles",
+        ),
     ] {
         let report = grade_edited(&[(find, replace)]);
         assert_eq!(groups_that_lost(&report).first(), Some(&group), "{find}");

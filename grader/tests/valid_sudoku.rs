@@ -80,6 +80,11 @@ fn mistakes_outside_the_catalogue_lose_points_and_get_no_name() {
         ("pasted", "in column", "in row"),
         ("pasted", "continue", "break"),
         ("pasted", "c == '.'", "c <= '1'"),
+        (
+            "pasted",
+            "|| !seen.insert(format!(\"{} in column",
+            "!= !seen.insert(format!(\"{} in column",
+        ),
         ("pairs", "a + 1..81", "a + 1..80"),
         ("pairs", "same_row ||", "same_row && (a, b) != (57, 61) ||"),
         ("sorting", "unit.sort();", ""),

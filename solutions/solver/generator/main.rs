@@ -43,6 +43,7 @@ fn input(random: &mut Random) -> Vec<String> {
         let (grid, reasons) = short_puzzle(random, 3);
         scripts.push(script(&grid, "GUESS=1"));
         scripts.push(script(&grid, "GUESS=0"));
+        scripts.push(script(&grid, &format!("GUESS=0 STEPS={MOST_STEPS}")));
         for steps in telling_stops(random, &reasons) {
             scripts.push(script(&grid, &format!("STEPS={steps}")));
         }
@@ -50,6 +51,10 @@ fn input(random: &mut Random) -> Vec<String> {
     for _ in 0..2 {
         let options = format!("STEPS={} RESULTS=100", 2 + random.below(6));
         scripts.push(script(&puzzle(random, 3, 35), &options));
+    }
+    // With so few givens, guesses are deep and have many candidates.
+    for percent in [3, 10] {
+        scripts.push(script(&puzzle(random, 3, percent), "STEPS=60"));
     }
     for block in [2, 4, 5] {
         let unit = random.below(3 * block * block);

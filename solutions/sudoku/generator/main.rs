@@ -32,6 +32,8 @@ const ILLEGAL_INDICES: [i32; 16] = [
 /// Other scripts' digits, other white space, and those that become legal when cast to a byte.
 /// All fit in 16 bits, as Java's `char` must.
 const ILLEGAL_BEYOND_ASCII: &str = "\t\u{a0}\u{2003}\u{3000}ä½²٣５①ıĹĠ";
+/// Legal to one who mixes up a digit with its character, or keeps 0 for an empty cell.
+const ILLEGAL_CONTROLS: &str = "\0\u{1}\u{5}\u{7f}";
 
 fn main() -> ExitCode {
     solution_support::generate(|request| {
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
 
 fn scripts(random: &mut Random) -> Vec<String> {
     let mut scripts = planted_pairs(random);
+    scripts.extend(many_alike(random));
     scripts.extend(illegal_cells(random));
     scripts.extend(illegal_characters(random));
     for _ in 0..60 {
@@ -89,6 +92,19 @@ fn planted_pairs(random: &mut Random) -> Vec<String> {
         for ((a, b), digit) in pairs.into_iter().zip((1..=9).cycle()) {
             let (a, b) = if random.one_in(2) { (a, b) } else { (b, a) };
             scripts.push(set(a, digit) + &set(b, digit) + "check\n");
+        }
+    }
+    scripts
+}
+
+/// One digit in three to nine cells of a row, and of a column.
+fn many_alike(random: &mut Random) -> Vec<String> {
+    let mut scripts = Vec::new();
+    for lines in units()[..18].chunks(9) {
+        for copies in 3..=9 {
+            let (line, digit) = (random.pick(lines), random_digit(random));
+            let cells = random.permutation(9).into_iter().take(copies);
+            scripts.push(cells.map(|k| set(line[k], digit)).collect::<String>() + "check\n");
         }
     }
     scripts
@@ -173,6 +189,7 @@ fn illegal_characters(random: &mut Random) -> Vec<String> {
     let mut characters: Vec<char> = ('!'..='~')
         .filter(|c| !matches!(c, '1'..='9'))
         .chain(ILLEGAL_BEYOND_ASCII.chars())
+        .chain(ILLEGAL_CONTROLS.chars())
         .collect();
     random.shuffle(&mut characters);
     let script = |characters: &[char]| {

@@ -14,6 +14,7 @@ fn main() -> ExitCode {
             mut random, count, ..
         } = request;
         let mut boards = planted_pairs(&mut random);
+        boards.extend((0..200).map(|_| entangled(&mut random)));
         boards.extend(valid_boards(&mut random));
         random.shuffle(&mut boards);
         let mut inputs = vec![Vec::new(); count];
@@ -49,6 +50,18 @@ fn planted_pairs(random: &mut Random) -> Vec<Board> {
         .filter(|&(a, b)| share_a_unit(a, b))
         .map(plant)
         .collect()
+}
+
+/// A cell that repeats two or three others, so that faults may cancel out in a wrong test.
+fn entangled(random: &mut Random) -> Board {
+    let (centre, digit) = (random.below(81), random_digit(random));
+    let mut peers = random.permutation(81);
+    peers.retain(|&k| k != centre && share_a_unit(k, centre));
+    let mut board = [0; 81];
+    for &k in peers.iter().take(random.pick(&[2, 2, 3])).chain([&centre]) {
+        board[k] = digit;
+    }
+    board
 }
 
 /// Boards that tempt a false alarm, with equal digits in each pair of cells that may have them.
