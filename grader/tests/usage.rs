@@ -6,7 +6,6 @@ use std::fs;
 
 use assert_cmd::Command;
 use common::{Bench, PLAIN, edited, files_below, read, report, stdout, write};
-use predicates::str::contains;
 
 /// Runs `command`, which must be refused, and returns the message.
 fn refusal(command: &mut Command) -> String {
@@ -355,41 +354,6 @@ fn exec_leaves_no_child_behind() {
         assert_eq!(report["verdict"], verdict);
         common::wait_until("its children are gone", || bench.processes().is_empty());
     }
-}
-
-#[test]
-fn a_submission_may_be_a_folder_or_an_archive_with_modules() {
-    let bench = Bench::new();
-    let lib = "mod board;\npub use board::Sudoku;\n";
-    let files = [
-        ("hw/src/lib.rs", lib),
-        ("hw/src/board.rs", PLAIN),
-        ("hw/src/main.rs", "broken"),
-        ("hw/target/lib.rs", ""),
-    ];
-    let mut zip = zip::ZipWriter::new(fs::File::create(bench.path().join("work.zip")).unwrap());
-    for (name, text) in files {
-        write(&bench.path().join("work"), name, text);
-        zip.start_file(name, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap();
-    for path in ["work", "work.zip", "work/hw/src/lib.rs"] {
-        let report = report(bench.grader().args(["check", "--submission", path]));
-        assert_eq!(
-            (&report["score"], report["files"].as_array().unwrap().len()),
-            (&100.into(), 2),
-            "{path}"
-        );
-    }
-    write(bench.path(), "work/old/lib.rs", PLAIN);
-    bench
-        .grader()
-        .args(["check", "--submission", "work"])
-        .assert()
-        .code(1)
-        .stdout(contains("it is unclear which of 2 files"));
 }
 
 #[test]

@@ -67,6 +67,42 @@ verdicts! {
 }
 
 #[test]
+fn a_time_out_names_a_flood_on_standard_error() {
+    let flood =
+        check_first!(r#"eprintln!("{:#?}", [&self.grid; 40]); while self.grid.len() == 9 {}"#);
+    let text = feedback(&edited(PLAIN, &flood), "rows/1-one-repeat", "timed_out");
+    assert!(text.contains("take out each `dbg!`"), "{text}");
+}
+
+#[test]
+fn work_that_passes_is_warned_of_its_debugging_before_longer_tests() {
+    let bench = Bench::new();
+    std::fs::remove_dir_all(bench.path().join("solutions")).unwrap();
+    let says = |source: &str| {
+        common::write(bench.path(), "exercises/sudoku/src/lib.rs", source);
+        stdout(bench.grader().arg("check"))
+    };
+    let warning = "still writes to standard error";
+    assert!(says(&edited(PLAIN, &check_first!("dbg!();"))).contains(warning));
+    let clean = says(PLAIN);
+    assert!(clean.contains("Well done") && !clean.contains(warning));
+}
+
+#[test]
+fn code_may_take_the_assignment_for_its_documentation_but_nothing_else_of_cargos() {
+    let documented = format!("#![doc = include_str!(\"../README.md\")]\n{PLAIN}");
+    assert_eq!(grade("sudoku", &documented)["score"], 100);
+    for needs in [
+        "env!(\"CARGO_PKG_NAME\")",
+        "include_str!(\"../Cargo.toml\")",
+    ] {
+        let source = format!("{PLAIN}const _: &str = {needs};");
+        let text = feedback(&source, "rows", "compile_error");
+        assert!(text.contains("built without cargo"), "{text}");
+    }
+}
+
+#[test]
 fn empty_file() {
     insta::assert_snapshot!(feedback("", "rows", "api_mismatch"));
 }

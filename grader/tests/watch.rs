@@ -26,22 +26,23 @@ struct Watch {
     output: Arc<Mutex<Vec<u8>>>,
 }
 
+fn set_rows(terminal: &File, rows: u16) {
+    let size = Winsize {
+        ws_row: rows,
+        ws_col: 80,
+        ws_xpixel: 0,
+        ws_ypixel: 0,
+    };
+    tcsetwinsize(terminal, size).unwrap();
+}
+
 impl Watch {
     fn start(bench: Bench) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let keyboard = File::from(openpt(flags).unwrap());
         unlockpt(&keyboard).unwrap();
         let terminal = File::from(ioctl_tiocgptpeer(&keyboard, flags).unwrap());
-        tcsetwinsize(
-            &terminal,
-            Winsize {
-                ws_row: ROWS,
-                ws_col: 80,
-                ws_xpixel: 0,
-                ws_ypixel: 0,
-            },
-        )
-        .unwrap();
+        set_rows(&terminal, ROWS);
         let modes_before = format!("{:?}", tcgetattr(&terminal).unwrap());
 
         let end = || terminal.try_clone().unwrap();
@@ -160,6 +161,18 @@ fn regrades_on_save_and_answers_its_keys() {
     watch.sees("1 of 2 done  sudoku: passed, 100 of 100");
     watch.press("n");
     watch.sees("1 of 2 done  reverse: 0 of 100");
+    watch.press("q");
+    watch.ends_tidily(0);
+}
+
+#[test]
+fn a_failure_too_tall_for_the_screen_keeps_its_difference() {
+    let mut watch = Watch::start(Bench::new());
+    set_rows(&watch.terminal, 14);
+    let titled = "pub fn print(&self) { println!(\"Board\");";
+    watch.save_by_rename(&edited(PLAIN, &[("pub fn print(&self) {", titled)]));
+    watch.sees("no room for more");
+    watch.sees("yours 2 │ Board");
     watch.press("q");
     watch.ends_tidily(0);
 }

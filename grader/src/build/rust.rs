@@ -145,6 +145,8 @@ impl<'a> Recipe<'a> {
         };
         let (name, program) = (&self.crate_name, program_name());
         let main_file = submission.language.main_file();
+        // Only documentation is lost where code has `#![doc = include_str!("../README.md")]`.
+        files::write(&rustc.folder.join("README.md"), "")?;
         files::write_all(rustc.folder, &submission.files)?;
         let own = match self.driver {
             Some(_) => {
@@ -233,6 +235,11 @@ fn rejection(stage: &Stage, compilation: &Compilation, submission: &Submission) 
         advice.push(
             "You may use the standard library only: no other crate is there when you are graded.",
         );
+    }
+    let is_missing = ["couldn't read", "environment variable"];
+    let headline = first.lines().next().unwrap_or_default();
+    if is_missing.iter().any(|words| headline.contains(words)) {
+        advice.push("Your code is built without cargo, from the .rs and .txt files in src/ alone.");
     }
     if errors.len() > 1 {
         advice.push("This is the first. Mend it and try again: the others may follow from it.");

@@ -1,7 +1,6 @@
 //! The file that takes the grades back to the system that the class came from.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt::Write;
 use std::time::SystemTime;
 
 use chrono::{DateTime, Utc};
@@ -39,17 +38,39 @@ pub fn file(ledger: &Ledger) -> Option<(&'static str, String)> {
     Some((name(ledger)?, contents))
 }
 
-/// What the instructor must still do before the grades can go back.
-pub fn advice(ledger: &Ledger) -> Option<&'static str> {
-    match ledger.basis.layout {
-        Layout::Aplus if ledger.basis.assignment.is_none() => {
-            Some("A+ needs the exercise's id in aplus.json: grade again with --assignment ID")
-        }
-        Layout::Moodle if ledger.worksheet.is_none() => {
-            Some("for a file that Moodle can import, give its grading worksheet as --roster")
-        }
+/// What the instructor must still do or know before the grades go back.
+pub fn advice(ledger: &Ledger) -> Option<String> {
+    match (ledger.basis.layout, &ledger.worksheet) {
+        (Layout::Aplus, _) if ledger.basis.assignment.is_none() => Some(
+            "A+ needs the exercise's id in aplus.json: grade again with --assignment ID".to_owned(),
+        ),
+        (Layout::Canvas, _) if ledger.column.is_none() => Some(format!(
+            "{CANVAS} has scores out of {}; to scale them to the assignment's points, give the \
+            gradebook's export as --roster and the assignment's name as --assignment",
+            ledger.max_score()
+        )),
+        (Layout::Moodle, None) => Some(
+            "for a file that Moodle can import, give its grading worksheet as --roster".to_owned(),
+        ),
+        (Layout::Moodle, Some(worksheet)) => replaced_grades(ledger, worksheet),
         _ => None,
     }
+}
+
+/// A grade that is in Moodle already may have been agreed there.
+fn replaced_grades(ledger: &Ledger, worksheet: &Worksheet) -> Option<String> {
+    let grade = |cells: &[String]| decimal(cells.get(worksheet.grade_column)?);
+    let both = worksheet.rows.iter().zip(filled_in(ledger, worksheet));
+    let changes = both.filter_map(|((id, old), new)| {
+        let (old, new) = grade(old)
+            .zip(grade(&new))
+            .filter(|(old, new)| (old - new).abs() > 0.001)?;
+        Some(format!("\n  {id}: {old} → {new}"))
+    });
+    let changes = Some(changes.collect::<String>()).filter(|lines| !lines.is_empty())?;
+    Some(format!(
+        "{MOODLE} replaces grades that the worksheet has; to keep one, use --overrides{changes}"
+    ))
 }
 
 /// Nobody gets a zero for handing in nothing: they may be excused, or graded elsewhere.
@@ -83,33 +104,43 @@ fn aplus(ledger: &Ledger) -> String {
     format!("{:#}\n", json!({ "objects": objects.collect::<Vec<_>>() }))
 }
 
+/// Scaled to the assignment's points, where those are known.
 fn canvas(ledger: &Ledger) -> String {
-    let column = ledger.basis.assignment.as_ref().unwrap_or(&ledger.title);
-    let header = ["Student", "ID", "Section", column].map(String::from);
+    let column = ledger.column.as_ref();
+    let heading = column.map_or(ledger.basis.assignment.as_ref(), |c| Some(&c.heading));
+    let header = ["Student", "ID", "Section", heading.unwrap_or(&ledger.title)].map(String::from);
     let lines = graded(ledger).map(|(row, score)| {
+        let score = column.map_or(score.into(), |column| scaled(row, score, column.points));
         let cells = [&row.name, &row.id, &row.section, &score.to_string()];
         cells.map(|cell| names::shown(cell)).to_vec()
     });
     sheet::write([header.to_vec()].into_iter().chain(lines))
 }
 
-/// Scaled to the worksheet's maximum, and with its kind of decimal mark.
 fn moodle(ledger: &Ledger, worksheet: &Worksheet) -> String {
+    let header = [worksheet.header.clone()];
+    sheet::write(header.into_iter().chain(filled_in(ledger, worksheet)))
+}
+
+/// Scaled to the worksheet's maximum, and with its kind of decimal mark.
+fn filled_in(ledger: &Ledger, worksheet: &Worksheet) -> impl Iterator<Item = Vec<String>> {
     let grades: HashMap<&str, _> = graded(ledger).map(|found| (&*found.0.id, found)).collect();
-    let lines = worksheet.rows.iter().map(|(id, cells)| {
+    worksheet.rows.iter().map(move |(id, cells)| {
         let mut cells = cells.clone();
         cells.resize(worksheet.header.len(), String::new());
         if let Some((row, score)) = grades.get(&**id)
             && let Some([grade, most, ..]) = cells.get_mut(worksheet.grade_column..)
         {
-            let share = f64::from(*score) / f64::from(row.max_score.max(1));
-            grade.clear();
-            let _ = write!(grade, "{:.2}", share * decimal(most).unwrap_or(0.0));
+            *grade = format!("{:.2}", scaled(row, *score, decimal(most).unwrap_or(0.0)));
             if most.contains(',') {
                 *grade = grade.replace('.', ",");
             }
         }
         cells
-    });
-    sheet::write([worksheet.header.clone()].into_iter().chain(lines))
+    })
+}
+
+/// To two decimals.
+fn scaled(row: &Row, score: u32, most: f64) -> f64 {
+    (f64::from(score) * most * 100.0 / f64::from(row.max_score.max(1))).round() / 100.0
 }

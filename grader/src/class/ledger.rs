@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{Layout, Stray, Time};
 use super::overrides::Override;
-use super::roster::Worksheet;
+use super::roster::{Column, Worksheet};
 use super::session::Choice;
 use super::shard::Shard;
 use super::students::Student;
@@ -33,6 +33,8 @@ pub struct Ledger {
     pub rows: Vec<Row>,
     pub strays: Vec<Stray>,
     pub worksheet: Option<Worksheet>,
+    /// The assignment in Canvas's gradebook, if that was the roster.
+    pub column: Option<Column>,
 }
 
 /// What the grades rest on. Shards of one class agree in all of it.
@@ -83,6 +85,8 @@ pub struct Row {
     pub race: Option<f64>,
     /// Why there was nothing to grade, or why the grader failed.
     pub problem: Option<String>,
+    /// Why the score may rest on the wrong work, or be another person's.
+    pub doubts: Vec<String>,
 }
 
 /// The attempt that counts.
@@ -221,6 +225,10 @@ impl Row {
                 details => format!("{} ({details})", failure.summary),
             }
         });
+        let twice = (!report.passed_over.is_empty()).then(|| {
+            let (graded, others) = (report.files.join(", "), report.passed_over.join(", "));
+            format!("graded from {graded}, though this looks like an answer too: {others}")
+        });
         Self {
             id: student.id.clone(),
             name: student.name.clone(),
@@ -237,6 +245,7 @@ impl Row {
             mistakes: report.mistakes.iter().map(|m| m.name.clone()).collect(),
             race: report.race.map(|race| race.ratio),
             problem,
+            doubts: student.doubts.iter().cloned().chain(twice).collect(),
         }
     }
 
@@ -262,12 +271,14 @@ impl Row {
         });
         let unlisted = self.unlisted.then(|| "not on the roster".to_owned());
         let notes = [by_hand, self.problem.clone(), unlisted];
-        notes.into_iter().flatten().collect()
+        let doubts = self.doubts.iter().map(|doubt| names::shown(doubt));
+        notes.into_iter().flatten().chain(doubts).collect()
     }
 
     /// Whether a person should decide: the score may not tell what the student can do.
     pub fn needs_a_look(&self) -> bool {
-        let is_undecided = self.problem.is_some() && self.by_hand.is_none();
-        self.attempt.is_some() && (is_undecided || self.unlisted)
+        let has_work = self.attempt.is_some();
+        let is_in_doubt = (has_work && self.problem.is_some()) || !self.doubts.is_empty();
+        (is_in_doubt && self.by_hand.is_none()) || (has_work && self.unlisted)
     }
 }

@@ -93,7 +93,8 @@ impl<'a> Marker<'a> {
             tools.key.clone().with_files(&submission.files),
             Digest::with,
         );
-        let result = program.clone().with(self.course_digest).finish();
+        let result = program.clone().with(self.course_digest);
+        let result = result.with(submission.passed_over.join("\n")).finish();
         if let Some(report) = self.memo.result(&result) {
             return Ok(report);
         }

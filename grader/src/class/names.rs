@@ -23,6 +23,16 @@ pub fn squashed(text: &str) -> String {
     letters.flat_map(char::to_lowercase).collect()
 }
 
+/// Whether both names are known, and have no word in common.
+pub fn are_unlike(one: &str, other: &str) -> bool {
+    let words = |name: &str| {
+        let words = name.split([' ', '_', ',']).map(squashed);
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>()
+    };
+    let (one, other) = (words(one), words(other));
+    !one.is_empty() && !other.is_empty() && !one.iter().any(|word| other.contains(word))
+}
+
 /// Draws only what would steer a terminal or turn a line round: many scripts need their marks.
 pub fn shown(text: &str) -> String {
     let mut out = String::new();

@@ -25,6 +25,10 @@ const FIRST_NAME: &[&str] = &["firstname", "givenname", "first", "etunimi", "vor
 const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last", "sukunimi", "nachname"];
 const GROUP: &[&str] = &["group", "groupname", "team", "ryhmä", "gruppe", "groupe"];
 const SECTION: &[&str] = &["section"];
+const EMAIL: &[&str] = &["email", "emailaddress"];
+const STATUS: &[&str] = &["status", "tila", "statut", "estado", "stato"];
+/// In Canvas's gradebook, the name on the line that tells what each assignment is worth.
+const WORTH: &str = "Points Possible";
 
 /// How a worksheet's status says so, after a length of time. `overdue` is work not handed in.
 static LATE: LazyLock<Regex> = LazyLock::new(|| {
@@ -37,6 +41,8 @@ static LATE: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Roster {
     pub members: Vec<Member>,
     pub worksheet: Option<Worksheet>,
+    /// The assignments in Canvas's gradebook.
+    pub columns: Vec<Column>,
     pub strays: Vec<Stray>,
 }
 
@@ -47,6 +53,22 @@ pub struct Member {
     pub group: String,
     pub section: String,
     pub is_late: bool,
+    /// Of their work in Moodle, without its details.
+    pub status: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub heading: String,
+    pub points: f64,
+}
+
+impl Column {
+    /// Canvas puts the assignment's id after its name.
+    pub fn is_for(&self, assignment: &str) -> bool {
+        let name = self.heading.rsplit_once(" (").map(|(name, _)| name);
+        self.heading == assignment || name == Some(assignment)
+    }
 }
 
 /// Moodle's worksheet, kept so that it can be filled in.
@@ -87,15 +109,21 @@ impl Roster {
             [first, last, whole] => Vec::from_iter(whole.or(last).or(first)),
         };
         let (group, section) = (header.column(GROUP), header.column(SECTION));
+        let people = contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
+        let by_email = people.filter_map(|person| Some((person.email.as_ref()?, &*person.id)));
+        let (by_email, email): (HashMap<_, _>, _) = (by_email.collect(), header.column(EMAIL));
         let mut roster = Self::default();
         let mut seen: HashMap<&str, (usize, String)> = HashMap::new();
         for line in &sheet.lines {
             let parts = name_columns.iter().map(|&at| sheet.one_line(line, at));
             let name = names::tidy(&parts.collect::<Result<Vec<_>>>()?.join(" "));
-            let id = sheet.one_line(line, ids)?;
+            let known = email.and_then(|at| by_email.get(&line.cell(at).to_lowercase()));
+            let id = known.copied().unwrap_or(sheet.one_line(line, ids)?);
             if id.is_empty() {
                 // Canvas puts lines about the assignments below its header.
-                if contents.layout != Layout::Canvas || !["", "Points Possible"].contains(&&*name) {
+                if contents.layout == Layout::Canvas && name == WORTH {
+                    roster.columns = columns(header, line);
+                } else if contents.layout != Layout::Canvas || !name.is_empty() {
                     let reason = format!("this line has no {}", header.cell(ids));
                     roster.strays.push(Stray::new(&sheet.place(line), &reason));
                 }
@@ -116,7 +144,7 @@ impl Roster {
                 name,
                 group: cell(group),
                 section: cell(section),
-                is_late: false,
+                ..Member::default()
             });
         }
         Ok(roster)
@@ -141,6 +169,11 @@ impl Roster {
         let group = sheet.header.column(GROUP).unwrap_or(grade_column - 1);
         // Where grading is anonymous, the status follows the participant at once.
         let is_named = grade_column > 2 + usize::from(sheet.header.column(GROUP).is_some());
+        let status_column = sheet.header.column(STATUS);
+        let status = |line: &Line| {
+            let whole = status_column.map_or("", |at| line.cell(at));
+            whole.split(" - ").next().unwrap_or_default().to_owned()
+        };
         let (mut members, mut rows) = (Vec::new(), Vec::new());
         for line in &sheet.lines {
             let id = participant(line.cell(0)).ok_or_else(|| {
@@ -153,6 +186,7 @@ impl Roster {
                 group: line.cell(group).to_owned(),
                 is_late: before_grade.into_iter().any(|cell| LATE.is_match(cell)),
                 section: String::new(),
+                status: status(line),
             });
             rows.push((id.to_owned(), line.cells.clone()));
         }
@@ -164,9 +198,18 @@ impl Roster {
         Ok(Self {
             members,
             worksheet: Some(worksheet),
-            strays: Vec::new(),
+            ..Self::default()
         })
     }
+}
+
+fn columns(header: &Line, worth: &Line) -> Vec<Column> {
+    let column = |(heading, points): (&String, &String)| {
+        let (heading, points) = (heading.clone(), decimal(points)?);
+        (points > 0.0).then_some(Column { heading, points })
+    };
+    let cells = header.cells.iter().zip(&worth.cells);
+    cells.filter_map(column).collect()
 }
 
 /// An id as it is after a spreadsheet has taken it for a number, or a person has typed it.
@@ -188,7 +231,8 @@ pub fn decimal(cell: &str) -> Option<f64> {
 /// Of the columns that may hold ids, the one that has the most of the download's.
 fn id_column(sheet: &Sheet, contents: &Contents) -> Result<usize> {
     let people = || contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
-    let known: HashSet<String> = people().map(|person| loosely(&person.id)).collect();
+    let known = people().flat_map(|person| person.email.iter().chain([&person.id]));
+    let known: HashSet<String> = known.map(|id| loosely(id)).collect();
     let matches = |&column: &usize| {
         let ids = sheet.lines.iter().map(|line| loosely(line.cell(column)));
         ids.filter(|id| known.contains(id)).count()

@@ -119,7 +119,11 @@ impl Session<'_> {
             Ok(found) => (self.marker.grade(&found, cancel)?, found.ok()),
             Err(error) => (self.marker.failed(error)?, None),
         };
-        let is_past = |time: Time| self.basis.deadline.is_some_and(|last| time > last);
+        let is_past = |time: Time| {
+            self.basis
+                .deadline
+                .is_some_and(|last| time.timestamp() > last.timestamp())
+        };
         let is_starter = |own: &Submission| {
             Submission::starter(self.exercise).is_ok_and(|starter| starter.files == own.files)
         };
@@ -141,7 +145,12 @@ impl Session<'_> {
 
     fn write(&self, student: &Student, graded: &Graded) -> Result<Row> {
         let is_late = graded.is_late || (student.is_late && graded.attempt.is_some());
-        let row = Row::new(student, graded.attempt.clone(), is_late, &graded.report);
+        let mut row = Row::new(student, graded.attempt.clone(), is_late, &graded.report);
+        let is_undated = row.attempt.as_ref().is_some_and(|own| own.time.is_none());
+        if is_undated && self.basis.deadline.is_some() {
+            row.doubts
+                .push("the download does not tell when it came".to_owned());
+        }
         let (course, exercises) = (self.basis.course.clone(), vec![graded.report.clone()]);
         let mut report = Report::new(course, Toolchain::version_used(), self.seed, exercises);
         let result = ResultFile {

@@ -24,6 +24,8 @@ pub struct Student {
     /// Whether there is a roster, and it lacks them.
     pub is_unlisted: bool,
     pub by_hand: Option<Override>,
+    /// Where the download and the roster leave their work in doubt.
+    pub doubts: Vec<String>,
 }
 
 /// Finds an id as it is written or, where that leaves no doubt, as a spreadsheet changed it.
@@ -76,6 +78,7 @@ pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student
             if !student.attempts.contains(&index) {
                 student.attempts.push(index);
             }
+            student.doubts.extend(hand_in.doubt.clone());
             // A+ names a group's members only all together.
             if student.name.is_empty() || hand_in.people.len() == 1 {
                 name.clone_into(&mut student.name);
@@ -93,10 +96,20 @@ pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student
     for student in students.values_mut() {
         student.is_unlisted = roster.is_some();
     }
+    let present = members.iter().filter(|m| handed_in.find(&m.id).is_some());
+    let usual_status = commonest(present.map(|member| &*member.status));
     for (index, member) in members.iter().enumerate() {
         let id = handed_in.find(&member.id).map(|found| ids[found]);
         let id = id.filter(|id| listed.find(id) == Some(index));
         let student = students.entry(id.unwrap_or(&member.id)).or_default();
+        // Moodle names a group's work by the group's number, which may be a participant's too.
+        if contents.layout == Layout::Moodle && names::are_unlike(&student.name, &member.name) {
+            let doubt = format!("the work is under the name {}", student.name);
+            student.doubts.push(doubt);
+        }
+        student
+            .doubts
+            .extend(status_doubt(member, student, usual_status));
         if !member.name.is_empty() {
             student.name.clone_from(&member.name);
         }
@@ -121,6 +134,25 @@ pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student
         }
     };
     Ok(students.into_iter().zip(stems).map(finish).collect())
+}
+
+/// Moodle's statuses are translated, so the usual one of those with work stands for "submitted".
+fn status_doubt(member: &Member, student: &Student, usual: &str) -> Option<String> {
+    let status = Some(&member.status).filter(|status| !status.is_empty())?;
+    let said = format!("the worksheet says \"{status}\"");
+    match (student.attempts.is_empty(), status == usual) {
+        (true, true) => Some(format!("{said}, but the download has no such work")),
+        (false, false) => Some(said),
+        _ => None,
+    }
+}
+
+/// Of equally common ones, the last in the alphabet: in English that puts "Submitted" before "Draft".
+fn commonest<'a>(texts: impl Iterator<Item = &'a str>) -> &'a str {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    texts.for_each(|text| *counts.entry(text).or_default() += 1);
+    let most = counts.into_iter().max_by_key(|(_, count)| *count);
+    most.map_or("", |(text, _)| text)
 }
 
 /// The roster's group, if the hand-in bears its name and is not one student's own.

@@ -96,6 +96,16 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let folder = Folder::claim(&args.out, &exercise.name, shard)?;
+    if info.built_in
+        && folder
+            .previous
+            .as_ref()
+            .is_some_and(|old| !old.basis.course.built_in)
+    {
+        let cause = "these grades rest on a course of your own, not the built-in one; \
+            run this in that course's folder, or name it with --course";
+        return Err(Error::in_file(&args.out, None, cause));
+    }
     let guard = args.guard(&course)?;
     let marker = Marker::new(&exam, &info.digest, folder.cache(), guard, cancel)?;
     let basis = args.basis(&exam, &info, &download, contents.layout)?;
@@ -117,11 +127,12 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         }
     })?;
     let anew = count(marker.graded_anew(), "submission");
-    console::note(&format!("{anew} had no stored result"));
+    console::note(&format!("judged {anew} anew"));
 
     let roster = roster.unwrap_or_default();
     contents.strays.extend(roster.strays);
     let mistakes = exam.evidence.iter();
+    let assignment = args.assignment.as_ref().unwrap_or(&exercise.title);
     let ledger = Ledger {
         version: ledger::VERSION,
         basis,
@@ -132,6 +143,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         rows,
         strays: contents.strays,
         worksheet: roster.worksheet,
+        column: roster.columns.into_iter().find(|c| c.is_for(assignment)),
     };
     publish(&ledger, &folder)
 }
@@ -142,7 +154,7 @@ pub fn publish(ledger: &Ledger, folder: &Folder) -> Result<Status> {
     let previous = folder.previous.as_ref();
     console::out(&summary(ledger, previous, &folder.path))?;
     if let Some(advice) = import::advice(ledger) {
-        console::warning(advice);
+        console::warning(&advice);
     }
     if previous.is_some_and(|old| old.basis.overrides.is_some() && ledger.basis.overrides.is_none())
     {
@@ -184,8 +196,8 @@ impl Args {
             let example = contents.strays.first();
             let example = example.map(|stray| format!("; {:?}: {}", stray.entry, stray.reason));
             format!("no student's work is here{}", example.unwrap_or_default())
-        } else if self.deadline.is_some() && contents.hand_ins.iter().any(|h| h.time.is_none()) {
-            format!("this is {layout} that does not tell when all work came, as --deadline needs")
+        } else if self.deadline.is_some() && contents.hand_ins.iter().all(|h| h.time.is_none()) {
+            format!("this is {layout} that does not tell when work came, as --deadline needs")
         } else if contents.layout == Layout::Aplus && !self.assignment.iter().all(is_number) {
             format!("this is {layout}, so --assignment is the exercise's id there, a number")
         } else {

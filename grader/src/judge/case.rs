@@ -29,6 +29,7 @@ pub struct Judged {
     pub behaviour: Behaviour,
     pub failure: Option<Failure>,
     pub cpu: Duration,
+    pub wrote_to_stderr: bool,
 }
 
 impl Judged {
@@ -74,6 +75,7 @@ impl<'a> Judge<'a> {
             behaviour: Behaviour { verdict, printed },
             failure,
             cpu: outcome.cpu,
+            wrote_to_stderr: !outcome.stderr.is_empty(),
         };
         let passed = || judged(Verdict::Passed, String::new(), None);
         if outcome.succeeded() && outcome.stdout == case.expected {

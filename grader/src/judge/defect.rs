@@ -92,10 +92,9 @@ fn quote(pair: &Pair, line: &Line) -> String {
     }
     let differing = pair.differing(line);
     let earliest = differing.start.saturating_sub(LEAD);
-    let mut spaces_before = (earliest..differing.start)
-        .rev()
-        .filter(|&at| line.pieces[at] == SPACE);
-    let start = spaces_before.nth(1).map_or(earliest, |space| space + 1);
+    let word_starts = (earliest..=differing.start).rev();
+    let word_starts = word_starts.filter(|&at| at == 0 || line.pieces[at - 1] == SPACE);
+    let start = word_starts.take(2).last().unwrap_or(earliest);
     let word_end = (differing.end..line.pieces.len()).find(|&at| line.pieces[at] == SPACE);
     let end = word_end.unwrap_or(line.pieces.len());
     let shown = end.min(start + QUOTED);

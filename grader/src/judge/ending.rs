@@ -64,7 +64,12 @@ pub fn explain(
                 "it was still running after {} s of CPU time",
                 limits.cpu_seconds
             );
-            let advice = "Look for a loop that never ends, or for work that is done far too often.";
+            let advice = if outcome.stderr.len() > RUNAWAY_BYTES {
+                "It wrote a great deal to standard error, which takes time: take out each `dbg!` \
+                and `eprintln!`. Then look for a loop that never ends."
+            } else {
+                "Look for a loop that never ends, or for work that is done far too often."
+            };
             (Verdict::TimedOut, Failure::new(summary).advise(advice))
         }
         Ending::Idle => {

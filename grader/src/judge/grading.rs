@@ -31,6 +31,7 @@ impl Exam {
         if let Some(submission) = subject.submission() {
             report.language = Some(submission.language.name().to_owned());
             report.files = submission.paths.values().map(draw::text).collect();
+            report.passed_over.clone_from(&submission.passed_over);
         }
         let mut grading = Grading {
             exam: self,
@@ -180,6 +181,8 @@ impl Grading<'_> {
             run,
             |case, mut judged| {
                 let verdict = judged.verdict();
+                self.report.writes_to_stderr |=
+                    judged.wrote_to_stderr && verdict == Verdict::Passed && !section.group.hidden;
                 let mut shrunk = None;
                 if verdict.is_fault()
                     && !std::mem::replace(&mut has_failed, true)

@@ -60,9 +60,11 @@ pub fn export(kit: &Kit, request: &Request) -> Export {
             format!("Move the folder to {place} in your A+ course, where config.yaml expects it.")
         }),
         Some(format!(
-            "Name {place}config.yaml as an exercise's `config`, and commit the folder.\n\
-             Keep that repository from students: private/ holds the references and hidden cases."
+            "Name {place}config.yaml as an exercise's `config`, and commit the folder."
         )),
+        kit.has_reference.then(|| {
+            "Keep that repository from students: private/ holds the references and hidden cases.".to_owned()
+        }),
     ];
     Export {
         folder: out.clone(),

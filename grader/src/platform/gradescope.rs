@@ -49,9 +49,11 @@ pub fn export(kit: &Kit, out: &Path) -> Export {
         )),
         has_race.then(|| "Enable its leaderboard, which ranks the race.".to_owned()),
         Some(format!(
-            "Upload {name} under Configure Autograder, on the default Ubuntu image.\n\
-             Keep the zip from students: it holds the references and hidden cases."
+            "Upload {name} under Configure Autograder, on the default Ubuntu image."
         )),
+        kit.has_reference.then(|| {
+            "Keep the zip from students: it holds the references and hidden cases.".to_owned()
+        }),
         Some(
             "In its settings, give the container 3 GB or more: a build may take 2 GiB.".to_owned(),
         ),
@@ -88,10 +90,11 @@ fn overview(report: &Visible) -> String {
     let build = build.map(|build| failure::plain(None, exercise.verdict, build));
     let mistakes = exercise.mistakes.iter();
     let mistakes = mistakes.map(|mistake| format!("Likely mistake: {}\n\n", mistake.says));
+    let others = words::passed_over(exercise).map(|words| words + "\n\n");
     format!(
         "{}\n\n{}{}",
         words::outcome(exercise),
-        build.chain(mistakes).collect::<String>(),
+        build.chain(mistakes).chain(others).collect::<String>(),
         words::provenance(report)
     )
 }

@@ -41,6 +41,7 @@ pub fn rest(exercise: &ExerciseReport, listed: usize) -> String {
         others(exercise, listed),
         mistakes(exercise),
         unwritten(exercise),
+        Vec::from_iter(words::passed_over(exercise).map(|words| paint(NOTICE, words))),
         groups(exercise),
         score(exercise),
     ];
@@ -193,6 +194,11 @@ fn score(exercise: &ExerciseReport) -> Vec<String> {
     }
     let mut lines = vec![paint(style, format!("Score: {}", words::score(exercise)))];
     if has_passed && !exercise.hand_in.is_empty() {
+        if exercise.writes_to_stderr && exercise.points_not_run() > 0 {
+            let warning = "Your code still writes to standard error. Take out each `dbg!` and \
+                `eprintln!`:\nin those longer tests they can use up the time limit.";
+            lines.push(paint(NOTICE, warning));
+        }
         lines.push(format!(
             "Well done. Hand in {}",
             exercise.hand_in.join(", ")

@@ -42,6 +42,13 @@ pub fn outcome(exercise: &ExerciseReport) -> String {
     }
 }
 
+/// Says that work was handed in twice, if it was.
+pub fn passed_over(exercise: &ExerciseReport) -> Option<String> {
+    let others = exercise.passed_over.join(", ");
+    (!others.is_empty())
+        .then(|| format!("Not graded, though it looks like an answer too: {others}"))
+}
+
 pub fn sign(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Passed => "✓",

@@ -51,6 +51,12 @@ pub struct ExerciseReport {
     /// The same files, if they passed and are a student's to hand in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hand_in: Vec<String>,
+    /// Other files that were handed in and look like attempts at the exercise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passed_over: Vec<String>,
+    /// Whether a case that passed, and is not hidden, wrote to standard error.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub writes_to_stderr: bool,
     pub protections: Option<Protections>,
     /// Why no case could be run: a missing file, the compiler's complaint, or the grader's fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]

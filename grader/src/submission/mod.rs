@@ -1,6 +1,8 @@
 //! The files of one piece of work, picked from wherever they were handed in.
 
 pub mod archive;
+mod likeness;
+mod search;
 mod select;
 pub mod tree;
 
@@ -23,6 +25,8 @@ pub struct Submission {
     pub files: Files,
     /// What the student calls each of `files`.
     pub paths: BTreeMap<String, String>,
+    /// Other files that look like attempts at the exercise, safe to show.
+    pub passed_over: Vec<String>,
 }
 
 /// A submission, or why none was found. That is the student's failure, not the grader's.

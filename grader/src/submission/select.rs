@@ -1,7 +1,7 @@
 //! Picks the files to grade out of all that was handed in, and never guesses between two.
 
-use std::fs;
-
+use super::likeness::Likeness;
+use super::search::{Search, ends_in, file_name, folder_of, prefer};
 use super::tree::{Entry, MOST_SOURCE, Tree, extension};
 use super::{Found, Submission};
 use crate::course::Exercise;
@@ -17,17 +17,13 @@ pub fn select(exercise: &Exercise, tree: &Tree) -> Found {
     if let Some(name) = &tree.chosen {
         return gather(tree, language_of(exercise, name), name);
     }
-    let languages = exercise.languages.iter();
-    let by_name: Vec<&str> = languages
-        .flat_map(|language| named_like(exercise, tree, language))
-        .collect();
-    // A lone source file under another name counts, unless the right name is there too.
-    let candidates = match by_name.as_slice() {
-        [] => any_source(exercise, tree),
-        _ => by_name,
-    };
+    let search = Search::new(exercise, tree);
+    let candidates = search.candidates();
     if !candidates.is_empty() {
-        return among(exercise, tree, &candidates);
+        let mut submission = among(exercise, tree, &candidates)?;
+        let others = search.passed_over(&submission).take(LISTED);
+        submission.passed_over = others.map(|name| draw::text(tree.shown(name))).collect();
+        return Ok(submission);
     }
     let wanted: Vec<&str> = exercise.languages.iter().map(Language::main_file).collect();
     let found = match tree.files.len() {
@@ -45,8 +41,9 @@ pub fn select(exercise: &Exercise, tree: &Tree) -> Found {
 
 /// Takes the one of `candidates` that is the student's work. There must be at least one.
 pub fn among(exercise: &Exercise, tree: &Tree, candidates: &[&str]) -> Found {
+    let likeness = Likeness::to(exercise);
     let mut candidates = prefer(candidates.to_vec(), |name| {
-        !is_starter(exercise, tree, name)
+        !likeness.is_starter(&tree.files[name])
     });
     candidates.sort_by_key(|name| name.len());
     let main = candidates[0];
@@ -62,54 +59,6 @@ pub fn among(exercise: &Exercise, tree: &Tree, candidates: &[&str]) -> Found {
         language_of(exercise, main).main_file()
     );
     Err(listing(summary, tree, candidates.into_iter(), &advice))
-}
-
-/// The files that have the name of the language's main file, narrowed to the best placed.
-fn named_like<'a>(exercise: &Exercise, tree: &'a Tree, language: &Language) -> Vec<&'a str> {
-    let main = language.main_file();
-    let names = own_files(exercise, tree)
-        .filter(|name| file_name(name).eq_ignore_ascii_case(file_name(main)));
-    let places = [
-        format!("exercises/{}/{main}", exercise.name),
-        format!("{}/{main}", exercise.name),
-    ];
-    places.iter().fold(names.collect(), |names, place| {
-        prefer(names, |name| ends_in(name, place))
-    })
-}
-
-fn any_source<'a>(exercise: &Exercise, tree: &'a Tree) -> Vec<&'a str> {
-    let fits = |name: &str, language: &Language| {
-        let is_driver = language
-            .driver_files()
-            .iter()
-            .any(|driver| file_name(driver) == file_name(name));
-        extension(name) == extension(language.main_file()) && !is_driver
-    };
-    let is_scaffolding =
-        |name: &str| file_name(name) == "build.rs" || name.split('/').any(|part| part == "tests");
-    let names = own_files(exercise, tree).filter(|name| !is_scaffolding(name));
-    names
-        .filter(|name| {
-            exercise
-                .languages
-                .iter()
-                .any(|language| fits(name, language))
-        })
-        .collect()
-}
-
-/// All but the files of a driver, and of the course's other exercises.
-fn own_files<'a>(exercise: &Exercise, tree: &'a Tree) -> impl Iterator<Item = &'a str> {
-    let is_other_exercise = |folder: &str| {
-        folder != exercise.name && exercise.root.join("exercises").join(folder).is_dir()
-    };
-    tree.files.keys().map(String::as_str).filter(move |name| {
-        let parts: Vec<&str> = name.split('/').collect();
-        !parts.windows(2).any(|pair| {
-            pair == ["driver", "src"] || (pair[0] == "exercises" && is_other_exercise(pair[1]))
-        })
-    })
 }
 
 /// `main`, the exercise's other required files, and the student's own modules beside them.
@@ -158,9 +107,10 @@ fn gather(tree: &Tree, language: &Language, main: &str) -> Found {
         language: language.clone(),
         files: [].into(),
         paths: [].into(),
+        passed_over: Vec::new(),
     };
     for (name, path) in picked {
-        let shown = format!("{}{path}", tree.prefix);
+        let shown = tree.shown(path);
         let bytes = match &tree.files[path] {
             Entry::Source(bytes) => bytes,
             Entry::Refused(reason) => return Err(refusal(&shown, reason)),
@@ -207,8 +157,8 @@ fn listing<'a>(
     let mut lines: Vec<String> = names
         .into_iter()
         .map(|name| match &tree.files[name] {
-            Entry::Refused(reason) => draw::text(format!("{}{name}: {reason}", tree.prefix)),
-            _ => draw::text(format!("{}{name}", tree.prefix)),
+            Entry::Refused(reason) => draw::text(format!("{}: {reason}", tree.shown(name))),
+            _ => draw::text(tree.shown(name)),
         })
         .collect();
     if lines.len() > LISTED + 1 {
@@ -233,36 +183,4 @@ fn language_of<'a>(exercise: &'a Exercise, name: &str) -> &'a Language {
     let mut languages = exercise.languages.iter();
     let found = languages.find(|language| extension(language.main_file()) == extension(name));
     found.unwrap_or(&exercise.languages[0])
-}
-
-fn is_starter(exercise: &Exercise, tree: &Tree, name: &str) -> bool {
-    let starter = fs::read(
-        exercise
-            .starter_folder()
-            .join(language_of(exercise, name).main_file()),
-    );
-    matches!((starter, &tree.files[name]),
-        (Ok(starter), Entry::Source(bytes)) if text::decode(&starter) == text::decode(bytes))
-}
-
-/// Those of `names` that are `better`, or all of them if none is.
-fn prefer(mut names: Vec<&str>, better: impl Fn(&str) -> bool) -> Vec<&str> {
-    if names.iter().any(|name| better(name)) {
-        names.retain(|name| better(name));
-    }
-    names
-}
-
-fn ends_in(path: &str, tail: &str) -> bool {
-    path.strip_suffix(tail)
-        .is_some_and(|head| head.is_empty() || head.ends_with('/'))
-}
-
-fn file_name(path: &str) -> &str {
-    &path[folder_of(path).len()..]
-}
-
-/// With its last `/`, or empty.
-fn folder_of(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }

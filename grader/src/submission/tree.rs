@@ -38,7 +38,7 @@ pub struct Tree {
     depth: usize,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Entry {
     Source(Vec<u8>),
     /// It is there but was not read, for the reason given.
@@ -100,6 +100,11 @@ impl Tree {
             }
         }
         Ok(tree)
+    }
+
+    /// A file's path as the user knows it.
+    pub fn shown(&self, name: &str) -> String {
+        format!("{}{name}", self.prefix)
     }
 
     /// One file and, if it is Rust, the modules beside it that it declares.

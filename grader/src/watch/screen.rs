@@ -100,16 +100,22 @@ impl<'a> Screen<'a> {
         let check = self.grader.with(["check", &self.exercise().name]);
         let note = format!(
             "{}\n",
-            paint(FAINT, format!("⟨no room for the rest; `{check}` shows it⟩"))
+            paint(FAINT, format!("⟨no room for more; `{check}` shows all⟩"))
         );
-        let mut body = String::new();
-        for line in bodies[bodies.len() - 1].lines() {
-            if height(&body) + height(line) + height(&note) > room {
-                break;
-            }
-            body = body + line + "\n";
-        }
-        body + &note + &footer
+        // The middle goes first: a failure's input stands there, and its difference at the end.
+        let lines: Vec<&str> = bodies[bodies.len() - 1].split_inclusive('\n').collect();
+        let fitting = |lines: &mut dyn Iterator<Item = &&str>, room: usize| {
+            let mut used = 0;
+            let fits = |line: &&&str| {
+                used += height(line);
+                used <= room
+            };
+            lines.take_while(fits).count()
+        };
+        let room = room.saturating_sub(height(&note));
+        let tail = lines[lines.len() - fitting(&mut lines.iter().rev(), room / 2)..].concat();
+        let head = lines[..fitting(&mut lines.iter(), room - height(&tail))].concat();
+        head + &note + &tail + &footer
     }
 
     /// Ways to show the result, from the fullest to the leanest.

@@ -271,7 +271,7 @@ fn canvas_marks_late_work_and_renames_repeated_files() {
     assert!(!said.contains("Not graded"), "{said}");
     assert_eq!(
         scene.read("out/canvas.csv"),
-        "Student,ID,Section,Week 3\n\"Lee, Ann\",11,Tue,100\no_neilbo,12,,60\nwucy,13,,0\n\
+        "Student,ID,Section,Week 3 (77)\n\"Lee, Ann\",11,Tue,100\no_neilbo,12,,60\nwucy,13,,0\n\
         ngdi,14,,0\n\"Ek, Eva\",15,Wed,100\n\"Fox, Fay\",16,Wed,100\n,anon_Xy3Zq,,100\n"
     );
 }

@@ -6,6 +6,7 @@
 mod common;
 
 mod browser;
+mod doubts;
 mod guards;
 mod layouts;
 mod regrade;

@@ -26,20 +26,20 @@ pub fn class(size: usize) -> Scene {
 #[test]
 fn neither_jobs_nor_the_cache_change_a_byte() {
     let scene = class(6);
-    assert_has(&scene.grade("--jobs 1"), "6 submissions had no stored");
+    assert_has(&scene.grade("--jobs 1"), "judged 6 submissions anew");
     let first = scene.results("out");
     scene.run("class double in --out wide --jobs 6").success();
     assert_eq!(scene.results("wide"), first);
 
     let said = scene.grade("");
-    assert_has(&said, "0 submissions had no stored result");
+    assert_has(&said, "judged 0 submissions anew");
     assert_has(&said, "No score moved.");
     assert_eq!(scene.results("out"), first);
 
     for file in common::files_below(&scene.path("out/.class/cache")) {
         fs::write(file, "damaged").unwrap();
     }
-    assert_has(&scene.grade(""), "6 submissions had no stored");
+    assert_has(&scene.grade(""), "judged 6 submissions anew");
     assert_eq!(scene.results("out"), first);
 }
 
@@ -68,7 +68,7 @@ fn only_a_changed_submission_is_graded_again() {
     scene.hand_in(&[("s01.sh", RIGHT), ("s09.sh", WRONG)]);
     fs::remove_file(scene.path("in/s02.sh")).unwrap();
     let said = scene.grade("");
-    assert_has(&said, "2 submissions had no stored result");
+    assert_has(&said, "judged 2 submissions anew");
     assert_has(
         &said,
         "s01: 60 → 100\n  s02: 0 → not in the class\n  s09: new, 0\n",
@@ -141,7 +141,7 @@ fn the_same_command_goes_on_after_ctrl_c_or_a_kill() {
         assert_has(&said, "has not finished");
 
         scene.hand_in(&[("s01.sh", quick)]);
-        assert_has(&scene.grade(""), "3 submissions had no stored result");
+        assert_has(&scene.grade(""), "judged 3 submissions anew");
         scene.run("class double in --out whole").success();
         assert_eq!(scene.results("out"), scene.results("whole"));
     }

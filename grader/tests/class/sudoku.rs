@@ -58,3 +58,15 @@ fn java_and_rust_are_graded_side_by_side() {
     let report = &scene.json("out/results/bo.json")["exercises"][0];
     assert_eq!(crate::common::mistakes(report), ["accepts-zero"]);
 }
+
+#[test]
+fn grades_from_a_course_of_ones_own_are_not_replaced_by_the_built_in_ones() {
+    let scene = Scene::new();
+    scene.hand_in(&[("ann.rs", PLAIN)]);
+    let line = "class sudoku in --out out";
+    let own = format!("{line} --course '{}'", root().display());
+    scene.run(&own).success();
+    std::fs::remove_dir_all(scene.path("fixtures")).unwrap();
+    let said = crate::scene::printed(&scene.run(line).code(2));
+    assert_has(&said, "these grades rest on a course of your own");
+}

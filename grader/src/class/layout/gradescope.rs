@@ -1,6 +1,6 @@
 //! Gradescope: `submission_<id>/`, with its submitters in a YAML file beside the folders.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, BufRead, BufReader, Read};
 
 use yaml_rust2::parser::{Event, Parser};
@@ -12,10 +12,12 @@ use crate::error::Result;
 
 pub const METADATA: &str = "submission_metadata.yml";
 
+/// By keys such as `:sid`.
+type Submitter = BTreeMap<String, String>;
+
 #[derive(Default)]
 struct About {
-    /// The keys of each, such as `:sid`.
-    submitters: Vec<BTreeMap<String, String>>,
+    submitters: Vec<Submitter>,
     time: Option<Time>,
 }
 
@@ -38,8 +40,11 @@ pub fn read<'a>(
     for item in items {
         known.entry(item.name.to_owned()).or_default();
     }
+    let shared = shared_ids(known.values().flat_map(|about| &about.submitters));
     let hand_in = |(label, about): (String, About)| {
-        let mut people: Vec<Person> = about.submitters.iter().filter_map(person).collect();
+        let submitters = about.submitters.iter();
+        let mut people: Vec<Person> = submitters.filter_map(|s| person(s, &shared)).collect();
+        let is_unknown = people.is_empty() && metadata.is_some();
         if people.is_empty() {
             people.push(Person::new(&label, ""));
         }
@@ -50,19 +55,36 @@ pub fn read<'a>(
             time: about.time,
             files: folder.flat_map(|item| item.files(item.name)).collect(),
             is_late: false,
+            doubt: is_unknown.then(|| format!("{METADATA} does not tell whose this is")),
             label,
         }
     };
     Ok(known.into_iter().map(hand_in).collect())
 }
 
-fn person(keys: &BTreeMap<String, String>) -> Option<Person> {
-    let value = |key| {
-        keys.get(key)
-            .filter(|value| !["", "~"].contains(&&***value))
-    };
-    let id = [":sid", ":email", ":name"].into_iter().find_map(value)?;
-    Some(Person::new(id, value(":name").map_or("", |name| name)))
+/// The student ids that several people have: they type their own, and some type a 0.
+fn shared_ids<'a>(submitters: impl Iterator<Item = &'a Submitter>) -> HashSet<String> {
+    let mut emails = HashMap::new();
+    let pairs = submitters.filter_map(|keys| value(keys, ":sid").zip(value(keys, ":email")));
+    let again = pairs.filter(|&(id, email)| *emails.entry(id).or_insert(email) != email);
+    again.map(|(id, _)| id.to_owned()).collect()
+}
+
+fn person(keys: &Submitter, shared_ids: &HashSet<String>) -> Option<Person> {
+    let [id, email, name] = [":sid", ":email", ":name"].map(|key| value(keys, key));
+    let id = id
+        .filter(|id| !shared_ids.contains(*id))
+        .or(email)
+        .or(name)?;
+    Some(Person {
+        email: email.map(str::to_lowercase),
+        ..Person::new(id, name.unwrap_or_default())
+    })
+}
+
+fn value<'a>(keys: &'a Submitter, key: &str) -> Option<&'a str> {
+    let value = keys.get(key).map(String::as_str);
+    value.filter(|value| !["", "~"].contains(value))
 }
 
 /// Goes event by event: the file also holds every autograder's output for every attempt.

@@ -43,6 +43,8 @@ pub struct HandIn<'a> {
     pub order: u64,
     pub time: Option<Time>,
     pub is_late: bool,
+    /// What the download should tell of it, and does not.
+    pub doubt: Option<String>,
     /// Under the names that the student gave them.
     pub files: Vec<(String, &'a Entry)>,
 }
@@ -52,6 +54,7 @@ pub struct Person {
     pub id: String,
     /// Empty if the download does not tell.
     pub name: String,
+    pub email: Option<String>,
 }
 
 /// Something that became nobody's row.
@@ -197,7 +200,11 @@ impl HandIn<'_> {
 impl Person {
     fn new(id: &str, name: &str) -> Self {
         let (id, name) = (id.trim().to_owned(), name.trim().to_owned());
-        Self { id, name }
+        Self {
+            id,
+            name,
+            email: None,
+        }
     }
 }
 

@@ -1,0 +1,151 @@
+//! Which of the files that were handed in may be the exercise's main file.
+
+use std::collections::HashSet;
+
+use super::Submission;
+use super::likeness::{Likeness, declared};
+use super::tree::{Entry, Tree, extension};
+use crate::course::Exercise;
+use crate::course::language::Language;
+
+pub struct Search<'a> {
+    exercise: &'a Exercise,
+    tree: &'a Tree,
+    likeness: Likeness,
+    own_files: Vec<&'a str>,
+    /// Those that look like work on this exercise.
+    attempts: Vec<&'a str>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(exercise: &'a Exercise, tree: &'a Tree) -> Self {
+        let (likeness, own_files) = (Likeness::to(exercise), own_files(exercise, tree));
+        let is_attempt = |name: &&str| {
+            let mut languages = exercise.languages.iter();
+            // Outside Rust, a file under another name may only be using what is asked for.
+            (extension(name) == "rs" || languages.any(|language| is_named_for(language, name)))
+                && !is_scaffolding(name)
+                && likeness.is_attempt(name, &tree.files[*name])
+        };
+        let attempts = own_files.iter().copied().filter(is_attempt).collect();
+        Self {
+            exercise,
+            tree,
+            likeness,
+            own_files,
+            attempts,
+        }
+    }
+
+    /// A file under another name counts, unless one with the right name has been worked on.
+    pub fn candidates(&self) -> Vec<&'a str> {
+        let languages = self.exercise.languages.iter();
+        let by_name: Vec<&str> = languages.flat_map(|one| self.named_for(one)).collect();
+        let is_untouched = |name: &&str| self.likeness.is_starter(&self.tree.files[*name]);
+        if by_name.iter().all(is_untouched) && !self.attempts.is_empty() {
+            self.attempts.clone()
+        } else if by_name.is_empty() {
+            self.any_source()
+        } else {
+            by_name
+        }
+    }
+
+    /// The attempts that are neither part of `submission` nor a copy of a part.
+    pub fn passed_over(&self, submission: &Submission) -> impl Iterator<Item = &'a str> {
+        let sources = submission.files.values();
+        let sources = sources.filter_map(|bytes| str::from_utf8(bytes).ok());
+        let modules: HashSet<&str> = sources.flat_map(|s| declared(s, &["mod"])).collect();
+        let is_used = |name: &str| {
+            let module = name.strip_suffix("/mod.rs").or(name.strip_suffix(".rs"));
+            name == submission.language.main_file()
+                || module.is_some_and(|path| modules.contains(file_name(path)))
+        };
+        let entry = |path: &String| self.tree.files.get(path.strip_prefix(&self.tree.prefix)?);
+        let used = submission.paths.iter().filter(|(name, _)| is_used(name));
+        let used: HashSet<&Entry> = used.filter_map(|(_, path)| entry(path)).collect();
+        let attempts = self.attempts.iter().copied();
+        attempts.filter(move |name| !used.contains(&self.tree.files[*name]))
+    }
+
+    /// The files that have the name of the language's main file, narrowed to the best placed.
+    fn named_for(&self, language: &Language) -> Vec<&'a str> {
+        let names = self.own_files.iter().copied();
+        let names = names.filter(|name| is_named_for(language, name)).collect();
+        let in_project = format!("{}/{}", self.exercise.name, language.main_file());
+        let in_workspace = format!("exercises/{in_project}");
+        let mut names = prefer(names, |name| ends_in(name, &in_workspace));
+        // A folder's name rules out the student's other projects, but no second attempt at this one.
+        if names.iter().any(|name| ends_in(name, &in_project)) {
+            let busy: HashSet<&str> = self.attempts.iter().map(|name| folder_of(name)).collect();
+            names.retain(|name| ends_in(name, &in_project) || busy.contains(folder_of(name)));
+        }
+        names
+    }
+
+    fn any_source(&self) -> Vec<&'a str> {
+        let fits = |name: &str, language: &Language| {
+            let mut drivers = language.driver_files().into_iter();
+            extension(name) == extension(language.main_file())
+                && !drivers.any(|driver| file_name(driver) == file_name(name))
+        };
+        let names = self.own_files.iter().copied();
+        names
+            .filter(|name| !is_scaffolding(name))
+            .filter(|name| self.exercise.languages.iter().any(|one| fits(name, one)))
+            .collect()
+    }
+}
+
+/// All but the files of a driver, of the course's other exercises, and of its references.
+fn own_files<'a>(exercise: &Exercise, tree: &'a Tree) -> Vec<&'a str> {
+    let is_other_exercise = |folder: &str| {
+        folder != exercise.name && exercise.root.join("exercises").join(folder).is_dir()
+    };
+    let names = tree.files.keys().map(String::as_str);
+    let folders: HashSet<&str> = names.clone().flat_map(folders_above).collect();
+    let is_foreign = |folder: &str| {
+        let (top, own) = (folder_of(folder), file_name(folder));
+        let is_beside = |path: &str| folders.contains(&*format!("{top}{path}{}", exercise.name));
+        ends_in(folder, "driver/src")
+            || (own == "solutions" && is_beside("exercises/"))
+            || ((ends_in(top, "exercises/") || is_beside("")) && is_other_exercise(own))
+    };
+    names
+        .filter(|name| !folders_above(name).any(is_foreign))
+        .collect()
+}
+
+fn is_named_for(language: &Language, name: &str) -> bool {
+    file_name(name).eq_ignore_ascii_case(file_name(language.main_file()))
+}
+
+fn is_scaffolding(name: &str) -> bool {
+    file_name(name) == "build.rs" || name.split('/').any(|part| part == "tests")
+}
+
+fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..slash])
+}
+
+/// Those of `names` that are `better`, or all of them if none is.
+pub fn prefer(mut names: Vec<&str>, better: impl Fn(&str) -> bool) -> Vec<&str> {
+    if names.iter().any(|name| better(name)) {
+        names.retain(|name| better(name));
+    }
+    names
+}
+
+pub fn ends_in(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail)
+        .is_some_and(|head| head.is_empty() || head.ends_with('/'))
+}
+
+pub fn file_name(path: &str) -> &str {
+    &path[folder_of(path).len()..]
+}
+
+/// With its last `/`, or empty.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
