@@ -293,6 +293,51 @@ fn every_kind_of_public_item_is_found_with_its_line() {
 }
 
 #[test]
+fn a_macro_is_blamed_only_for_what_it_makes_public_unasked() {
+    let macros = "macro_rules! make { ($vis:vis $name:ident) => { $vis fn $name() {} } } \
+                  macro_rules! keep { ($($item:item)*) => { $($item)* } }";
+    let problems = |source: &str| {
+        let bench = Bench::with(&format!("{macros}\n{source}"));
+        let report = report(bench.check().args(["--case", "api"]));
+        let case = &report["cases"][0];
+        let problems = case["failure"]["problems"].as_array().cloned();
+        let line = |p: &serde_json::Value| {
+            format!(
+                "{}: {}",
+                p["location"]["line"],
+                p["message"].as_str().unwrap()
+            )
+        };
+        let lines: Vec<_> = problems.iter().flatten().map(line).collect();
+        assert_eq!(case["verdict"] == "passed", lines.is_empty(), "{case}");
+        lines
+    };
+    let calls = "make!(pub free);
+        impl Sudoku { make!(pub method); }
+        keep! { pub struct Kept; }
+        std::thread_local! { pub static SEEN: u8 = 0; }
+        make!(pub(crate) own); thread_local! { static OWN: u8 = 0; }
+        mod inner { make!(pub unreachable); }";
+    assert_eq!(
+        problems(&format!("{calls}\n{PLAIN}")),
+        [
+            "2: `make!` makes something public",
+            "3: `make!` makes something public",
+            "4: `keep!` makes something public",
+            "5: `std::thread_local!` makes something public",
+        ]
+    );
+    let (_, methods) = PLAIN.split_once("impl Sudoku").unwrap();
+    let made = "keep! { pub struct Sudoku { pub(crate) grid: Vec<Vec<char>> } }";
+    for required_by_macro in [
+        format!("keep! {{ {PLAIN} }}"),
+        format!("mod inner {{ {made} }} pub use inner::Sudoku; impl Sudoku {methods}"),
+    ] {
+        assert_eq!(problems(&required_by_macro), [""; 0], "{required_by_macro}");
+    }
+}
+
+#[test]
 fn deep_nesting_cannot_end_the_grader() {
     let nested = format!(
         "#[cfg(any())] const X: u8 = {}1{};\n{PLAIN}",

@@ -125,6 +125,7 @@ impl<'a> Recipe<'a> {
         let mut errors = compilation
             .messages
             .iter()
+            .filter(|message| message.is_error())
             .flat_map(|message| &message.spans);
         let is_students = errors.any(|span| submission.locate(&span.file_name, 1).is_some());
         if !is_students || matches!(stage, Stage::Driver) {
@@ -149,20 +150,16 @@ impl<'a> Recipe<'a> {
         files::write(&rustc.folder.join("README.md"), "")?;
         files::write_all(rustc.folder, &submission.files)?;
         let own = match self.driver {
-            Some(_) => {
-                let lint = format!("--force-warn={}", api::UNREACHABLE_PUB);
-                compile(
-                    &[
-                        main_file,
-                        "--crate-type=rlib",
-                        "--crate-name",
-                        name,
-                        &lint,
-                        "-olibwork.rlib",
-                    ],
-                    &[],
-                )?
-            }
+            Some(_) => compile(
+                &[
+                    main_file,
+                    "--crate-type=rlib",
+                    "--crate-name",
+                    name,
+                    "-olibwork.rlib",
+                ],
+                &api::LINTS.map(|lint| format!("--force-warn={lint}")),
+            )?,
             None => compile(&[main_file, "--crate-name", name, "-o", &program], &[])?,
         };
         if !own.outcome.succeeded() {

@@ -55,6 +55,28 @@ pub struct Span {
     pub line_start: usize,
     /// In characters, from 1.
     pub column_start: usize,
+    expansion: Option<Box<Expansion>>,
+}
+
+/// The call of the macro that made a span's code.
+#[derive(Deserialize)]
+struct Expansion {
+    span: Span,
+}
+
+impl Message {
+    pub fn is_error(&self) -> bool {
+        self.level.starts_with("error") && !self.text.starts_with("aborting due to")
+    }
+}
+
+impl Span {
+    /// This span or, if macros made its code, the outermost of their calls.
+    pub fn origin(&self) -> &Self {
+        self.expansion
+            .as_ref()
+            .map_or(self, |call| call.span.origin())
+    }
 }
 
 impl Rustc<'_> {
@@ -81,11 +103,9 @@ impl Rustc<'_> {
 impl Compilation {
     /// Each error in rustc's own words, without the count that closes them.
     pub fn errors(&self) -> Vec<&str> {
-        let is_error =
-            |m: &&Message| m.level.starts_with("error") && !m.text.starts_with("aborting due to");
         self.messages
             .iter()
-            .filter(is_error)
+            .filter(|m| m.is_error())
             .filter_map(|m| m.rendered.as_deref())
             .collect()
     }
@@ -98,6 +118,14 @@ impl Compilation {
             }
             errors => errors,
         }
+    }
+
+    /// Where `lint` points to items, rather than to the crate as a whole.
+    pub fn spans_of(&self, lint: &str) -> Vec<&Span> {
+        self.with_code(&[lint])
+            .filter(|m| !m.text.ends_with("for the crate"))
+            .filter_map(|m| m.spans.first())
+            .collect()
     }
 
     /// The messages that have one of the `codes`, which may be lints' names.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::process::Command;
 
 use self::survey::{Item, Sources, survey};
-use super::rustc::Compilation;
+use super::rustc::{Compilation, Span};
 use crate::cancel::Cancel;
 use crate::course::Exercise;
 use crate::course::config::GroupKind;
@@ -17,7 +17,11 @@ use crate::submission::Submission;
 use crate::{draw, files};
 
 /// rustc's lint for a `pub` that nobody outside can reach.
-pub const UNREACHABLE_PUB: &str = "unreachable_pub";
+const UNREACHABLE_PUB: &str = "unreachable_pub";
+/// Points at public items, and so at those that macros make, which the survey cannot see.
+const MISSING_DOCS: &str = "missing_docs";
+/// What [`extra_public`] needs rustc to have warned of.
+pub const LINTS: [&str; 2] = [UNREACHABLE_PUB, MISSING_DOCS];
 /// The hidden subcommand that runs [`serve`].
 pub const SUBCOMMAND: &str = "survey-api";
 const MOST_PROBLEMS: usize = 12;
@@ -44,27 +48,40 @@ pub fn extra_public(
             location: None,
         }]);
     };
-    let unreachable: Vec<_> = library
-        .with_code(&[UNREACHABLE_PUB])
-        .filter_map(|m| m.spans.first())
-        .collect();
-    let is_reachable = |item: &Item| {
-        !unreachable.iter().any(|span| {
-            span.file_name.replace('\\', "/") == item.file
-                && item
-                    .head
-                    .contains(&(span.line_start, span.column_start - 1))
-        })
-    };
+    let unreachable = library.spans_of(UNREACHABLE_PUB);
+    let public = library.spans_of(MISSING_DOCS);
+    let is_reachable = |item: &Item| !unreachable.iter().any(|span| is_within(span, item));
     let is_required = |item: &Item| required.iter().any(|wanted| answers(item, wanted, &items));
-    let extra = items
-        .iter()
-        .filter(|item| item.is_pub && is_reachable(item) && !is_required(item));
-    let problem = |item: &Item| Problem {
-        message: format!("`{}` is public", draw::text(&item.name)),
-        location: submission.locate(&item.file, item.line),
+    // Unless all that is required is written out, a macro may be what makes it.
+    let is_written_out = required.iter().all(|wanted| {
+        let declares =
+            |item: &Item| item.name == wanted.name && item.stands_for == wanted.stands_for;
+        items.iter().any(|item| item.is_pub && declares(item))
+    });
+    let extra = items.iter().filter(|item| {
+        if item.is_macro_call {
+            is_written_out && public.iter().any(|span| is_within(span.origin(), item))
+        } else {
+            item.is_pub && is_reachable(item) && !is_required(item)
+        }
+    });
+    let problem = |item: &Item| {
+        let fault = if item.is_macro_call {
+            "makes something public"
+        } else {
+            "is public"
+        };
+        Problem {
+            message: format!("`{}` {fault}", draw::text(&item.name)),
+            location: submission.locate(&item.file, item.line),
+        }
     };
     Ok(extra.take(MOST_PROBLEMS).map(problem).collect())
+}
+
+fn is_within(span: &Span, item: &Item) -> bool {
+    let start = (span.line_start, span.column_start - 1);
+    span.file_name.replace('\\', "/") == item.file && item.head.contains(&start)
 }
 
 /// How the submission's declarations differ from the required ones, if they visibly do.

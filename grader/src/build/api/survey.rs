@@ -19,9 +19,11 @@ pub struct Sources {
 pub struct Item {
     /// `Sudoku`, or `Sudoku::set`. Modules are left out, since a `pub use` can lift an item.
     pub name: String,
-    /// The name that this one is an alias of.
+    /// The name that this one is an alias or an import of.
     pub stands_for: Option<String>,
     pub is_pub: bool,
+    /// Stands for whatever items a macro makes. Its head is the whole call.
+    pub is_macro_call: bool,
     /// Its head as written, on one line.
     pub declaration: String,
     /// A function's types, without the names of its parameters.
@@ -99,6 +101,7 @@ impl Survey<'_> {
                     .is_pub = true;
                 return;
             }
+            I::Macro(item) if item.ident.is_none() => return self.macro_call(&item.mac),
             _ => return,
         };
         if !is_compiled(attrs) {
@@ -160,9 +163,16 @@ impl Survey<'_> {
                         item.ident.span(),
                     );
                 }
+                ImplItem::Macro(item) => self.macro_call(&item.mac),
                 _ => {}
             }
         }
+    }
+
+    fn macro_call(&mut self, call: &syn::Macro) {
+        let name = call.path.to_token_stream().to_string().replace(' ', "");
+        self.add(format!("{name}!"), &Visibility::Inherited, call.span())
+            .is_macro_call = true;
     }
 
     fn function(&mut self, owner: Option<&str>, vis: &Visibility, signature: &Signature) {
@@ -193,7 +203,10 @@ impl Survey<'_> {
         match tree {
             UseTree::Path(path) => self.imports(vis, &path.tree),
             UseTree::Group(group) => group.items.iter().for_each(|tree| self.imports(vis, tree)),
-            UseTree::Name(name) => drop(self.add(name.ident.to_string(), vis, name.span())),
+            UseTree::Name(name) => {
+                let import = self.add(name.ident.to_string(), vis, name.span());
+                import.stands_for = Some(import.name.clone());
+            }
             UseTree::Rename(new) => {
                 self.add(new.rename.to_string(), vis, new.span()).stands_for =
                     Some(new.ident.to_string());
@@ -220,6 +233,7 @@ impl Survey<'_> {
             name,
             stands_for: None,
             is_pub: is_pub(vis),
+            is_macro_call: false,
             declaration: declaration.replace("( ", "(").replace(", )", ")"),
             types: None,
             file: self.file.clone(),
