@@ -168,7 +168,8 @@ fn regrades_on_save_and_answers_its_keys() {
 #[test]
 fn a_failure_too_tall_for_the_screen_keeps_its_difference() {
     let mut watch = Watch::start(Bench::new());
-    set_rows(&watch.terminal, 14);
+    watch.sees("not implemented yet");
+    set_rows(&watch.terminal, 9);
     let titled = "pub fn print(&self) { println!(\"Board\");";
     watch.save_by_rename(&edited(PLAIN, &[("pub fn print(&self) {", titled)]));
     watch.sees("no room for more");
