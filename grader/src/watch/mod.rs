@@ -17,7 +17,7 @@ use crate::files::Files;
 use crate::invocation::Invocation;
 use crate::judge::Observer;
 use crate::render::hint::hint;
-use crate::report::{CaseReport, ExerciseReport};
+use crate::report::CaseReport;
 use crate::submission::Found;
 use crate::workspace::progress::Progress;
 
@@ -29,12 +29,7 @@ const SAVE_TAKES: Duration = Duration::from_millis(300);
 enum Event {
     Key(u8),
     /// From the run with this number.
-    Run(u64, Box<News>),
-}
-
-enum News {
-    FirstFailure(CaseReport),
-    Finished(Result<ExerciseReport>),
+    Run(u64, Shown),
 }
 
 /// Watches `exercises[start]`, and then whichever the user turns to, until they quit.
@@ -80,7 +75,7 @@ pub fn watch(
                 Ok(Event::Key(b'q' | b'Q' | terminal::CTRL_D)) => return Ok(()),
                 Ok(Event::Key(b'h' | b'H')) => session.give_hint(),
                 Ok(Event::Key(b'n' | b'N')) => session.turn_to_next(),
-                Ok(Event::Run(number, news)) if number == session.run.number => session.hear(*news),
+                Ok(Event::Run(number, news)) if number == session.run.number => session.hear(news),
                 _ => {}
             }
         }
@@ -154,17 +149,16 @@ impl<'a> Session<'a> {
         scope.spawn(move || {
             let report =
                 work.and_then(|work: Found| progress.grade(exercise, work, &mut reporter, &cancel));
-            reporter.send(News::Finished(report));
+            reporter.send(match report {
+                Ok(report) => Shown::Report(Box::new(report)),
+                Err(error) => Shown::Error(error.to_string()),
+            });
         });
     }
 
-    fn hear(&mut self, news: News) {
-        self.screen.is_grading = matches!(news, News::FirstFailure(_));
-        self.screen.show(match news {
-            News::FirstFailure(case) => Shown::FirstFailure(Box::new(case)),
-            News::Finished(Ok(report)) => Shown::Report(Box::new(report)),
-            News::Finished(Err(error)) => Shown::Error(error.to_string()),
-        });
+    fn hear(&mut self, news: Shown) {
+        self.screen.is_grading = matches!(news, Shown::FirstFailure(_));
+        self.screen.show(news);
     }
 
     fn give_hint(&mut self) {
@@ -195,14 +189,14 @@ struct Reporter {
 }
 
 impl Reporter {
-    fn send(&self, news: News) {
+    fn send(&self, news: Shown) {
         // Nobody listens once the user has quit.
-        let _ = self.sender.send(Event::Run(self.run, Box::new(news)));
+        let _ = self.sender.send(Event::Run(self.run, news));
     }
 }
 
 impl Observer for Reporter {
     fn first_failure(&mut self, case: &CaseReport) {
-        self.send(News::FirstFailure(case.clone()));
+        self.send(Shown::FirstFailure(Box::new(case.clone())));
     }
 }
