@@ -1,34 +1,27 @@
 //! Grades programming exercises by replaying their fixtures. docs/design.md is the map.
 
-mod build;
-mod cache;
-mod cancel;
+mod author;
+mod check;
 mod class;
-mod commands;
-mod console;
+mod cli;
 mod course;
-mod digest;
-mod draw;
-mod error;
-mod files;
-mod invocation;
-mod judge;
-mod parallel;
+mod engine;
+mod language;
+mod model;
 mod platform;
 mod render;
-mod report;
-mod run;
+mod sandbox;
+mod store;
 mod submission;
-mod text;
-mod watch;
+mod util;
 mod workspace;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{Cli, Status};
-use crate::error::Error;
+use crate::cli::{Cli, Status, console};
+use crate::util::error::Error;
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -42,8 +35,8 @@ fn main() -> ExitCode {
         Ok(Err(Error::Cancelled)) => INTERRUPTED,
         Ok(Err(error)) => {
             console::error(&error.to_string());
-            Status::Fault as u8
+            Status::Error as u8
         }
-        Err(_) => Status::Fault as u8,
+        Err(_) => Status::Error as u8,
     })
 }

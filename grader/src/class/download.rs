@@ -8,13 +8,13 @@ use std::sync::{Mutex, PoisonError};
 use zip::ZipArchive;
 
 use super::names;
-use crate::digest::Digest;
-use crate::error::{Error, IoContext, Result};
 use crate::submission::archive::{Archive, Member, leads_out, visit_in_zip};
 use crate::submission::tree::{Unopened, is_passed_over};
-use crate::text;
+use crate::util::digest::Digest;
+use crate::util::error::{Error, IoContext, Result};
+use crate::util::text;
 
-const MOST_ENTRIES: usize = 1_000_000;
+const MAX_ENTRIES: usize = 1_000_000;
 
 pub struct Download {
     pub path: PathBuf,
@@ -173,8 +173,8 @@ impl Listing {
         if !name.is_empty() && !is_repeated {
             self.0.push(Entry { name, place });
         }
-        if self.0.len() > MOST_ENTRIES {
-            let cause = format!("it has more than {MOST_ENTRIES} files");
+        if self.0.len() > MAX_ENTRIES {
+            let cause = format!("it has more than {MAX_ENTRIES} files");
             return Err(io::Error::other(cause));
         }
         Ok(())

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::ledger::{self, Ledger};
+use super::results::{self, ClassResults};
 use super::shard::Shard;
-use super::{import, pages};
-use crate::error::{Error, IoContext, Result};
-use crate::files::{self, Files};
+use super::{export, pages};
+use crate::util::error::{Error, IoContext, Result};
+use crate::util::files::{self, Files};
 
 /// The folders that have an entry for each student, with the extension of that.
-const PAPERS: [(&str, &str); 3] = [
+const STUDENT_FOLDERS: [(&str, &str); 3] = [
     ("submissions", ""),
     ("feedback", ".html"),
     ("results", ".json"),
@@ -26,12 +26,12 @@ const UNFINISHED: &str = "unfinished";
 pub struct Folder {
     pub path: PathBuf,
     /// What the last finished run left.
-    pub previous: Option<Ledger>,
+    pub previous: Option<ClassResults>,
     _lock: File,
 }
 
 /// One student's files in the folder.
-pub struct Papers {
+pub struct StudentFiles {
     pub result: Vec<u8>,
     pub feedback: Vec<u8>,
     pub submission: Files,
@@ -67,12 +67,13 @@ impl Folder {
         if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
             return refuse("another grader is writing here".to_owned());
         }
-        let has_ledger = path.join(ledger::FILE).exists();
-        let previous = has_ledger.then(|| Ledger::read(path)).transpose()?;
+        let has_results = path.join(results::FILE).exists();
+        let previous = has_results.then(|| ClassResults::read(path)).transpose()?;
         match &previous {
-            Some(old) if old.basis.exercise != exercise => {
-                refuse(format!("it has the grades of `{}`", old.basis.exercise))
-            }
+            Some(old) if old.provenance.exercise != exercise => refuse(format!(
+                "it has the grades of `{}`",
+                old.provenance.exercise
+            )),
             Some(old) if old.shard != shard => refuse(match old.shard {
                 Shard::WHOLE => "it has the grades of a whole class".to_owned(),
                 other => format!("it has the grades of shard {other}"),
@@ -85,15 +86,15 @@ impl Folder {
         }
     }
 
-    /// The ledger of a run that went to its end.
-    pub fn finished(path: &Path) -> Result<Ledger> {
+    /// The results of a run that went to its end.
+    pub fn finished(path: &Path) -> Result<ClassResults> {
         fs::metadata(path).cannot("read", path)?;
         let cause = if path.join(STATE).join(UNFINISHED).exists() {
             "its grading has not finished; run its `grader class` again"
-        } else if !path.join(ledger::FILE).is_file() {
+        } else if !path.join(results::FILE).is_file() {
             "this is no folder that `grader class` wrote"
         } else {
-            return Ledger::read(path);
+            return ClassResults::read(path);
         };
         Err(Error::in_file(path, None, cause))
     }
@@ -115,44 +116,44 @@ impl Folder {
     }
 
     /// The result goes last, so that one which is there is whole.
-    pub fn put(&self, stem: &str, papers: &Papers) -> Result<()> {
+    pub fn put(&self, stem: &str, own: &StudentFiles) -> Result<()> {
         let [submission, feedback, result] = paths(&self.path, stem);
-        if submitted(&submission).ok().as_ref() != Some(&papers.submission) {
+        if submitted(&submission).ok().as_ref() != Some(&own.submission) {
             remove(&submission)?;
-            files::write_all(&submission, &papers.submission)?;
+            files::write_all(&submission, &own.submission)?;
         }
-        update(&feedback, &papers.feedback)?;
-        update(&result, &papers.result)
+        update(&feedback, &own.feedback)?;
+        update(&result, &own.result)
     }
 
     /// Writes all that is about the whole class, and removes the files of those who have left it.
-    pub fn finish(&self, ledger: &Ledger) -> Result<()> {
-        let current = ledger.rows.iter();
+    pub fn finish(&self, results: &ClassResults) -> Result<()> {
+        let current = results.rows.iter();
         let current: HashSet<PathBuf> = current
             .flat_map(|row| paths(&self.path, &row.file))
             .collect();
-        for (name, extension) in PAPERS {
+        for (name, extension) in STUDENT_FOLDERS {
             let folder = self.path.join(name);
             files::create_folder(&folder)?;
             for entry in fs::read_dir(&folder).cannot("read", &folder)? {
                 let path = entry.cannot("read", &folder)?.path();
                 let own = path.file_name().unwrap_or_default().to_string_lossy();
-                let is_paper = own.ends_with(extension) && path.is_dir() == extension.is_empty();
+                let is_students = own.ends_with(extension) && path.is_dir() == extension.is_empty();
                 // A kill may leave the draft of a file behind.
-                if (is_paper && !current.contains(&path)) || own.starts_with(".tmp") {
+                if (is_students && !current.contains(&path)) || own.starts_with(".tmp") {
                     remove(&path)?;
                 }
             }
         }
-        let import = import::file(ledger);
-        let stale = self.previous.as_ref().and_then(import::name);
-        if let Some(stale) = stale.filter(|_| import::name(ledger) != stale) {
+        let import = export::file(results);
+        let stale = self.previous.as_ref().and_then(export::name);
+        if let Some(stale) = stale.filter(|_| export::name(results) != stale) {
             remove(&self.path.join(stale))?;
         }
         let always = [
-            (GRADES, ledger.grades_csv()),
-            (INDEX, pages::index(ledger)),
-            (ledger::FILE, ledger.to_json()),
+            (GRADES, results.grades_csv()),
+            (INDEX, pages::index(results)),
+            (results::FILE, results.to_json()),
         ];
         for (name, contents) in import.into_iter().chain(always) {
             update(&self.path.join(name), contents.as_bytes())?;
@@ -161,7 +162,7 @@ impl Folder {
     }
 }
 
-impl Papers {
+impl StudentFiles {
     pub fn read(folder: &Path, stem: &str) -> Result<Self> {
         let [submission, feedback, result] = paths(folder, stem);
         Ok(Self {
@@ -173,14 +174,14 @@ impl Papers {
 }
 
 fn own_names() -> impl Iterator<Item = &'static str> {
-    let folders = PAPERS.map(|(name, _)| name).into_iter();
+    let folders = STUDENT_FOLDERS.map(|(name, _)| name).into_iter();
     folders
-        .chain([INDEX, GRADES, ledger::FILE])
-        .chain(import::FILES)
+        .chain([INDEX, GRADES, results::FILE])
+        .chain(export::FILES)
 }
 
 fn paths(folder: &Path, stem: &str) -> [PathBuf; 3] {
-    PAPERS.map(|(kind, extension)| folder.join(kind).join(format!("{stem}{extension}")))
+    STUDENT_FOLDERS.map(|(kind, extension)| folder.join(kind).join(format!("{stem}{extension}")))
 }
 
 fn submitted(folder: &Path) -> Result<Files> {

@@ -6,17 +6,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs};
 
 use super::memo::{Memo, Remembered};
-use crate::build::{Recipe, Work};
-use crate::cancel::Cancel;
+use crate::cli::console;
 use crate::course::language::Language;
-use crate::digest::Digest;
-use crate::error::{Error, IoContext, Result};
-use crate::judge::{Exam, Observer, Options};
-use crate::parallel::Lazy;
-use crate::report::{Audience, ExerciseReport, GroupKind};
-use crate::run::{Isolation, Protections, Trust};
+use crate::engine::{Observer, Options, TestSuite};
+use crate::language::{Recipe, Work};
+use crate::model::{Audience, ExerciseReport, GroupKind, Isolation, Protections};
+use crate::sandbox::Trust;
 use crate::submission::{Found, Submission};
-use crate::{console, files};
+use crate::util::cancel::Cancel;
+use crate::util::digest::Digest;
+use crate::util::error::{Error, IoContext, Result};
+use crate::util::files;
+use crate::util::parallel::Lazy;
 
 /// Students are graded side by side, so each gets one core.
 const OPTIONS: Options = Options {
@@ -27,7 +28,7 @@ const OPTIONS: Options = Options {
 };
 
 pub struct Marker<'a> {
-    exam: &'a Exam,
+    suite: &'a TestSuite,
     /// Changes with any file of the course.
     course_digest: &'a str,
     memo: Memo,
@@ -53,15 +54,15 @@ struct Tools {
 impl<'a> Marker<'a> {
     /// Fails at once if the exercise's first language cannot be built, or cannot be confined.
     pub fn new(
-        exam: &'a Exam,
+        suite: &'a TestSuite,
         course_digest: &'a str,
         cache: PathBuf,
         guard: Guard,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let languages = &exam.exercise.languages;
+        let languages = &suite.exercise.languages;
         let marker = Self {
-            exam,
+            suite,
             course_digest,
             memo: Memo(cache),
             guard,
@@ -80,9 +81,9 @@ impl<'a> Marker<'a> {
 
     /// An error is one that concerns the whole class. Any other is a report without a score.
     pub fn grade(&self, found: &Found, cancel: &Cancel) -> Result<ExerciseReport> {
-        let work = Work::new(&self.exam.exercise, found.clone());
+        let work = Work::new(&self.suite.exercise, found.clone());
         let Ok(submission) = found else {
-            return self.exam.grade(&work, OPTIONS, &mut (), cancel);
+            return self.suite.grade(&work, OPTIONS, &mut (), cancel);
         };
         let tools = match self.tools(&submission.language, cancel) {
             Ok(tools) => tools,
@@ -103,10 +104,10 @@ impl<'a> Marker<'a> {
         self.graded_anew.fetch_add(1, Ordering::Relaxed);
         let work = self.memo.remembered(work, &program.finish());
         let mut watcher = RaceWatcher {
-            exam: self.exam,
+            suite: self.suite,
             work: &work,
         };
-        let graded = self.exam.grade(&work, OPTIONS, &mut watcher, cancel);
+        let graded = self.suite.grade(&work, OPTIONS, &mut watcher, cancel);
         // The signal that stops us may have reached the compiler or a run first.
         cancel.check()?;
         let mut report = match graded {
@@ -114,7 +115,7 @@ impl<'a> Marker<'a> {
             Err(error) => return self.failed(error),
         };
         report.protections = Some(tools.protections);
-        self.exam.address_to_workspace(&mut report);
+        self.suite.address_to_workspace(&mut report);
         work.save()?;
         if !work.was_disturbed() {
             self.memo.keep_result(&result, &report)?;
@@ -125,21 +126,21 @@ impl<'a> Marker<'a> {
     pub fn failed(&self, error: Error) -> Result<ExerciseReport> {
         match error {
             Error::Cancelled => Err(error),
-            error => Ok(self.exam.failed(&error.to_string())),
+            error => Ok(self.suite.failed(&error.to_string())),
         }
     }
 
     /// So that a broken reference stops the run, rather than fail every student in turn.
     fn make_cases(&self, cancel: &Cancel) -> Result<()> {
-        let sections = self.exam.sections.iter();
+        let sections = self.suite.sections.iter();
         sections
             .filter(|section| section.group.kind == GroupKind::Generated)
             .filter(|section| section.unavailable.is_none() && !section.group.optional)
-            .try_for_each(|section| self.exam.cases(section, cancel).map(drop))
+            .try_for_each(|section| self.suite.cases(section, cancel).map(drop))
     }
 
     fn tools(&self, language: &Language, cancel: &Cancel) -> Result<&Tools> {
-        let exercise = &self.exam.exercise;
+        let exercise = &self.suite.exercise;
         let mut languages = exercise.languages.iter();
         let index = languages.position(|known| known.name() == language.name());
         self.tools[index.unwrap_or(0)].get(|| {
@@ -203,13 +204,13 @@ fn this_grader() -> Result<String> {
 
 /// Tells the memo when the race begins.
 struct RaceWatcher<'a> {
-    exam: &'a Exam,
+    suite: &'a TestSuite,
     work: &'a Remembered<'a>,
 }
 
 impl Observer for RaceWatcher<'_> {
     fn started_group(&mut self, name: &str) {
-        let kind = self.exam.exercise.group(name).map(|group| group.kind);
+        let kind = self.suite.exercise.group(name).map(|group| group.kind);
         self.work.set_racing(kind == Some(GroupKind::Race));
     }
 }

@@ -13,18 +13,17 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::build::{Build, Subject, Work};
-use crate::cancel::Cancel;
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::files;
-use crate::parallel::Lazy;
-use crate::report::ExerciseReport;
-use crate::run::{Ending, Limits, Outcome};
+use crate::language::{Build, Subject, Work};
+use crate::model::{Ending, ExerciseReport, Limits, Output};
 use crate::submission::Submission;
+use crate::util::cancel::Cancel;
+use crate::util::digest::Digest;
+use crate::util::error::Result;
+use crate::util::files;
+use crate::util::parallel::Lazy;
 
 /// A run that printed more is not kept: a class of endless loops would fill the disk.
-const MOST_OUTPUT: usize = 256 << 10;
+const MAX_OUTPUT: usize = 256 << 10;
 /// SIGHUP, SIGINT, SIGKILL and SIGTERM, as from a batch system or a machine short of memory.
 const SIGNALS_FROM_OUTSIDE: [i32; 4] = [1, 2, 9, 15];
 
@@ -121,9 +120,9 @@ impl Remembered<'_> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn recall(&self, key: &str) -> Option<Outcome> {
+    fn recall(&self, key: &str) -> Option<Output> {
         let run = self.known().runs.get(key)?.clone();
-        Some(Outcome {
+        Some(Output {
             ending: run.ending,
             stdout: self.memo.output(&run.stdout)?,
             stderr: self.memo.output(&run.stderr)?,
@@ -149,7 +148,7 @@ impl Subject for Remembered<'_> {
         })
     }
 
-    fn run(&self, input: &[u8], limits: Limits, cancel: &Cancel) -> Result<Outcome> {
+    fn run(&self, input: &[u8], limits: Limits, cancel: &Cancel) -> Result<Output> {
         if self.is_racing.load(Ordering::Relaxed) {
             return self.work.run(input, limits, cancel);
         }
@@ -161,7 +160,7 @@ impl Subject for Remembered<'_> {
         let outcome = self.work.run(input, limits, cancel)?;
         if matches!(outcome.ending, Ending::Signalled(n) if SIGNALS_FROM_OUTSIDE.contains(&n)) {
             self.was_disturbed.store(true, Ordering::Relaxed);
-        } else if outcome.stdout.len() + outcome.stderr.len() <= MOST_OUTPUT {
+        } else if outcome.stdout.len() + outcome.stderr.len() <= MAX_OUTPUT {
             let run = Run {
                 ending: outcome.ending,
                 stdout: self.memo.keep_output(&outcome.stdout)?,

@@ -2,29 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::{Folder, Papers};
-use super::ledger::{Basis, Ledger};
+use super::folder::{Folder, StudentFiles};
+use super::results::{ClassResults, Provenance};
 use super::shard::Shard;
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::files::shown;
+use crate::util::cancel::Cancel;
+use crate::util::error::{Error, Result};
+use crate::util::files::shown;
 
-pub struct Shards<'a>(Vec<(&'a Path, Ledger)>);
+pub struct Shards<'a>(Vec<(&'a Path, ClassResults)>);
 
 impl<'a> Shards<'a> {
     /// There must be at least one of `paths`.
     pub fn read(paths: &'a [PathBuf]) -> Result<Self> {
         let read = |path: &'a PathBuf| Ok((path.as_path(), Folder::finished(path)?));
         let mut shards: Vec<_> = paths.iter().map(read).collect::<Result<_>>()?;
-        shards.sort_by_key(|(_, ledger)| ledger.shard.number);
+        shards.sort_by_key(|(_, results)| results.shard.number);
         for pair in shards.windows(2) {
             let ((first, a), (second, b)) = (&pair[0], &pair[1]);
             let fault = if a.shard.of != b.shard.of {
                 format!("are shards {} and {}", a.shard, b.shard)
             } else if a.shard == b.shard {
                 format!("are both shard {}", a.shard)
-            } else if a.basis != b.basis {
-                format!("differ in {}", differences(&a.basis, &b.basis))
+            } else if a.provenance != b.provenance {
+                format!("differ in {}", differences(&a.provenance, &b.provenance))
             } else {
                 continue;
             };
@@ -47,15 +47,15 @@ impl<'a> Shards<'a> {
     }
 
     pub fn exercise(&self) -> &str {
-        &self.0[0].1.basis.exercise
+        &self.0[0].1.provenance.exercise
     }
 
-    /// Copies every student's files into `folder`, and gives the ledger of them all.
-    pub fn join(mut self, folder: &Folder, cancel: &Cancel) -> Result<Ledger> {
-        for (path, ledger) in &self.0 {
-            for row in &ledger.rows {
+    /// Copies every student's files into `folder`, and gives the results of them all.
+    pub fn join(mut self, folder: &Folder, cancel: &Cancel) -> Result<ClassResults> {
+        for (path, results) in &self.0 {
+            for row in &results.rows {
                 cancel.check()?;
-                folder.put(&row.file, &Papers::read(path, &row.file)?)?;
+                folder.put(&row.file, &StudentFiles::read(path, &row.file)?)?;
             }
         }
         let (_, mut whole) = self.0.remove(0);
@@ -68,7 +68,7 @@ impl<'a> Shards<'a> {
     }
 }
 
-fn differences(a: &Basis, b: &Basis) -> String {
+fn differences(a: &Provenance, b: &Provenance) -> String {
     let parts = [
         (a.exercise != b.exercise, "the exercise"),
         (a.grader != b.grader, "the grader's version"),

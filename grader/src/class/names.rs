@@ -6,8 +6,8 @@ use std::fmt::Write;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::digest::Digest;
-use crate::draw::Piece;
+use crate::util::digest::Digest;
+use crate::util::escape::Piece;
 
 /// Leaves room for an extension, on any file system.
 const LONGEST_STEM: usize = 100;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::roster::{self, decimal};
 use super::sheet::{Line, Sheet};
 use super::students::{Lookup, Student};
-use crate::error::{Error, Result, did_you_mean};
+use crate::util::error::{Error, Result, did_you_mean};
 
 const SCORE: &[&str] = &["score", "points", "grade"];
 const REASON: &[&str] = &["reason", "why", "comment", "note"];

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use askama::Template;
 
 use super::layout::Stray;
-use super::ledger::{Ledger, Row};
 use super::names::{in_url, shown};
+use super::results::{ClassResults, StudentResult};
 use super::shard::Shard;
+use crate::model::{Verdict, Visible};
 use crate::render::html::{self, STYLESHEET, prose};
-use crate::report::{Verdict, Visible};
-use crate::text::count;
+use crate::util::text::count;
 
 /// The histogram has this many bars below that of full marks.
 const BARS: u32 = 10;
@@ -18,16 +18,16 @@ const BARS: u32 = 10;
 #[derive(Template)]
 #[template(path = "class/index.html")]
 struct Index<'a> {
-    ledger: &'a Ledger,
+    results: &'a ClassResults,
     /// Each with its value.
     facts: Vec<(&'static str, String)>,
     histogram: Vec<Bar>,
     rates: Vec<Bar>,
     causes: Vec<Cause<'a>>,
-    identical: Vec<Vec<&'a Row>>,
+    identical: Vec<Vec<&'a StudentResult>>,
     /// The number of each student's set among `identical`, from 1.
     sets: HashMap<&'a str, usize>,
-    doubtful: Vec<&'a Row>,
+    doubtful: Vec<&'a StudentResult>,
     strays: &'a [Stray],
     has_race: bool,
     has_names: bool,
@@ -43,45 +43,45 @@ struct Bar {
 struct Cause<'a> {
     name: &'a str,
     says: &'a str,
-    rows: Vec<&'a Row>,
+    rows: Vec<&'a StudentResult>,
 }
 
 #[derive(Template)]
 #[template(path = "class/feedback.html")]
 struct Feedback<'a> {
-    row: &'a Row,
+    row: &'a StudentResult,
     title: &'a str,
     report: String,
 }
 
 #[derive(Template)]
-#[template(path = "class/digest.html")]
-struct Digest<'a> {
-    ledger: &'a Ledger,
-    row: &'a Row,
+#[template(path = "class/short-feedback.html")]
+struct ShortFeedback<'a> {
+    results: &'a ClassResults,
+    row: &'a StudentResult,
 }
 
-pub fn index(ledger: &Ledger) -> String {
-    let identical = ledger.identical();
+pub fn index(results: &ClassResults) -> String {
+    let identical = results.identical();
     let sets = identical.iter().zip(1..);
     let sets = sets.flat_map(|(rows, number)| rows.iter().map(move |row| (&*row.id, number)));
     html::filled(&Index {
-        ledger,
-        facts: facts(ledger),
-        histogram: histogram(ledger),
-        rates: rates(ledger),
-        causes: causes(ledger),
+        results,
+        facts: facts(results),
+        histogram: histogram(results),
+        rates: rates(results),
+        causes: causes(results),
         sets: sets.collect(),
         identical,
-        doubtful: ledger.rows.iter().filter(|r| r.needs_a_look()).collect(),
-        strays: &ledger.strays,
-        has_race: ledger.rows.iter().any(|row| row.race.is_some()),
-        has_names: ledger.rows.iter().any(|row| !row.name.is_empty()),
+        doubtful: results.rows.iter().filter(|r| r.needs_a_look()).collect(),
+        strays: &results.strays,
+        has_race: results.rows.iter().any(|row| row.race.is_some()),
+        has_names: results.rows.iter().any(|row| !row.name.is_empty()),
     })
 }
 
 /// It tells neither who else is in the group, nor why a score was set by hand: that may name others.
-pub fn feedback(row: &Row, report: &Visible) -> String {
+pub fn feedback(row: &StudentResult, report: &Visible) -> String {
     html::filled(&Feedback {
         row,
         title: &report.exercises[0].title,
@@ -90,18 +90,18 @@ pub fn feedback(row: &Row, report: &Visible) -> String {
 }
 
 /// A few lines of feedback, for a system that takes a whole class's in one request.
-pub fn digest(ledger: &Ledger, row: &Row) -> String {
-    html::filled(&Digest { ledger, row })
+pub fn short_feedback(results: &ClassResults, row: &StudentResult) -> String {
+    html::filled(&ShortFeedback { results, row })
 }
 
-fn facts(ledger: &Ledger) -> Vec<(&'static str, String)> {
-    let (scores, most) = (ledger.scores(), ledger.max_score());
+fn facts(results: &ClassResults) -> Vec<(&'static str, String)> {
+    let (scores, most) = (results.scores(), results.max_score());
     let full = scores.iter().filter(|&&score| score == most).count();
-    let late = ledger.rows.iter().filter(|row| row.late).count();
-    let present = ledger.present().count();
-    let median = ledger.median();
+    let late = results.rows.iter().filter(|row| row.late).count();
+    let present = results.present().count();
+    let median = results.median();
     vec![
-        ("Handed in", format!("{present} of {}", ledger.rows.len())),
+        ("Handed in", format!("{present} of {}", results.rows.len())),
         (
             "Median",
             median.map_or("–".into(), |m| format!("{m} of {most}")),
@@ -111,8 +111,8 @@ fn facts(ledger: &Ledger) -> Vec<(&'static str, String)> {
     ]
 }
 
-fn histogram(ledger: &Ledger) -> Vec<Bar> {
-    let (scores, most) = (ledger.scores(), ledger.max_score());
+fn histogram(results: &ClassResults) -> Vec<Bar> {
+    let (scores, most) = (results.scores(), results.max_score());
     let start = |bar: u32| (bar * most).div_ceil(BARS);
     let ranges = (0..BARS).map(|bar| start(bar)..start(bar + 1));
     let ranges = ranges.chain(std::iter::once(most..most + 1));
@@ -130,10 +130,10 @@ fn histogram(ledger: &Ledger) -> Vec<Bar> {
 }
 
 /// For each group, how many of those who were graded earned all its points.
-fn rates(ledger: &Ledger) -> Vec<Bar> {
-    let graded = ledger.present().filter(|row| row.tested.is_some());
-    let bars = ledger.groups.iter().map(|group| {
-        let passed = |row: &&Row| row.groups.get(&group.name) == Some(&group.points);
+fn rates(results: &ClassResults) -> Vec<Bar> {
+    let graded = results.present().filter(|row| row.tested.is_some());
+    let bars = results.groups.iter().map(|group| {
+        let passed = |row: &&StudentResult| row.groups.get(&group.name) == Some(&group.points);
         let passed = graded.clone().filter(passed).count();
         Bar::new(group.name.clone(), passed, graded.clone().count())
     });
@@ -141,14 +141,14 @@ fn rates(ledger: &Ledger) -> Vec<Bar> {
 }
 
 /// The named mistakes, and then by their verdicts all the others who lost points.
-fn causes(ledger: &Ledger) -> Vec<Cause<'_>> {
-    let named = ledger.by_mistake().into_iter().map(|(name, rows)| Cause {
+fn causes(results: &ClassResults) -> Vec<Cause<'_>> {
+    let named = results.by_mistake().into_iter().map(|(name, rows)| Cause {
         name,
-        says: ledger.mistakes.get(name).map_or("", String::as_str),
+        says: results.mistakes.get(name).map_or("", String::as_str),
         rows,
     });
     let mut others: Vec<Cause> = Vec::new();
-    let failed = ledger.present().filter(|row| row.verdict.is_failure());
+    let failed = results.present().filter(|row| row.verdict.is_failure());
     for row in failed.filter(|row| row.mistakes.is_empty()) {
         let name = row.verdict.in_words();
         match others.iter_mut().find(|cause| cause.name == name) {
@@ -175,7 +175,7 @@ impl Bar {
     }
 }
 
-impl Row {
+impl StudentResult {
     fn result(&self) -> &'static str {
         match self.attempt {
             Some(_) => self.verdict.in_words(),

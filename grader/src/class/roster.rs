@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::{Contents, Layout, Stray};
 use super::names;
 use super::sheet::{Line, Sheet};
-use crate::error::{Error, Result};
+use crate::util::error::{Error, Result};
 
 /// Headings, as [`names::squashed`] leaves them.
 #[rustfmt::skip]

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::names;
-use crate::error::{Error, Result};
-use crate::{files, text};
+use crate::util::error::{Error, Result};
+use crate::util::{files, text};
 
 /// What Windows has at 0x80 to 0x9F, where Latin-1 has controls.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";

@@ -6,9 +6,9 @@ use super::layout::{Contents, HandIn, Layout, Person};
 use super::names;
 use super::overrides::Override;
 use super::roster::{Member, Roster, loosely};
-use crate::error::{Error, Result};
+use crate::util::error::{Error, Result};
 
-const MOST_STUDENTS: usize = 20_000;
+const MAX_STUDENTS: usize = 20_000;
 
 #[derive(Default)]
 pub struct Student {
@@ -116,9 +116,9 @@ pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student
         student.section.clone_from(&member.section);
         (student.is_late, student.is_unlisted) = (member.is_late, false);
     }
-    if students.len() > MOST_STUDENTS {
+    if students.len() > MAX_STUDENTS {
         return Err(Error::new(format!(
-            "this class has {} students, and the most is {MOST_STUDENTS}; split it",
+            "this class has {} students, and the most is {MAX_STUDENTS}; split it",
             students.len()
         )));
     }

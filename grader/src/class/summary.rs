@@ -7,20 +7,20 @@ use std::path::Path;
 use anstyle::Style;
 
 use super::folder::{GRADES, INDEX};
-use super::ledger::{Ledger, Row};
+use super::results::{ClassResults, StudentResult};
 use super::shard::Shard;
-use super::{import, names};
-use crate::files;
+use super::{export, names};
 use crate::render::style::{BAD, COMMAND, FAINT, NOTICE, STRONG, paint};
-use crate::text::count;
+use crate::util::files;
+use crate::util::text::count;
 
 /// How many lines of a list are printed, where index.html has the rest.
 const LISTED: usize = 10;
 const MISTAKES: usize = 3;
 
 /// `previous` is what the folder held before.
-pub fn summary(ledger: &Ledger, previous: Option<&Ledger>, folder: &Path) -> String {
-    let mut out = opening(ledger);
+pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: &Path) -> String {
+    let mut out = opening(results);
     let mut list = |style: Style, heading: &str, lines: Vec<String>, most: usize| {
         if !lines.is_empty() {
             let _ = writeln!(out, "\n{}", paint(style.bold(), heading));
@@ -33,15 +33,15 @@ pub fn summary(ledger: &Ledger, previous: Option<&Ledger>, folder: &Path) -> Str
             let _ = writeln!(out, "  {}", paint(FAINT, rest));
         }
     };
-    let mistakes = ledger.by_mistake().into_iter().map(|(name, rows)| {
-        let says = ledger.mistakes.get(name).map_or("", String::as_str);
+    let mistakes = results.by_mistake().into_iter().map(|(name, rows)| {
+        let says = results.mistakes.get(name).map_or("", String::as_str);
         format!("{:>4}  {name}: {}", rows.len(), paint(FAINT, says))
     });
     list(STRONG, "Commonest mistakes", mistakes.collect(), MISTAKES);
 
-    let noted = |row: &Row| format!("{}: {}", row.who(), row.notes().join("; "));
-    let (scored, unscored): (Vec<&Row>, Vec<&Row>) =
-        ledger.rows.iter().partition(|row| row.score().is_some());
+    let noted = |row: &StudentResult| format!("{}: {}", row.who(), row.notes().join("; "));
+    let (scored, unscored): (Vec<&StudentResult>, Vec<&StudentResult>) =
+        results.rows.iter().partition(|row| row.score().is_some());
     let unscored = unscored.into_iter().map(noted).collect();
     list(BAD, "No score, as the grader failed", unscored, LISTED);
     let doubtful = scored.into_iter().filter(|row| row.needs_a_look());
@@ -51,11 +51,11 @@ pub fn summary(ledger: &Ledger, previous: Option<&Ledger>, folder: &Path) -> Str
         doubtful.map(noted).collect(),
         LISTED,
     );
-    let strays = ledger.strays.iter();
+    let strays = results.strays.iter();
     let strays = strays.map(|stray| names::shown(&format!("{}: {}", stray.entry, stray.reason)));
     list(NOTICE, "Not graded", strays.collect(), LISTED);
     if let Some(previous) = previous {
-        let mut moved = moved(previous, ledger);
+        let mut moved = moved(previous, results);
         if moved.is_empty() {
             moved.push("No score moved.".to_owned());
         }
@@ -66,7 +66,7 @@ pub fn summary(ledger: &Ledger, previous: Option<&Ledger>, folder: &Path) -> Str
         (Some(INDEX), "the class at a glance"),
         (Some(GRADES), "every score"),
         (Some("feedback"), "a page for each student"),
-        (import::name(ledger), "to import into the course system"),
+        (export::name(results), "to import into the course system"),
     ];
     let written = written.into_iter().filter_map(|(name, what)| {
         let (path, pad) = (files::shown(&folder.join(name?)), 12 - name?.len());
@@ -76,42 +76,43 @@ pub fn summary(ledger: &Ledger, previous: Option<&Ledger>, folder: &Path) -> Str
     out
 }
 
-fn opening(ledger: &Ledger) -> String {
-    let (basis, most) = (&ledger.basis, ledger.max_score());
-    let shard = match ledger.shard {
+fn opening(results: &ClassResults) -> String {
+    let (provenance, most) = (&results.provenance, results.max_score());
+    let shard = match results.shard {
         Shard::WHOLE => String::new(),
         shard => format!(", shard {shard}"),
     };
-    let students = count(ledger.rows.len(), "student");
-    let median = ledger.median();
+    let students = count(results.rows.len(), "student");
+    let median = results.median();
     let mut facts = Vec::from_iter(median.map(|median| format!("median {median} of {most}")));
-    let having = |is: &dyn Fn(&Row) -> bool| ledger.rows.iter().filter(|row| is(row)).count();
+    let having =
+        |is: &dyn Fn(&StudentResult) -> bool| results.rows.iter().filter(|row| is(row)).count();
     let counts = [
         (having(&|row| row.score() == Some(most)), "with full marks"),
         (having(&|row| row.late), "late"),
         (having(&|row| row.attempt.is_none()), "handed in nothing"),
         (having(&|row| row.by_hand.is_some()), "set by hand"),
-        (ledger.identical().concat().len(), "identical to another's"),
+        (results.identical().concat().len(), "identical to another's"),
     ];
     let counts = counts.into_iter().filter(|(number, _)| *number > 0);
     facts.extend(counts.map(|(number, what)| format!("{number} {what}")));
     let heading = format!(
         "{}: {students} from {}{shard}",
-        basis.exercise,
-        basis.layout.in_words()
+        provenance.exercise,
+        provenance.layout.in_words()
     );
     format!("{}\n  {}\n", paint(STRONG, heading), facts.join(", "))
 }
 
-fn moved(before: &Ledger, now: &Ledger) -> Vec<String> {
-    let mut both: BTreeMap<&str, [Option<&Row>; 2]> = BTreeMap::new();
-    for (side, ledger) in [before, now].into_iter().enumerate() {
-        for row in &ledger.rows {
+fn moved(before: &ClassResults, now: &ClassResults) -> Vec<String> {
+    let mut both: BTreeMap<&str, [Option<&StudentResult>; 2]> = BTreeMap::new();
+    for (side, results) in [before, now].into_iter().enumerate() {
+        for row in &results.rows {
             both.entry(&row.id).or_default()[side] = Some(row);
         }
     }
-    let score = |row: &Row| row.score().map_or("no score".to_owned(), |n| n.to_string());
-    let line = |rows: [Option<&Row>; 2]| match rows {
+    let score = |row: &StudentResult| row.score().map_or("no score".to_owned(), |n| n.to_string());
+    let line = |rows: [Option<&StudentResult>; 2]| match rows {
         [Some(old), Some(new)] => (score(old) != score(new))
             .then(|| format!("{}: {} → {}", new.who(), score(old), score(new))),
         [None, Some(new)] => Some(format!("{}: new, {}", new.who(), score(new))),

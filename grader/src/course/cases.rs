@@ -6,26 +6,13 @@ use super::config::{CaseFile, Group};
 use super::exercise::Exercise;
 use super::layout::is_litter;
 use super::toml_file::TomlFile;
-use crate::error::{Error, Result};
-use crate::run::Limits;
-use crate::{files, text};
+use crate::model::{Case, Limits};
+use crate::util::error::{Error, Result};
+use crate::util::{files, text};
 
 pub const INPUT: &str = "input.txt";
 pub const OUTPUT: &str = "output.txt";
 pub const SETTINGS: &str = "case.toml";
-
-/// An input, and the output that it must give.
-#[derive(Clone)]
-pub struct Case {
-    /// `group/case`.
-    pub name: String,
-    /// None for a generated case.
-    pub folder: Option<PathBuf>,
-    pub input: Vec<u8>,
-    pub expected: Vec<u8>,
-    pub limits: Limits,
-    pub hint: Option<String>,
-}
 
 /// A folder that holds some part of a case.
 pub struct CaseFolder {

@@ -3,11 +3,11 @@
 use std::num::NonZeroUsize;
 
 use regex_lite::Regex;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use toml::Spanned;
 
 use super::language::Languages;
-use crate::run::Limits;
+use crate::model::{CommandLine, GroupKind, Limits};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -51,16 +51,6 @@ pub struct Group {
     pub count: Option<NonZeroUsize>,
     #[serde(default)]
     pub args: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum GroupKind {
-    #[default]
-    Cases,
-    Generated,
-    Api,
-    Race,
 }
 
 #[derive(Default, Deserialize)]
@@ -135,27 +125,6 @@ impl std::ops::Deref for Name {
 impl std::fmt::Display for Name {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-/// A program and its arguments.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(try_from = "Vec<String>")]
-pub struct CommandLine {
-    pub program: String,
-    pub arguments: Vec<String>,
-}
-
-impl TryFrom<Vec<String>> for CommandLine {
-    type Error = &'static str;
-
-    fn try_from(words: Vec<String>) -> Result<Self, Self::Error> {
-        let mut words = words.into_iter();
-        let program = words.next().ok_or("a command needs at least a program")?;
-        Ok(Self {
-            program,
-            arguments: words.collect(),
-        })
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::config::{CommandLine, ExerciseFile, Group, GroupKind, Replacement};
+use super::config::{ExerciseFile, Group, Replacement};
 use super::language::Language;
 use super::layout::STARTER;
 use super::toml_file::TomlFile;
-use crate::error::{Result, did_you_mean};
-use crate::run::Limits;
+use crate::model::{CommandLine, GroupKind, Limits};
+use crate::util::error::{Result, did_you_mean};
 
 #[derive(Clone)]
 pub struct Exercise {

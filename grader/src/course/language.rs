@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
-use super::config::{Amount, CommandLine, Pattern};
-use crate::report::Verdict;
+use super::config::{Amount, Pattern};
+use crate::model::{CommandLine, Verdict};
 
 #[derive(Debug, Clone)]
 pub enum Language {

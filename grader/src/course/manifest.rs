@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::toml_file::TomlFile;
-use crate::error::{Error, Result};
+use crate::util::error::{Error, Result};
 
 pub struct Manifest {
     pub edition: String,

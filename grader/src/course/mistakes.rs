@@ -9,10 +9,10 @@ use toml::Spanned;
 use super::config::Name;
 use super::exercise::Exercise;
 use super::toml_file::{FORMAT_VERSION, TomlFile, unreadable_version};
-use crate::error::{Error, Result};
-use crate::files::{self, Files};
-use crate::report::Verdict;
-use crate::text;
+use crate::model::Verdict;
+use crate::util::error::{Error, Result};
+use crate::util::files::{self, Files};
+use crate::util::text;
 
 /// A wrong variant of the reference.
 pub struct Variant {
@@ -20,13 +20,13 @@ pub struct Variant {
     pub says: String,
     pub groups: Vec<String>,
     pub files: Files,
-    pub beside: Vec<Pair>,
+    pub beside: Vec<Combination>,
     /// Where mistakes.toml declares it.
     pub line: usize,
 }
 
 /// Another mistake, which changes what a variant prints on every one of its witnesses.
-pub struct Pair {
+pub struct Combination {
     pub other: Files,
     pub both: Files,
 }
@@ -99,7 +99,7 @@ pub fn variants(exercise: &Exercise, reference: &Files, main_file: &str) -> Resu
             let is_meant = |other: &&Entry| **other.name.get_ref() == **name.get_ref();
             let unknown = || source.error(&name.span(), format!("there is no mistake `{name}`"));
             let other = entries.iter().find(is_meant).ok_or_else(unknown)?;
-            Ok(Pair {
+            Ok(Combination {
                 other: edited(reference, other)?,
                 both: edited(&files, other)?,
             })

@@ -2,13 +2,12 @@
 
 pub mod cases;
 pub mod config;
-pub mod edition;
+pub mod copy;
 mod exercise;
 pub mod language;
 pub mod layout;
 pub mod manifest;
 pub mod mistakes;
-pub mod strays;
 pub mod toml_file;
 
 use std::env;
@@ -22,11 +21,12 @@ use self::config::Name;
 pub use self::exercise::Exercise;
 use self::layout::COURSE_FILE;
 use self::toml_file::TomlFile;
-use crate::digest::Digest;
-use crate::error::{Error, IoContext, Result, did_you_mean};
-use crate::files::{self, Files};
-use crate::report::CourseInfo;
-use crate::{cache, text};
+use crate::model::CourseInfo;
+use crate::store;
+use crate::util::digest::Digest;
+use crate::util::error::{Error, IoContext, Result, did_you_mean};
+use crate::util::files::{self, Files};
+use crate::util::text;
 
 const BUILT_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/course.tar.gz"));
 
@@ -99,7 +99,7 @@ impl Course {
     }
 
     pub fn built_in() -> Result<Self> {
-        let root = cache::entry("course", Digest::default().with(BUILT_IN), |folder| {
+        let root = store::entry("course", Digest::default().with(BUILT_IN), |folder| {
             tar::Archive::new(GzDecoder::new(BUILT_IN))
                 .unpack(folder)
                 .cannot("unpack to", folder)

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use crate::error::{Error, Result};
-use crate::{files, text};
+use crate::util::error::{Error, Result};
+use crate::util::{files, text};
 
 /// The newest version of the course's formats that this grader reads.
 pub const FORMAT_VERSION: u32 = 1;

@@ -7,16 +7,16 @@ use std::path::Path;
 
 use askama::Template;
 
-use super::{Export, Kit, Request, filled, named, quoted};
-use crate::files::{self, Files};
-use crate::invocation::quote;
+use super::{Bundle, Export, Request, filled, named, quoted};
+use crate::model::Visible;
 use crate::render::html;
-use crate::report::Visible;
+use crate::util::files::{self, Files};
+use crate::util::invocation::quote;
 
 #[derive(Template)]
 #[template(path = "export/aplus/config.yaml", escape = "none")]
 struct Config<'a> {
-    kit: &'a Kit,
+    bundle: &'a Bundle,
     image: &'a str,
     /// The export's path in the A+ course, with its last `/`.
     place: &'a str,
@@ -25,25 +25,32 @@ struct Config<'a> {
 #[derive(Template)]
 #[template(path = "export/aplus/run.sh", escape = "none")]
 struct Run<'a> {
-    kit: &'a Kit,
+    bundle: &'a Bundle,
 }
 
 const DOCKERFILE: &[u8] = include_bytes!("../../templates/export/aplus/Dockerfile");
 
-pub fn export(kit: &Kit, request: &Request) -> Export {
-    let (name, out) = (&kit.exercise.name, &request.out);
+pub fn export(bundle: &Bundle, request: &Request) -> Export {
+    let (name, out) = (&bundle.exercise.name, &request.out);
     let placeholder = format!("ACCOUNT/grade-{name}:1");
     let image = request.image.as_ref().unwrap_or(&placeholder);
     let found = place_in_course(out);
     let place = &found.clone().unwrap_or(format!("exercises/{name}/"));
 
     let mut files = named([
-        ("config.yaml", filled(&Config { kit, image, place })),
-        ("exercise/run.sh", filled(&Run { kit })),
-        ("private/course.tar.gz", kit.course.clone()),
+        (
+            "config.yaml",
+            filled(&Config {
+                bundle,
+                image,
+                place,
+            }),
+        ),
+        ("exercise/run.sh", filled(&Run { bundle })),
+        ("private/course.tar.gz", bundle.course.clone()),
         ("image/Dockerfile", DOCKERFILE.into()),
     ]);
-    let tools = kit.tools().into_iter();
+    let tools = bundle.tools().into_iter();
     files.extend(tools.map(|(name, bytes)| (format!("image/{name}"), bytes)));
 
     let context = quote(&files::shown(&out.join("image")));
@@ -62,7 +69,7 @@ pub fn export(kit: &Kit, request: &Request) -> Export {
         Some(format!(
             "Name {place}config.yaml as an exercise's `config`, and commit the folder."
         )),
-        kit.has_reference.then(|| {
+        bundle.has_reference.then(|| {
             "Keep that repository from students: private/ holds the references and hidden cases.".to_owned()
         }),
     ];
@@ -83,8 +90,8 @@ fn place_in_course(out: &Path) -> Option<String> {
 }
 
 /// Every file that any language asks for.
-fn uploads(kit: &Kit) -> impl Iterator<Item = &String> {
-    let languages = kit.exercise.languages.iter();
+fn uploads(bundle: &Bundle) -> impl Iterator<Item = &String> {
+    let languages = bundle.exercise.languages.iter();
     languages.flat_map(crate::course::language::Language::files)
 }
 

@@ -7,7 +7,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use zip::write::SimpleFileOptions;
 
-use crate::files::Files;
+use crate::util::files::Files;
 
 /// Whether a file is to be marked executable. Going by its contents works on Windows too.
 pub fn is_script(contents: &[u8]) -> bool {

@@ -5,27 +5,27 @@ use std::path::Path;
 use askama::Template;
 use serde_json::json;
 
-use super::{Export, Kit, filled, named, tests};
-use crate::error::{Error, Result};
-use crate::files::Files;
+use super::{Bundle, Export, filled, named, tests};
+use crate::model::{GroupReport, Verdict, Visible};
 use crate::render::markdown;
-use crate::report::{GroupReport, Verdict, Visible};
+use crate::util::error::{Error, Result};
+use crate::util::files::Files;
 
 /// The largest bundle that its runner fetches.
-const MOST_BUNDLE: usize = 10 << 20;
+const MAX_BUNDLE: usize = 10 << 20;
 /// For the failures in a release's text, which GitHub holds to 125,000 characters.
-const MOST_FAILURES: usize = 60_000;
+const MAX_FAILURES: usize = 60_000;
 
 #[derive(Template)]
 #[template(path = "export/classroom50/autograder.py", escape = "none")]
 struct Autograder<'a> {
-    kit: &'a Kit,
+    bundle: &'a Bundle,
 }
 
-pub fn export(kit: &Kit, out: &Path) -> Result<Export> {
-    let mut files = kit.files();
-    files.insert("autograder.py".to_owned(), filled(&Autograder { kit }));
-    if files.values().map(Vec::len).sum::<usize>() > MOST_BUNDLE {
+pub fn export(bundle: &Bundle, out: &Path) -> Result<Export> {
+    let mut files = bundle.files();
+    files.insert("autograder.py".to_owned(), filled(&Autograder { bundle }));
+    if files.values().map(Vec::len).sum::<usize>() > MAX_BUNDLE {
         return Err(Error::new(
             "packed, the course is larger than the 10 MiB that Classroom 50 fetches",
         ));
@@ -36,7 +36,7 @@ pub fn export(kit: &Kit, out: &Path) -> Result<Export> {
             .to_owned(),
         format!(
             "Give the assignment a template with exercises/{}/, as `grader init` writes it.",
-            kit.exercise.name
+            bundle.exercise.name
         ),
         "For final grades, run `grader class` on the cloned repositories:\n\
          students can edit the workflow that runs in their own."
@@ -68,7 +68,7 @@ pub fn results(report: &Visible) -> Files {
         ("score.json", score.to_string().into()),
         (
             "release-body.md",
-            markdown::report(report, MOST_FAILURES).into(),
+            markdown::report(report, MAX_FAILURES).into(),
         ),
     ])
 }

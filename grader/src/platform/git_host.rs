@@ -4,49 +4,52 @@ use std::path::Path;
 
 use askama::Template;
 
-use super::{Export, Kit, filled};
+use super::{Bundle, Export, filled};
 use crate::submission::tree::extension;
 
 #[derive(Template)]
 #[template(path = "export/github.yml", escape = "none")]
 struct Workflow<'a> {
-    kit: &'a Kit,
+    bundle: &'a Bundle,
 }
 
 #[derive(Template)]
 #[template(path = "export/gitlab.yml", escape = "none")]
 struct Pipeline<'a> {
-    kit: &'a Kit,
+    bundle: &'a Bundle,
 }
 
 const COMMIT: &str = "Commit the files to the repository that students start from.\n\
     They hold no reference, seed or hidden case.";
 
-pub fn github(kit: &Kit, out: &Path) -> Export {
+pub fn github(bundle: &Bundle, out: &Path) -> Export {
     let (root, chosen) = split(out, ".github");
-    let name = chosen.unwrap_or(format!(".github/workflows/grade-{}.yml", kit.exercise.name));
+    let name = chosen.unwrap_or(format!(
+        ".github/workflows/grade-{}.yml",
+        bundle.exercise.name
+    ));
     let is_astray = !name.starts_with(".github/workflows/");
     let step =
         is_astray.then(|| format!("Move {name} into .github/workflows/, or it will not run."));
     export(
-        kit,
+        bundle,
         root,
         ".github",
-        (name, filled(&Workflow { kit })),
+        (name, filled(&Workflow { bundle })),
         step,
     )
 }
 
-pub fn gitlab(kit: &Kit, out: &Path) -> Export {
+pub fn gitlab(bundle: &Bundle, out: &Path) -> Export {
     const USUAL: &str = ".gitlab-ci.yml";
     let (root, chosen) = split(out, ".gitlab");
     let name = chosen.unwrap_or(USUAL.to_owned());
     let step = (name != USUAL).then(|| format!("List {name} under `include` in {USUAL}."));
     export(
-        kit,
+        bundle,
         root,
         ".gitlab",
-        (name, filled(&Pipeline { kit })),
+        (name, filled(&Pipeline { bundle })),
         step,
     )
 }
@@ -65,17 +68,17 @@ fn split<'a>(out: &'a Path, host_folder: &str) -> (&'a Path, Option<String>) {
 }
 
 fn export(
-    kit: &Kit,
+    bundle: &Bundle,
     root: &Path,
     host_folder: &str,
     workflow: (String, Vec<u8>),
     first_step: Option<String>,
 ) -> Export {
-    let name = &kit.exercise.name;
+    let name = &bundle.exercise.name;
     let place = |(file, bytes)| (format!("{host_folder}/grader/{name}/{file}"), bytes);
     Export {
         folder: root.to_owned(),
-        files: kit
+        files: bundle
             .files()
             .into_iter()
             .map(place)

@@ -5,53 +5,53 @@ use std::path::Path;
 use askama::Template;
 use serde_json::{Value, json};
 
-use super::{Export, Kit, archive, filled, named, tests};
-use crate::files::Files;
+use super::{Bundle, Export, archive, filled, named, tests};
+use crate::model::{ExerciseReport, GroupKind, GroupReport, Verdict, Visible};
 use crate::render::{budget, failure, words};
-use crate::report::{ExerciseReport, GroupKind, GroupReport, Verdict, Visible};
 use crate::submission::tree::extension;
+use crate::util::files::Files;
 
 /// For the failures of all groups together. Gradescope names no limit; its page must still load.
-const MOST_OUTPUT: usize = 512 << 10;
+const MAX_OUTPUT: usize = 512 << 10;
 const RACE: &str = "CPU time, as a multiple of the reference's";
 
 #[derive(Template)]
 #[template(path = "export/gradescope/setup.sh", escape = "none")]
 struct Setup<'a> {
-    kit: &'a Kit,
+    bundle: &'a Bundle,
 }
 
 #[derive(Template)]
 #[template(path = "export/gradescope/run_autograder", escape = "none")]
 struct Run<'a> {
-    kit: &'a Kit,
+    bundle: &'a Bundle,
 }
 
 /// `out` is the zip, or else the folder for it.
-pub fn export(kit: &Kit, out: &Path) -> Export {
+pub fn export(bundle: &Bundle, out: &Path) -> Export {
     let name = out.file_name().unwrap_or_default().display().to_string();
     let (folder, name) = match out.parent() {
         Some(folder) if extension(&name) == "zip" => (folder, name),
         _ => (out, "autograder.zip".to_owned()),
     };
-    let mut contents = kit.files();
+    let mut contents = bundle.files();
     contents.extend(named([
-        ("setup.sh", filled(&Setup { kit })),
-        ("run_autograder", filled(&Run { kit })),
+        ("setup.sh", filled(&Setup { bundle })),
+        ("run_autograder", filled(&Run { bundle })),
     ]));
 
-    let mut groups = kit.exercise.groups.iter();
+    let mut groups = bundle.exercise.groups.iter();
     let has_race = groups.any(|group| group.kind == GroupKind::Race);
     let steps = [
         Some(format!(
             "Create a programming assignment whose autograder is worth {} points.",
-            kit.points
+            bundle.points
         )),
         has_race.then(|| "Enable its leaderboard, which ranks the race.".to_owned()),
         Some(format!(
             "Upload {name} under Configure Autograder, on the default Ubuntu image."
         )),
-        kit.has_reference.then(|| {
+        bundle.has_reference.then(|| {
             "Keep the zip from students: it holds the references and hidden cases.".to_owned()
         }),
         Some(
@@ -67,7 +67,7 @@ pub fn export(kit: &Kit, out: &Path) -> Export {
 
 pub fn results(report: &Visible) -> Files {
     let exercise = &report.exercises[0];
-    let share = MOST_OUTPUT / exercise.groups.len().max(1);
+    let share = MAX_OUTPUT / exercise.groups.len().max(1);
     let numbered = tests(report).zip(1..);
     let tests = numbered.map(|(group, number)| test(exercise, group, number, share));
     let ranked =

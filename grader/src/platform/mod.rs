@@ -5,20 +5,19 @@
 
 mod aplus;
 pub mod archive;
+mod bundle;
 mod classroom50;
 mod git_host;
 mod gradescope;
-mod kit;
 mod source;
 
 use std::path::PathBuf;
 
-pub use self::kit::Kit;
-use crate::course::edition::Edition;
-use crate::error::Result;
-use crate::files::Files;
+pub use self::bundle::Bundle;
+use crate::model::{Audience, GroupReport, Verdict, Visible};
 use crate::render::Format;
-use crate::report::{GroupReport, Verdict, Visible};
+use crate::util::error::Result;
+use crate::util::files::Files;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Platform {
@@ -50,10 +49,10 @@ pub struct Export {
 
 impl Platform {
     /// Students can read whatever is sent to a platform that runs in their own repository.
-    pub fn edition(self) -> Edition {
+    pub fn edition(self) -> Audience {
         match self {
-            Self::Aplus | Self::Gradescope => Edition::Instructor,
-            Self::Classroom50 | Self::Github | Self::Gitlab => Edition::Student,
+            Self::Aplus | Self::Gradescope => Audience::Instructor,
+            Self::Classroom50 | Self::Github | Self::Gitlab => Audience::Student,
         }
     }
 
@@ -62,13 +61,13 @@ impl Platform {
         !matches!(self, Self::Github | Self::Gitlab)
     }
 
-    pub fn export(self, kit: &Kit, request: &Request) -> Result<Export> {
+    pub fn export(self, bundle: &Bundle, request: &Request) -> Result<Export> {
         Ok(match self {
-            Self::Aplus => aplus::export(kit, request),
-            Self::Gradescope => gradescope::export(kit, &request.out),
-            Self::Classroom50 => classroom50::export(kit, &request.out)?,
-            Self::Github => git_host::github(kit, &request.out),
-            Self::Gitlab => git_host::gitlab(kit, &request.out),
+            Self::Aplus => aplus::export(bundle, request),
+            Self::Gradescope => gradescope::export(bundle, &request.out),
+            Self::Classroom50 => classroom50::export(bundle, &request.out)?,
+            Self::Github => git_host::github(bundle, &request.out),
+            Self::Gitlab => git_host::gitlab(bundle, &request.out),
         })
     }
 

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use toml::{Table, toml};
 
 use super::archive;
-use crate::files::Files;
+use crate::util::files::Files;
 
 const EMBEDDED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/source.tar.gz"));
 

@@ -1,6 +1,6 @@
 //! Keeps feedback inside a platform's size limit, past which it is thrown away whole.
 
-use crate::text::count;
+use crate::util::text::count;
 
 /// The first of `failures` that fit in `most_bytes`, and a sentence that counts the rest.
 pub fn within(

@@ -4,8 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{BAD, COMMAND, FAINT, GOOD, STRONG, paint};
 use super::words;
-use crate::draw;
-use crate::report::{CaseReport, Failure, Location, Row, RowKind, Verdict};
+use crate::model::{CaseReport, Failure, Location, Row, RowKind, Verdict};
+use crate::util::escape;
 
 /// What the two sides of a difference are called.
 pub type Sides = [&'static str; 2];
@@ -111,7 +111,7 @@ pub fn worth_showing<'a>(
     cases: impl IntoIterator<Item = &'a CaseReport>,
 ) -> impl Iterator<Item = &'a CaseReport> {
     let failed = cases.into_iter().filter(|case| case.verdict.is_failure());
-    let (faults, unwritten): (Vec<_>, Vec<_>) = failed.partition(|case| case.verdict.is_fault());
+    let (faults, unwritten): (Vec<_>, Vec<_>) = failed.partition(|case| case.verdict.is_defect());
     faults.into_iter().chain(unwritten.into_iter().take(1))
 }
 
@@ -170,12 +170,12 @@ pub fn rows(rows: &[Row], digits: usize, [expected, actual]: Sides) -> Vec<Strin
             lines.push(line("", style, None, &pointer));
         }
     }
-    if rows.iter().any(|row| row.text.contains(draw::SPACE)) {
+    if rows.iter().any(|row| row.text.contains(escape::SPACE)) {
         lines.push(line(
             "",
             FAINT,
             None,
-            &paint(FAINT, format!("⟨{} stands for a space⟩", draw::SPACE)),
+            &paint(FAINT, format!("⟨{} stands for a space⟩", escape::SPACE)),
         ));
     }
     lines

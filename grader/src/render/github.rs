@@ -5,20 +5,20 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use super::{failure, markdown, style, text, words};
-use crate::error::{IoContext, Result};
-use crate::report::{ExerciseReport, Failure, GroupReport, Visible};
+use crate::model::{ExerciseReport, Failure, GroupReport, Visible};
+use crate::util::error::{IoContext, Result};
 
 /// GitHub shows no more errors than this for a step.
-const MOST_ANNOTATIONS: usize = 10;
+const MAX_ANNOTATIONS: usize = 10;
 /// Half of what a step's summary may hold: the step may write more.
-const MOST_SUMMARY: usize = 512 << 10;
+const MAX_SUMMARY: usize = 512 << 10;
 
 pub fn report(report: &Visible) -> String {
     // The exercises take turns, so that one's failures cannot crowd out another's.
     let numbered = |exercise| annotations(exercise).into_iter().enumerate();
     let mut annotations: Vec<_> = report.exercises.iter().flat_map(numbered).collect();
     annotations.sort_by_key(|(turn, _)| *turn);
-    let commands = annotations.into_iter().take(MOST_ANNOTATIONS);
+    let commands = annotations.into_iter().take(MAX_ANNOTATIONS);
     let log = defused(&style::plain(&text::report(report)));
     commands.fold(log, |log, (_, command)| log + &command)
 }
@@ -29,7 +29,7 @@ pub fn summarise(report: &Visible) -> Result<()> {
     let Some(path) = named.map(PathBuf::from) else {
         return Ok(());
     };
-    let summary = markdown::report(report, MOST_SUMMARY);
+    let summary = markdown::report(report, MAX_SUMMARY);
     let file = fs::File::options().create(true).append(true).open(&path);
     file.and_then(|mut file| file.write_all(summary.as_bytes()))
         .cannot("write", &path)

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use super::style::{FAINT, NOTICE, paint};
-use crate::report::ExerciseReport;
-use crate::workspace::progress::Hints;
+use crate::model::{ExerciseReport, Hints};
 
 /// `hints` are those of the group that fails in `report`, if one does.
 pub fn hint(report: &ExerciseReport, hints: Option<&Hints>) -> String {

@@ -3,15 +3,15 @@
 use askama::Template;
 
 use super::{budget, failure, words};
-use crate::draw;
-use crate::report::{CaseReport, ExerciseReport, Failure, Row, RowKind, Verdict, Visible};
+use crate::model::{CaseReport, ExerciseReport, Failure, Row, RowKind, Verdict, Visible};
+use crate::util::escape;
 
 /// Every rule is scoped to the class `grader`, so that it can stand inside a platform's own page.
 /// A page of ours also has `grader-page` on its `<html>`, which adds margins and a dark theme.
 pub const STYLESHEET: &str = include_str!("../../templates/report/style.css");
 
 /// Far below the 9 MiB at which A+ drops the feedback, and more than anyone reads.
-const MOST_FOLDED: usize = 2 << 20;
+const MAX_FOLDED: usize = 2 << 20;
 
 #[derive(Template)]
 #[template(path = "report/page.html")]
@@ -85,13 +85,13 @@ fn is_said_by_a_problem(failure: &Failure) -> bool {
 }
 
 fn draws_a_space(rows: &[Row]) -> bool {
-    rows.iter().any(|row| row.text.contains(draw::SPACE))
+    rows.iter().any(|row| row.text.contains(escape::SPACE))
 }
 
 /// The failures that are not featured, as many as fit, and a sentence about the rest.
 fn others(exercise: &ExerciseReport) -> (String, Option<String>) {
     let cases = failure::worth_showing(&exercise.cases).skip(1);
-    budget::within(MOST_FOLDED, cases.map(|case| filled(&Folded { case })))
+    budget::within(MAX_FOLDED, cases.map(|case| filled(&Folded { case })))
 }
 
 /// A sentence in HTML, with what stands between backticks as code.

@@ -3,7 +3,7 @@
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{failure, words};
-use crate::report::{CaseReport, ExerciseReport, GroupReport, Verdict, Visible};
+use crate::model::{CaseReport, ExerciseReport, GroupReport, Verdict, Visible};
 
 pub fn report(report: &Visible) -> String {
     let mut xml = Report::new(&report.course.title);

@@ -1,7 +1,7 @@
 //! The report in GitHub's Markdown. Whatever came from a submission stands in a code block.
 
 use super::{budget, failure, words};
-use crate::report::{ExerciseReport, GroupReport, Visible};
+use crate::model::{ExerciseReport, GroupReport, Visible};
 
 /// The report, of which the failures take at most `most_bytes`.
 pub fn report(report: &Visible, most_bytes: usize) -> String {

@@ -11,7 +11,7 @@ pub mod style;
 pub mod text;
 pub mod words;
 
-use crate::report::Visible;
+use crate::model::Visible;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -4,8 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{BAD, FAINT, GOOD, NOTICE, STRONG, paint};
 use super::{failure, words};
-use crate::report::{CaseReport, ExerciseReport, GroupKind, GroupReport, Verdict, Visible};
-use crate::text::count;
+use crate::model::{CaseReport, ExerciseReport, GroupKind, GroupReport, Verdict, Visible};
+use crate::util::text::count;
 
 /// How many further failures get their line, unless all are asked for.
 pub const LISTED: usize = 10;
@@ -25,7 +25,7 @@ pub fn heading(name: &str, title: &str) -> String {
 
 /// A case whose written code failed. A `todo!()` is left to [`rest`].
 pub fn first_failure(case: &CaseReport) -> String {
-    let failure = case.failure.as_ref().filter(|_| case.verdict.is_fault());
+    let failure = case.failure.as_ref().filter(|_| case.verdict.is_defect());
     failure
         .map(|failure| failure::in_full(Some(&case.name), case.verdict, failure))
         .unwrap_or_default()
@@ -73,7 +73,7 @@ fn others(exercise: &ExerciseReport, listed: usize) -> Vec<String> {
     let others: Vec<&CaseReport> = exercise
         .cases
         .iter()
-        .filter(|case| case.verdict.is_fault())
+        .filter(|case| case.verdict.is_defect())
         .skip(1)
         .collect();
     let shown = &others[..if others.len() > listed.saturating_add(1) {
@@ -142,7 +142,7 @@ fn unwritten(exercise: &ExerciseReport) -> Vec<String> {
 fn is_untouched(exercise: &ExerciseReport) -> bool {
     let mut verdicts = exercise.cases.iter().map(|case| case.verdict);
     exercise.verdict == Verdict::NotImplemented
-        && !verdicts.any(|v| v == Verdict::Passed || v.is_fault())
+        && !verdicts.any(|v| v == Verdict::Passed || v.is_defect())
 }
 
 fn groups(exercise: &ExerciseReport) -> Vec<String> {

@@ -1,9 +1,9 @@
 //! Sentences that every format shares.
 
-use crate::report::{
+use crate::model::{
     CaseReport, Difference, Excerpt, ExerciseReport, Failure, GroupReport, Race, Report, Verdict,
 };
-use crate::text::count;
+use crate::util::text::count;
 
 /// "85 of 100".
 pub fn points(exercise: &ExerciseReport) -> String {
@@ -23,7 +23,7 @@ pub fn score(exercise: &ExerciseReport) -> String {
     match elsewhere {
         0 => format!("{score} of {most}"),
         _ if not_run
-            .any(|group| group.points > 0 && group.kind == crate::report::GroupKind::Api) =>
+            .any(|group| group.points > 0 && group.kind == crate::model::GroupKind::Api) =>
         {
             format!("{score} of {most} here; {elsewhere} more cannot be tested this way")
         }
@@ -69,7 +69,7 @@ pub fn share(group: &GroupReport) -> String {
 /// How a group went, for a column that is never empty.
 pub fn result(exercise: &ExerciseReport, of: &GroupReport) -> String {
     match &exercise.race {
-        Some(times) if of.kind == crate::report::GroupKind::Race => race(times),
+        Some(times) if of.kind == crate::model::GroupKind::Race => race(times),
         _ if of.verdict == Verdict::Passed => format!("passed {}", group(exercise, of))
             .trim_end()
             .to_owned(),
@@ -95,7 +95,7 @@ pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
         (None, verdict) if total <= 1 || having(Verdict::NotImplemented) == total => {
             verdict.in_words().to_owned()
         }
-        (None, _) if skipped > 0 && group.kind != crate::report::GroupKind::Race => {
+        (None, _) if skipped > 0 && group.kind != crate::model::GroupKind::Race => {
             format!("{passed} of {total} cases passed; {skipped} skipped after two time-outs")
         }
         (None, _) => format!("{passed} of {total} cases passed"),

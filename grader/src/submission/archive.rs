@@ -6,13 +6,13 @@ use std::io::{self, Read, Seek, SeekFrom};
 use flate2::read::GzDecoder;
 use zip::ZipArchive;
 
-use crate::text;
+use crate::util::text;
 
 /// The libraries keep names in memory: all of a zip's, and of a tar one at a time.
-const MOST_ZIP_INDEX: (u64, &str) = (32 << 20, "its list of files is larger than 32 MiB");
-const MOST_TAR_HEADER: (u64, &str) = (1 << 20, "a file's name is larger than 1 MiB");
+const MAX_ZIP_INDEX: (u64, &str) = (32 << 20, "its list of files is larger than 32 MiB");
+const MAX_TAR_HEADER: (u64, &str) = (1 << 20, "a file's name is larger than 1 MiB");
 /// A tar must be unpacked even to pass over a file.
-const MOST_UNPACKED: u64 = 2 << 30;
+const MAX_UNPACKED: u64 = 2 << 30;
 
 #[derive(Clone, Copy)]
 pub enum Archive {
@@ -88,19 +88,19 @@ pub fn visit_in_zip<T>(
 }
 
 fn each_in_zip(file: impl Read + Seek, visit: &mut Visit) -> io::Result<()> {
-    let allowance = Cell::new(MOST_ZIP_INDEX);
+    let allowance = Cell::new(MAX_ZIP_INDEX);
     let mut zip = ZipArchive::new(Metered(file, &allowance))?;
     allowance.set((u64::MAX, ""));
     (0..zip.len()).try_for_each(|index| visit_in_zip(&mut zip, index, &mut *visit))
 }
 
 fn each_in_tar(file: impl Read, visit: &mut Visit) -> io::Result<()> {
-    let (allowance, mut unpacked) = (Cell::new(MOST_TAR_HEADER), 0_u64);
+    let (allowance, mut unpacked) = (Cell::new(MAX_TAR_HEADER), 0_u64);
     for entry in tar::Archive::new(Metered(file, &allowance)).entries()? {
         let mut entry = entry?;
-        let headers = MOST_TAR_HEADER.0 - allowance.get().0;
+        let headers = MAX_TAR_HEADER.0 - allowance.get().0;
         unpacked = entry.size().saturating_add(unpacked + headers);
-        if unpacked > MOST_UNPACKED {
+        if unpacked > MAX_UNPACKED {
             return Err(io::Error::other("it unpacks to more than 2 GiB"));
         }
         allowance.set((u64::MAX, ""));
@@ -112,7 +112,7 @@ fn each_in_tar(file: impl Read, visit: &mut Visit) -> io::Result<()> {
             _ => visit(&name, Member::Link)?,
         }
         io::copy(&mut entry, &mut io::sink())?;
-        allowance.set(MOST_TAR_HEADER);
+        allowance.set(MAX_TAR_HEADER);
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::fs;
 
 use super::tree::{Entry, extension};
 use crate::course::Exercise;
-use crate::text;
+use crate::util::text;
 
 const ITEMS: [&str; 5] = ["fn", "struct", "enum", "trait", "type"];
 

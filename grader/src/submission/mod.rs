@@ -13,10 +13,10 @@ pub use self::select::select;
 use self::tree::{Links, Tree};
 use crate::course::Exercise;
 use crate::course::language::Language;
-use crate::error::{Error, Result};
-use crate::files::{self, Files};
-use crate::report::{Failure, Location};
-use crate::{draw, text};
+use crate::model::{Failure, Location};
+use crate::util::error::{Error, Result};
+use crate::util::files::{self, Files};
+use crate::util::{escape, text};
 
 #[derive(Clone)]
 pub struct Submission {
@@ -94,9 +94,9 @@ impl Submission {
         let name = name.replace('\\', "/");
         let source = text::lines(self.files.get(&name)?).nth(line.checked_sub(1)?);
         Some(Location {
-            file: draw::text(self.paths.get(&name)?),
+            file: escape::text(self.paths.get(&name)?),
             line,
-            source: source.map(|source| draw::line(source.trim_ascii(), 120)),
+            source: source.map(|source| escape::line(source.trim_ascii(), 120)),
         })
     }
 
@@ -117,6 +117,6 @@ impl Submission {
     }
 
     pub fn main_path(&self) -> String {
-        draw::text(&self.paths[self.language.main_file()])
+        escape::text(&self.paths[self.language.main_file()])
     }
 }

@@ -2,12 +2,12 @@
 
 use super::likeness::Likeness;
 use super::search::{Search, ends_in, file_name, folder_of, prefer};
-use super::tree::{Entry, MOST_SOURCE, Tree, extension};
+use super::tree::{Entry, MAX_SOURCE, Tree, extension};
 use super::{Found, Submission};
 use crate::course::Exercise;
 use crate::course::language::Language;
-use crate::report::{Failure, Problem};
-use crate::{draw, text};
+use crate::model::{Failure, Problem};
+use crate::util::{escape, text};
 
 /// How many of the files that were found a failure lists.
 const LISTED: usize = 8;
@@ -22,7 +22,7 @@ pub fn select(exercise: &Exercise, tree: &Tree) -> Found {
     if !candidates.is_empty() {
         let mut submission = among(exercise, tree, &candidates)?;
         let others = search.passed_over(&submission).take(LISTED);
-        submission.passed_over = others.map(|name| draw::text(tree.shown(name))).collect();
+        submission.passed_over = others.map(|name| escape::text(tree.shown(name))).collect();
         return Ok(submission);
     }
     let wanted: Vec<&str> = exercise.languages.iter().map(Language::main_file).collect();
@@ -121,7 +121,7 @@ fn gather(tree: &Tree, language: &Language, main: &str) -> Found {
             .insert(name.clone(), text::decode_to_string(bytes).into_bytes());
         submission.paths.insert(name, shown);
     }
-    if submission.files.values().map(Vec::len).sum::<usize>() > MOST_SOURCE {
+    if submission.files.values().map(Vec::len).sum::<usize>() > MAX_SOURCE {
         return Err(refusal(
             &submission.main_path(),
             "with its modules it is larger than 1 MiB",
@@ -141,7 +141,7 @@ fn can_be_written(path: &str) -> bool {
 fn refusal(path: &str, reason: &str) -> Box<Failure> {
     Box::new(Failure::new(format!(
         "{} cannot be graded: {reason}",
-        draw::text(path)
+        escape::text(path)
     )))
 }
 
@@ -157,8 +157,8 @@ fn listing<'a>(
     let mut lines: Vec<String> = names
         .into_iter()
         .map(|name| match &tree.files[name] {
-            Entry::Refused(reason) => draw::text(format!("{}: {reason}", tree.shown(name))),
-            _ => draw::text(tree.shown(name)),
+            Entry::Refused(reason) => escape::text(format!("{}: {reason}", tree.shown(name))),
+            _ => escape::text(tree.shown(name)),
         })
         .collect();
     if lines.len() > LISTED + 1 {

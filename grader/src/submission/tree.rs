@@ -11,17 +11,17 @@ use super::archive::{Archive, Member, leads_out};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::is_litter;
-use crate::error::{IoContext, Result};
-use crate::files;
+use crate::util::error::{IoContext, Result};
+use crate::util::files;
 
 /// The most source that one submission may have.
-pub const MOST_SOURCE: usize = 1 << 20;
+pub const MAX_SOURCE: usize = 1 << 20;
 /// The most that is read while looking for it: a repository holds other exercises too.
-const MOST_READ: usize = 32 << 20;
-const MOST_ENTRIES: usize = 100_000;
-const MOST_ARCHIVES: usize = 16;
-const MOST_PACKED: u64 = 512 << 20;
-const MOST_DEPTH: usize = 2;
+const MAX_READ: usize = 32 << 20;
+const MAX_ENTRIES: usize = 100_000;
+const MAX_ARCHIVES: usize = 16;
+const MAX_PACKED: u64 = 512 << 20;
+const MAX_DEPTH: usize = 2;
 
 /// What was handed in, by path with `/`.
 #[derive(Default)]
@@ -169,8 +169,8 @@ impl Tree {
         if !leaves && is_passed_over(&name) {
             return Ok(());
         }
-        if self.files.len() >= MOST_ENTRIES {
-            let cause = format!("it has more than {MOST_ENTRIES} files");
+        if self.files.len() >= MAX_ENTRIES {
+            let cause = format!("it has more than {MAX_ENTRIES} files");
             return Err(io::Error::new(io::ErrorKind::QuotaExceeded, cause));
         }
         let entry = match member {
@@ -201,16 +201,16 @@ impl Tree {
         contents: &mut dyn Read,
     ) -> io::Result<Result<(), String>> {
         self.archives_met += 1;
-        if self.depth >= MOST_DEPTH {
-            return Ok(Err(format!("archives are opened only {MOST_DEPTH} deep")));
-        } else if self.archives_met > MOST_ARCHIVES {
-            return Ok(Err(format!("{MOST_ARCHIVES} archives came before it")));
+        if self.depth >= MAX_DEPTH {
+            return Ok(Err(format!("archives are opened only {MAX_DEPTH} deep")));
+        } else if self.archives_met > MAX_ARCHIVES {
+            return Ok(Err(format!("{MAX_ARCHIVES} archives came before it")));
         }
         // A zip is read from its end, and may be too large to keep in memory.
         let mut copy = tempfile::tempfile()?;
-        let room = (MOST_PACKED + 1).saturating_sub(self.bytes_packed);
+        let room = (MAX_PACKED + 1).saturating_sub(self.bytes_packed);
         self.bytes_packed += io::copy(&mut contents.take(room), &mut copy)?;
-        if self.bytes_packed > MOST_PACKED {
+        if self.bytes_packed > MAX_PACKED {
             return Ok(Err("archives may be 512 MiB in all".to_owned()));
         }
         copy.rewind()?;
@@ -234,15 +234,15 @@ impl Tree {
     }
 
     fn load(&mut self, contents: &mut dyn Read) -> io::Result<Entry> {
-        if self.bytes_read > MOST_READ {
+        if self.bytes_read > MAX_READ {
             return Ok(refused("more than 32 MiB of source came before it"));
         }
         let mut bytes = Vec::new();
         contents
-            .take(MOST_SOURCE as u64 + 1)
+            .take(MAX_SOURCE as u64 + 1)
             .read_to_end(&mut bytes)?;
         self.bytes_read += bytes.len();
-        let fits = bytes.len() <= MOST_SOURCE;
+        let fits = bytes.len() <= MAX_SOURCE;
         Ok(if fits {
             Entry::Source(bytes)
         } else {

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{STATE, back_up};
-use crate::course::edition::{Edition, in_students_place};
-use crate::digest::Digest;
-use crate::error::{Error, IoContext, Result};
-use crate::files::{self, Files};
-use crate::text;
+use crate::course::copy::in_students_place;
+use crate::model::Audience;
+use crate::util::digest::Digest;
+use crate::util::error::{Error, IoContext, Result};
+use crate::util::files::{self, Files};
+use crate::util::text;
 
 /// Outside the state folder, so that a clone of the workspace can be updated too.
 const RECORD: &str = ".grader-workspace.json";
@@ -21,7 +22,7 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     version: u32,
-    pub edition: Edition,
+    pub edition: Audience,
     /// Whether the grader's built-in course is the right one to update from.
     pub built_in: bool,
     digests: BTreeMap<String, String>,
@@ -40,7 +41,7 @@ pub struct Changes {
 }
 
 impl Record {
-    pub fn new(edition: Edition, built_in: bool) -> Self {
+    pub fn new(edition: Audience, built_in: bool) -> Self {
         Self {
             version: VERSION,
             edition,
@@ -94,7 +95,7 @@ impl Record {
             if path.symlink_metadata().is_err() {
                 // What an instructor has deleted stays deleted.
                 let is_wanted =
-                    self.edition == Edition::Student || !self.digests.contains_key(name);
+                    self.edition == Audience::Student || !self.digests.contains_key(name);
                 changes
                     .added
                     .extend(new.filter(|_| is_wanted).map(|_| name.clone()));
@@ -109,7 +110,7 @@ impl Record {
             if written != Some(&now) {
                 // A student is graded by the course's fixtures and driver, whatever their own say.
                 let is_graded_by = name.starts_with("fixtures/") || name.starts_with("exercises/");
-                if written.is_none() || self.edition == Edition::Instructor || !is_graded_by {
+                if written.is_none() || self.edition == Audience::Instructor || !is_graded_by {
                     changes
                         .kept
                         .extend((wanted.as_ref() != written).then(|| name.clone()));

@@ -2,12 +2,11 @@
 
 pub mod install;
 pub mod progress;
-pub mod scaffold;
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
-use crate::files::{self, Files};
+use crate::util::error::Result;
+use crate::util::files::{self, Files};
 
 /// The folder in a workspace for the grader's own notes. Git is told to ignore it.
 pub const STATE: &str = ".grader";

@@ -7,15 +7,15 @@ use std::fs;
 
 use serde::{Deserialize, Serialize};
 
-use crate::build::{Subject, Work};
-use crate::cancel::Cancel;
 use crate::course::{Course, Exercise};
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::files;
-use crate::judge::{Exam, Observer, Options};
-use crate::report::{Audience, ExerciseReport, Verdict};
+use crate::engine::{Observer, Options, TestSuite};
+use crate::language::{Subject, Work};
+use crate::model::{Audience, ExerciseReport, Hints, Verdict};
 use crate::submission::{Found, Submission};
+use crate::util::cancel::Cancel;
+use crate::util::digest::Digest;
+use crate::util::error::Result;
+use crate::util::files;
 
 const VERSION: u32 = 1;
 
@@ -39,13 +39,6 @@ pub struct Standing {
     pub score: u32,
     pub max_score: u32,
     pub verdict: Verdict,
-}
-
-/// The hints for a group that have been given so far.
-pub struct Hints {
-    pub group: String,
-    pub given: Vec<String>,
-    pub total: usize,
 }
 
 impl<'a> Progress<'a> {
@@ -101,9 +94,9 @@ impl<'a> Progress<'a> {
         observer: &mut dyn Observer,
         cancel: &Cancel,
     ) -> Result<ExerciseReport> {
-        let exam = Exam::new(exercise.clone(), self.course.seed)?;
+        let suite = TestSuite::new(exercise.clone(), self.course.seed)?;
         let subject = Work::new(exercise, work);
-        let mut report = exam.grade(&subject, Options::default(), observer, cancel)?;
+        let mut report = suite.grade(&subject, Options::default(), observer, cancel)?;
         if let Some(work) = subject.submission() {
             self.note(work, &report);
         }

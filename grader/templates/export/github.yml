@@ -1,4 +1,4 @@
-{%- let name = kit.exercise.name.as_str() -%}
+{%- let name = bundle.exercise.name.as_str() -%}
 # Grades each push. Written by `grader export`.
 name: Grade {{ name }}
 

@@ -1,7 +1,7 @@
-{%- let name = kit.exercise.name.as_str() -%}
+{%- let name = bundle.exercise.name.as_str() -%}
 # Grades each push. Written by `grader export`.
 grade-{{ name }}:
-  image: rust:{{ kit.rust }}
+  image: rust:{{ bundle.rust }}
   timeout: 15 minutes
   variables:
     KIT: .gitlab/grader/{{ name }}

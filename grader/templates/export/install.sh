@@ -4,8 +4,8 @@
 # already is kept. Written by `grader export`.
 set -eu
 
-rust="{{ kit.rust }}"
-needs_jdk="{{ kit.takes_java() }}"
+rust="{{ bundle.rust }}"
+needs_jdk="{{ bundle.takes_java() }}"
 
 # Without Landlock, submissions run as another user, who must reach the toolchain.
 umask 022

@@ -7,13 +7,13 @@ use super::{HandIn, Item, Person, Stray, Time, parse_time};
 use crate::class::download::{Download, Entry};
 use crate::class::names;
 use crate::course::Exercise;
-use crate::error::Result;
 use crate::submission::archive::Archive;
 use crate::submission::tree::extension;
-use crate::text;
+use crate::util::error::Result;
+use crate::util::text;
 
 pub const INFO: &str = "info.csv";
-const MOST_INFO: u64 = 128 << 20;
+const MAX_INFO: u64 = 128 << 20;
 /// What A+ writes for a user who has no student id. Several may share it.
 const NO_ID: &str = "None";
 
@@ -46,7 +46,7 @@ pub fn read<'a>(
 ) -> Result<Vec<HandIn<'a>>> {
     let mut bytes = Vec::new();
     if let Some(entry) = info {
-        download.read(entry, |file| file.take(MOST_INFO).read_to_end(&mut bytes))?;
+        download.read(entry, |file| file.take(MAX_INFO).read_to_end(&mut bytes))?;
     }
     let text = names::tidy(&text::decode_to_string(&bytes));
     let mut infos: HashMap<&str, Info> = text.lines().filter_map(Info::parse).collect();

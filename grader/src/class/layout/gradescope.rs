@@ -8,7 +8,7 @@ use yaml_rust2::parser::{Event, Parser};
 use super::{HandIn, Item, Person, Time, parse_time};
 use crate::class::download::{Download, Entry};
 use crate::class::names;
-use crate::error::Result;
+use crate::util::error::Result;
 
 pub const METADATA: &str = "submission_metadata.yml";
 

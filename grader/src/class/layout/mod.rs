@@ -14,11 +14,11 @@ use serde::{Deserialize, Serialize};
 
 use super::download::{Download, Entry};
 use crate::course::Exercise;
-use crate::error::{Error, IoContext, Result};
-use crate::report::Failure;
+use crate::model::Failure;
 use crate::submission::archive::leads_out;
 use crate::submission::tree::{Tree, is_passed_over};
 use crate::submission::{Found, select};
+use crate::util::error::{Error, IoContext, Result};
 
 pub type Time = DateTime<FixedOffset>;
 

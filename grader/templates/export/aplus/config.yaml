@@ -1,15 +1,15 @@
 # Written by `grader export`.
-title: {{ self::quoted(kit.exercise.title) }}
-max_points: {{ kit.points }}
+title: {{ self::quoted(bundle.exercise.title) }}
+max_points: {{ bundle.points }}
 view_type: access.types.stdasync.acceptFiles
 files:
-{%- for file in self::uploads(kit) %}
+{%- for file in self::uploads(bundle) %}
   - field: file{{ loop.index }}
     name: {{ self::quoted(file) }}
     accept: {{ self::quoted(self::accepted(file)) }}
-    required: {{ kit.exercise.languages.len() == 1 }}
+    required: {{ bundle.exercise.languages.len() == 1 }}
 {%- endfor %}
-{%- if kit.exercise.languages.len() > 1 %}
+{%- if bundle.exercise.languages.len() > 1 %}
 required_number_of_files: 1
 {%- endif %}
 container:

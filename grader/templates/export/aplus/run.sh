@@ -18,6 +18,6 @@ chmod o-rwx "$root/private" "$feedback" || true
 
 cd "$root/submission/user"
 export PATH="$root/opt/grader/bin:$root/opt/grader/rust/bin:$PATH"
-grader grade-for aplus "{{ kit.exercise.name }}" \
+grader grade-for aplus "{{ bundle.exercise.name }}" \
     --packed-course "$root/private/course/course.tar.gz" --results "$feedback"
 rm "$feedback/submission-set-error"

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-EXERCISE = "{{ kit.exercise.name }}"
+EXERCISE = "{{ bundle.exercise.name }}"
 BUNDLE = Path(__file__).resolve().parent
 RESULT, FEEDBACK = Path("result.json"), Path("release-body.md")
 IDENTITY = {

@@ -1,0 +1,4 @@
+//! What a course's author needs: new exercises, expected outputs, and proof that a course is sound.
+
+pub mod lint;
+pub mod scaffold;

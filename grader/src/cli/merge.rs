@@ -1,0 +1,28 @@
+//! `grader merge`
+
+use std::path::PathBuf;
+
+use super::{Context, Status, class};
+use crate::class::folder::Folder;
+use crate::class::merge::Shards;
+use crate::class::shard::Shard;
+use crate::util::error::Result;
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 every student has a score; 2 otherwise.")]
+pub struct Args {
+    /// The --out folder of each `grader class --shard I/N`
+    #[arg(value_name = "DIR", required = true)]
+    shards: Vec<PathBuf>,
+
+    /// The folder for the results of the whole class
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<Status> {
+    let shards = Shards::read(&args.shards)?;
+    let folder = Folder::claim(&args.out, shards.exercise(), Shard::WHOLE)?;
+    folder.begin()?;
+    class::publish(&shards.join(&folder, &context.cancel)?, &folder)
+}

@@ -1,0 +1,170 @@
+//! The command line, with a module for each subcommand.
+
+mod bless;
+mod check;
+mod class;
+mod completions;
+pub mod console;
+mod export;
+mod grade_for;
+mod hint;
+mod init;
+mod list;
+mod merge;
+mod new;
+mod reset;
+mod verify;
+mod watch;
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use crate::course::Course;
+use crate::language::api;
+use crate::util::cancel::Cancel;
+use crate::util::error::{IoContext, Result};
+use crate::util::invocation::Invocation;
+
+/// Grades programming exercises, and says exactly what is wrong.
+#[derive(Parser)]
+#[command(name = "grader", version, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// The course's folder [default: the nearest one above, or else the built-in course]
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        help_heading = "Options of every command"
+    )]
+    course: Option<PathBuf>,
+
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Options of every command"
+    )]
+    color: clap::ColorChoice,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 all passed; 1 the work failed; \
+    2 bad usage, a broken course, no case to run, or the grader's own fault.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Grade one piece of work
+    Check(check::Args),
+    /// Grade your work each time that you save it
+    Watch(watch::Args),
+    /// Show each exercise's state and score
+    List,
+    /// Give a hint for the group that fails now, a step further each time
+    Hint(hint::Args),
+    /// Start an exercise afresh, and keep a copy of your work
+    Reset(reset::Args),
+    /// Write a workspace to work in, or update one
+    Init(init::Args),
+    /// Add an exercise to the course
+    New(new::Args),
+    /// Write each output.txt from the reference, and show what changed
+    Bless(bless::Args),
+    /// Prove the course sound
+    Verify(verify::Args),
+    /// Grade a whole class, from a course system's download or a folder
+    Class(class::Args),
+    /// Join the shards of a class that was graded in parts
+    Merge(merge::Args),
+    /// Write all that a course platform or a git host needs to grade an exercise
+    Export(export::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
+    #[command(name = api::SUBCOMMAND, hide = true)]
+    SurveyApi,
+    #[command(hide = true)]
+    GradeFor(grade_for::Args),
+}
+
+/// The exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Passed = 0,
+    Failed = 1,
+    Error = 2,
+}
+
+/// What every subcommand is given.
+pub struct Context {
+    chosen_course: Option<PathBuf>,
+    pub cancel: Cancel,
+    /// How to call the grader in a command that we suggest.
+    pub grader: Invocation,
+}
+
+impl Context {
+    pub fn course(&self) -> Result<Course> {
+        let course = Course::locate(self.chosen_course.as_deref())?;
+        if course.is_built_in {
+            console::note(&format!(
+                "no course here, so using the built-in one, \"{}\"",
+                course.title
+            ));
+        }
+        Ok(course)
+    }
+
+    /// The course, for a command that changes it. `init_flags` are those that would make one.
+    pub fn course_on_disk(&self, init_flags: &[&str]) -> Result<Course> {
+        let course = Course::locate(self.chosen_course.as_deref())?;
+        if course.is_built_in {
+            let init = self
+                .grader
+                .with(["init", "my-course"])
+                .with(init_flags.iter().copied());
+            return Err(crate::util::error::Error::new(format!(
+                "there is no course in this folder or above it; `{init}` makes one to work in"
+            )));
+        }
+        Ok(course)
+    }
+}
+
+impl Cli {
+    pub fn run(self) -> Result<Status> {
+        match self.color {
+            clap::ColorChoice::Auto => {}
+            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        }
+        let grader = Invocation::current(self.course.as_deref());
+        let context = &Context {
+            chosen_course: self.course,
+            cancel: Cancel::on_interrupt(),
+            grader,
+        };
+        match self.command {
+            Command::Check(args) => check::run(&args, context),
+            Command::Watch(args) => watch::run(&args, context),
+            Command::List => list::run(context),
+            Command::Hint(args) => hint::run(&args, context),
+            Command::Reset(args) => reset::run(&args, context),
+            Command::Init(args) => init::run(&args, context),
+            Command::New(args) => new::run(&args, context),
+            Command::Class(args) => class::run(&args, context),
+            Command::Merge(args) => merge::run(&args, context),
+            Command::Completions(args) => completions::run(&args),
+            Command::Bless(args) => bless::run(&args, context),
+            Command::Verify(args) => verify::run(&args, context),
+            Command::Export(args) => export::run(&args, context),
+            Command::GradeFor(args) => grade_for::run(&args, context),
+            Command::SurveyApi => api::serve()
+                .map(|()| Status::Passed)
+                .cannot("survey", "standard input"),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! One confined call of rustc, and its messages.
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
+use serde::Deserialize;
+
+use super::toolchain::Toolchain;
+use crate::model::Output;
+use crate::sandbox::{Confinement, Job};
+use crate::util::cancel::Cancel;
+use crate::util::error::Result;
+
+/// What makes a build quick: no debug information, and no bitcode for link-time optimisation.
+pub const FLAGS: [&str; 6] = [
+    "--error-format=json",
+    "-Awarnings",
+    "-Cdebuginfo=0",
+    "-Ccodegen-units=1",
+    "-Cembed-bitcode=no",
+    "-Cstrip=symbols",
+];
+
+pub struct Rustc<'a> {
+    pub toolchain: &'a Toolchain,
+    pub confinement: &'a Confinement,
+    /// Holds the sources, and gets the products.
+    pub folder: &'a Path,
+    pub cancel: &'a Cancel,
+}
+
+pub struct Compilation {
+    pub outcome: Output,
+    pub messages: Vec<Message>,
+}
+
+#[derive(Deserialize)]
+pub struct Message {
+    level: String,
+    #[serde(rename = "message")]
+    text: String,
+    code: Option<Code>,
+    pub spans: Vec<Span>,
+    pub rendered: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Code {
+    code: String,
+}
+
+#[derive(Deserialize)]
+pub struct Span {
+    pub file_name: String,
+    pub line_start: usize,
+    /// In characters, from 1.
+    pub column_start: usize,
+    expansion: Option<Box<Expansion>>,
+}
+
+/// The call of the macro that made a span's code.
+#[derive(Deserialize)]
+struct Expansion {
+    span: Span,
+}
+
+impl Message {
+    pub fn is_error(&self) -> bool {
+        self.level.starts_with("error") && !self.text.starts_with("aborting due to")
+    }
+}
+
+impl Span {
+    /// This span or, if macros made its code, the outermost of their calls.
+    pub fn origin(&self) -> &Self {
+        self.expansion
+            .as_ref()
+            .map_or(self, |call| call.span.origin())
+    }
+}
+
+impl Rustc<'_> {
+    pub fn compile(&self, arguments: &[String]) -> Result<Compilation> {
+        let mut command = Command::new(&self.toolchain.rustc);
+        command.args(FLAGS).args(arguments);
+        // The same sources must give the same library in any folder.
+        command.arg(format!("--remap-path-prefix={}=", self.folder.display()));
+        if cfg!(target_os = "linux") {
+            let folders = self.toolchain.linker_folder.iter().cloned();
+            let path = env::join_paths(folders.chain(["/usr/bin".into(), "/bin".into()]));
+            command.envs(path.ok().map(|path| ("PATH", path)));
+        }
+        let outcome =
+            Job::build(command, Some((self.confinement, self.folder))).run(self.cancel)?;
+        let lines = crate::util::text::lines(&outcome.stderr);
+        let messages = lines
+            .filter_map(|line| serde_json::from_slice(line).ok())
+            .collect();
+        Ok(Compilation { outcome, messages })
+    }
+}
+
+impl Compilation {
+    /// Each error in rustc's own words, without the count that closes them.
+    pub fn errors(&self) -> Vec<&str> {
+        self.messages
+            .iter()
+            .filter(|m| m.is_error())
+            .filter_map(|m| m.rendered.as_deref())
+            .collect()
+    }
+
+    /// The errors or, if rustc died without any, whatever it said.
+    pub fn complaint(&self) -> String {
+        match self.errors().concat() {
+            errors if errors.is_empty() => {
+                String::from_utf8_lossy(&self.outcome.stderr).into_owned()
+            }
+            errors => errors,
+        }
+    }
+
+    /// Where `lint` points to items, rather than to the crate as a whole.
+    pub fn spans_of(&self, lint: &str) -> Vec<&Span> {
+        self.with_code(&[lint])
+            .filter(|m| !m.text.ends_with("for the crate"))
+            .filter_map(|m| m.spans.first())
+            .collect()
+    }
+
+    /// The messages that have one of the `codes`, which may be lints' names.
+    pub fn with_code(&self, codes: &[&str]) -> impl Iterator<Item = &Message> {
+        self.messages.iter().filter(|m| {
+            m.code
+                .as_ref()
+                .is_some_and(|c| codes.contains(&c.code.as_str()))
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! What one process may use.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu_seconds: f64,
+    pub memory_mib: f64,
+    pub output_mib: f64,
+}
+
+impl Limits {
+    pub const CASE: Self = Self {
+        cpu_seconds: 1.0,
+        memory_mib: 512.0,
+        output_mib: 8.0,
+    };
+    /// The output limit holds for each file that is written, so it leaves room for a program.
+    pub const BUILD: Self = Self {
+        cpu_seconds: 30.0,
+        memory_mib: 2048.0,
+        output_mib: 128.0,
+    };
+
+    pub fn cpu(self) -> Duration {
+        Duration::from_secs_f64(self.cpu_seconds)
+    }
+
+    /// How long a process may do nothing. Time spent waiting for a free core is not counted.
+    pub fn idle(self) -> Duration {
+        self.cpu() + Duration::from_secs(1)
+    }
+
+    pub fn memory_bytes(self) -> u64 {
+        bytes(self.memory_mib)
+    }
+
+    pub fn output_bytes(self) -> u64 {
+        bytes(self.output_mib)
+    }
+}
+
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    reason = "limits are checked"
+)]
+fn bytes(mib: f64) -> u64 {
+    (mib * 1024.0 * 1024.0) as u64
+}

@@ -1,0 +1,174 @@
+//! The one value that every format is drawn from. Serialised, it is the JSON report.
+//!
+//! Text in it that came from a submission is already drawn: it holds no control characters.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Audience, Failure, Protections, Verdict};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Report {
+    pub version: u32,
+    /// The grader's own version.
+    pub grader: String,
+    pub course: CourseInfo,
+    /// None if nothing needed rustc.
+    pub rustc: Option<String>,
+    pub audience: Audience,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    pub exercises: Vec<ExerciseReport>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CourseInfo {
+    pub title: String,
+    pub built_in: bool,
+    pub digest: String,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct ExerciseReport {
+    pub name: String,
+    pub title: String,
+    /// None if the grader itself failed.
+    pub score: Option<u32>,
+    pub max_score: u32,
+    pub verdict: Verdict,
+    /// True under `--case` and `--fixtures`: the score counts cases, and is not a grade.
+    pub partial: bool,
+    pub language: Option<String>,
+    /// The student's files that were graded.
+    pub files: Vec<String>,
+    /// The same files, if they passed and are a student's to hand in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hand_in: Vec<String>,
+    /// Other files that were handed in and look like attempts at the exercise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passed_over: Vec<String>,
+    /// Whether a case that passed, and is not hidden, wrote to standard error.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub writes_to_stderr: bool,
+    pub protections: Option<Protections>,
+    /// Why no case could be run: a missing file, the compiler's complaint, or the grader's fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<Failure>,
+    pub groups: Vec<GroupReport>,
+    pub cases: Vec<CaseReport>,
+    pub mistakes: Vec<Mistake>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub race: Option<Race>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GroupKind {
+    #[default]
+    Cases,
+    Generated,
+    Api,
+    Race,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GroupReport {
+    pub name: String,
+    pub kind: GroupKind,
+    pub score: u32,
+    /// 0 for a group that is not run.
+    pub max_score: u32,
+    /// What the group is worth where it can be run.
+    pub points: u32,
+    pub verdict: Verdict,
+    pub hidden: bool,
+    pub optional: bool,
+    /// Why it was skipped or not run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CaseReport {
+    pub name: String,
+    pub group: String,
+    pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mistake {
+    pub name: String,
+    /// The catalogue's sentence for the student.
+    pub says: String,
+    /// The cases on which the work did just what this mistake does.
+    pub witnesses: Vec<String>,
+}
+
+/// The hints for a group that have been given so far.
+pub struct Hints {
+    pub group: String,
+    pub given: Vec<String>,
+    pub total: usize,
+}
+
+/// CPU time on the same inputs, in the same run.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Race {
+    /// The work's time as a multiple of the reference's.
+    pub ratio: f64,
+    pub cpu_seconds: f64,
+    pub reference_cpu_seconds: f64,
+}
+
+impl Report {
+    /// The whole report, as an instructor may see it.
+    pub fn new(
+        course: CourseInfo,
+        rustc: Option<String>,
+        seed: Option<u64>,
+        exercises: Vec<ExerciseReport>,
+    ) -> Self {
+        let grader = env!("CARGO_PKG_VERSION").to_owned();
+        Self {
+            version: 1,
+            grader,
+            course,
+            rustc,
+            audience: Audience::Instructor,
+            seed,
+            exercises,
+        }
+    }
+}
+
+impl ExerciseReport {
+    pub fn cases_of<'a>(&'a self, group: &'a str) -> impl Iterator<Item = &'a CaseReport> {
+        self.cases.iter().filter(move |case| case.group == group)
+    }
+
+    /// The failure to show in full: the first in code that is written, else the first `todo!()`.
+    pub fn featured(&self) -> Option<&CaseReport> {
+        let mut failed = self.cases.iter().filter(|case| case.failure.is_some());
+        failed
+            .clone()
+            .find(|case| case.verdict.is_defect())
+            .or_else(|| failed.next())
+    }
+
+    /// Tells the student what to hand in, if the work is ready for that.
+    pub fn mark_for_hand_in(&mut self) {
+        if self.verdict == Verdict::Passed && !self.partial {
+            self.hand_in.clone_from(&self.files);
+        }
+    }
+
+    /// The points of the groups that could not be run here.
+    pub fn points_not_run(&self) -> u32 {
+        let groups = self
+            .groups
+            .iter()
+            .filter(|group| group.verdict == Verdict::NotRun);
+        groups.map(|group| group.points).sum()
+    }
+}

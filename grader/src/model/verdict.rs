@@ -1,0 +1,58 @@
+use serde::{Deserialize, Serialize};
+
+/// How a case, a group or an exercise ended.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Passed,
+    WrongOutput,
+    NotImplemented,
+    Panicked,
+    Crashed,
+    TimedOut,
+    MemoryLimit,
+    OutputLimit,
+    CompileError,
+    ApiMismatch,
+    ExtraPublic,
+    MissingFile,
+    Skipped,
+    #[default]
+    NotRun,
+    GraderError,
+}
+
+impl Verdict {
+    /// Whether the work was tried, and did not pass.
+    pub fn is_failure(self) -> bool {
+        !matches!(
+            self,
+            Self::Passed | Self::Skipped | Self::NotRun | Self::GraderError
+        )
+    }
+
+    /// Whether code that is written, and no `todo!()`, failed.
+    pub fn is_defect(self) -> bool {
+        self.is_failure() && self != Self::NotImplemented
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::WrongOutput => "wrong output",
+            Self::NotImplemented => "not implemented yet",
+            Self::Panicked => "panicked",
+            Self::Crashed => "crashed",
+            Self::TimedOut => "took too long",
+            Self::MemoryLimit => "used too much memory",
+            Self::OutputLimit => "printed too much",
+            Self::CompileError => "does not compile",
+            Self::ApiMismatch => "does not match the required signatures",
+            Self::ExtraPublic => "makes too much public",
+            Self::MissingFile => "a file is missing",
+            Self::Skipped => "skipped",
+            Self::NotRun => "not run",
+            Self::GraderError => "the grader failed",
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! What every platform needs to grade one exercise: a toolchain, the grader and the course.
+
+use askama::Template;
+
+use super::{archive, filled, named, source};
+use crate::course::language::Language;
+use crate::course::{Course, Exercise};
+use crate::engine::TestSuite;
+use crate::language::Toolchain;
+use crate::model::Audience;
+use crate::util::error::{Error, Result};
+use crate::util::files::{self, Files};
+
+/// The oldest Rust that builds the grader.
+const OLDEST_RUST: &str = concat!(env!("CARGO_PKG_RUST_VERSION"), ".0");
+
+pub struct Bundle {
+    pub exercise: Exercise,
+    /// The release of Rust to install.
+    pub rust: String,
+    /// What the groups that can run on the platform are worth.
+    pub points: u32,
+    /// The scored groups that cannot.
+    pub left_out: Vec<String>,
+    pub has_reference: bool,
+    /// As a .tar.gz: a second export then leaves no case of the first behind, nor can git mend one.
+    pub course: Vec<u8>,
+}
+
+#[derive(Template)]
+#[template(path = "export/install.sh", escape = "none")]
+struct Installer<'a> {
+    bundle: &'a Bundle,
+}
+
+impl Bundle {
+    pub fn new(course: &Course, exercise: Exercise, edition: Audience) -> Result<Self> {
+        // Opened as the platform will open it, so that a broken course is found here.
+        TestSuite::new(exercise.clone(), course.seed)?;
+        let (contents, scratch) = (course.copy_for(edition)?, files::scratch()?);
+        files::write_all(scratch.path(), &contents)?;
+        let sent = Course::open(scratch.path())?;
+        let suite = TestSuite::new(sent.exercise(&exercise.name)?, sent.seed)?;
+
+        let (mut points, mut left_out) = (0, Vec::new());
+        for section in suite.sections.iter().filter(|s| s.group.points > 0) {
+            match section.unavailable {
+                None => points += u32::from(section.group.points),
+                Some(_) => left_out.push(section.group.name.to_string()),
+            }
+        }
+        if points == 0 {
+            return Err(Error::new(format!(
+                "nothing of `{}` could be graded there: it has no scored group whose cases can be sent",
+                exercise.name
+            )));
+        }
+        Ok(Self {
+            rust: pinned(&Toolchain::find(&course.root)?.version).to_owned(),
+            has_reference: suite.exercise.has_reference(),
+            course: archive::tar_gz(&contents),
+            exercise,
+            points,
+            left_out,
+        })
+    }
+
+    pub fn takes_java(&self) -> bool {
+        self.languages().any(|name| name == "java")
+    }
+
+    /// The languages whose tools [`Self::tools`] does not bring.
+    pub fn other_languages(&self) -> impl Iterator<Item = &str> {
+        self.languages()
+            .filter(|name| !matches!(*name, "rust" | "java"))
+    }
+
+    /// The script that installs Rust and the grader, and the source that it builds.
+    pub fn tools(&self) -> Files {
+        named([
+            ("install.sh", filled(&Installer { bundle: self })),
+            ("grader.tar.gz", source::package()),
+        ])
+    }
+
+    /// The tools and the course.
+    pub fn files(&self) -> Files {
+        let mut files = self.tools();
+        files.insert("course.tar.gz".to_owned(), self.course.clone());
+        files
+    }
+
+    fn languages(&self) -> impl Iterator<Item = &str> {
+        self.exercise.languages.iter().map(Language::name)
+    }
+}
+
+/// The instructor's own release, so that the platform compiles what their laptop compiles.
+fn pinned(version: &str) -> &str {
+    let numbers = |release: &str| -> Option<Vec<u32>> {
+        release.split('.').map(|part| part.parse().ok()).collect()
+    };
+    let release = version.split(' ').nth(1);
+    release
+        .filter(|release| numbers(release) >= numbers(OLDEST_RUST))
+        .unwrap_or(OLDEST_RUST)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_stable_release_that_builds_the_grader_is_pinned() {
+        assert_eq!(pinned("rustc 1.200.1 (abc 2040-01-01)"), "1.200.1");
+        for other in ["rustc 1.200.0-nightly (abc)", "rustc 1.9.0 (abc)", "?"] {
+            assert_eq!(pinned(other), OLDEST_RUST);
+        }
+    }
+}

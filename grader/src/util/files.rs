@@ -1,0 +1,109 @@
+//! File operations whose errors name the path.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+pub use super::error::shown;
+use crate::util::error::{IoContext, Result};
+
+/// Files in memory, by relative path with `/`.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).cannot("read", path)
+}
+
+/// Writes a file, and the folders above it.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    create_folder(folder_of(path))?;
+    fs::write(path, contents).cannot("write", path)
+}
+
+/// Like [`write`], but a reader sees the old contents or the new, even if we are killed.
+pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let folder = folder_of(path);
+    create_folder(folder)?;
+    // Opened as any other file is: a temporary file's own mode would hide it from other users.
+    let mut file = tempfile::Builder::new()
+        .make_in(folder, |path| fs::File::create_new(path))
+        .cannot("write", path)?;
+    file.write_all(contents.as_ref()).cannot("write", path)?;
+    let kept = file.persist(path).map_err(|error| error.error);
+    kept.map(drop).cannot("write", path)
+}
+
+pub fn write_all(folder: &Path, files: &Files) -> Result<()> {
+    files
+        .iter()
+        .try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).cannot("create", path)
+}
+
+/// The names in a folder, sorted, without those that start with a dot.
+pub fn list(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder).cannot("read", folder)? {
+        let name = entry.cannot("read", folder)?.file_name();
+        names.push(name.to_string_lossy().into_owned());
+    }
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    Ok(names)
+}
+
+/// A folder that only we can enter, removed when it is dropped.
+pub fn scratch() -> Result<TempDir> {
+    scratch_in(&env::temp_dir())
+}
+
+pub fn scratch_in(parent: &Path) -> Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix("grader-");
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder
+        .tempdir_in(parent)
+        .cannot("make a folder in", parent)
+}
+
+/// The file that the shell would run for `program`.
+pub fn find_program(program: &str) -> Option<PathBuf> {
+    find_programs(program).into_iter().next()
+}
+
+/// Every `program` on the PATH, in order.
+pub fn find_programs(program: &str) -> Vec<PathBuf> {
+    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let candidates = env::split_paths(&folders)
+        .filter_map(|folder| std::path::absolute(folder.join(&name)).ok());
+    candidates.filter(|path| path.is_file()).collect()
+}
+
+/// Every file in `folder` and below, each name starting with `prefix`.
+pub fn read_all(folder: &Path, prefix: &str) -> Result<Files> {
+    let mut all = Files::new();
+    for name in list(folder)? {
+        let (path, name) = (folder.join(&name), format!("{prefix}{name}"));
+        if path.is_dir() {
+            all.extend(read_all(&path, &format!("{name}/"))?);
+        } else {
+            all.insert(name, read(&path)?);
+        }
+    }
+    Ok(all)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    let parent = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty());
+    parent.unwrap_or(Path::new("."))
+}

@@ -1,0 +1,104 @@
+//! Work on several threads whose outcome does not depend on their number.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
+use std::thread;
+
+use crate::util::cancel::Cancel;
+use crate::util::error::Result;
+
+pub fn all_cores() -> NonZeroUsize {
+    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
+/// Does `work` on each item, and hands the results to `take` in the items' order.
+///
+/// When `take` breaks or anything fails, later items are cancelled and their results dropped.
+pub fn in_order<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    jobs: NonZeroUsize,
+    cancel: &Cancel,
+    work: impl Fn(&'a T, &Cancel) -> Result<R> + Sync,
+    mut take: impl FnMut(&'a T, R) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let (stop, next) = (cancel.child(), AtomicUsize::new(0));
+    let (sender, finished) = mpsc::channel();
+    thread::scope(|scope| {
+        for sender in vec![sender; jobs.get().min(items.len())] {
+            let (stop, next, work) = (&stop, &next, &work);
+            scope.spawn(move || {
+                while stop.check().is_ok() {
+                    let index = next.fetch_add(1, Ordering::Relaxed);
+                    let Some(item) = items.get(index) else { break };
+                    let _ = sender.send((index, work(item, stop)));
+                }
+            });
+        }
+        let mut early = BTreeMap::new();
+        let mut take_all = || {
+            for (index, item) in items.iter().enumerate() {
+                let result = loop {
+                    if let Some(result) = early.remove(&index) {
+                        break result;
+                    }
+                    let Ok((index, result)) = finished.recv() else {
+                        return cancel.check();
+                    };
+                    early.insert(index, result);
+                };
+                if take(item, result?)?.is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        let outcome = take_all();
+        stop.cancel();
+        outcome
+    })
+}
+
+/// The results of `work` on every item, in order.
+pub fn map<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    cancel: &Cancel,
+    work: impl Fn(&'a T, &Cancel) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let mut results = Vec::new();
+    in_order(items, all_cores(), cancel, work, |_, result| {
+        results.push(result);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(results)
+}
+
+/// A value that is made once, by the first thread to succeed.
+pub struct Lazy<T> {
+    value: OnceLock<T>,
+    making: Mutex<()>,
+}
+
+impl<T> Lazy<T> {
+    pub const fn new() -> Self {
+        Self {
+            value: OnceLock::new(),
+            making: Mutex::new(()),
+        }
+    }
+
+    pub fn if_made(&self) -> Option<&T> {
+        self.value.get()
+    }
+
+    pub fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+        let _turn = self.making.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) = self.value.get() {
+            return Ok(value);
+        }
+        let value = make()?;
+        Ok(self.value.get_or_init(|| value))
+    }
+}
