@@ -9,6 +9,7 @@ use std::{env, fs, io};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+#[allow(dead_code, reason = "the grader uses the rest")]
 #[path = "src/course/layout.rs"]
 mod layout;
 
@@ -55,7 +56,7 @@ fn pack_source(to: &Path) -> io::Result<()> {
 
 fn pack(root: &Path, out: impl io::Write) -> io::Result<()> {
     // Not exercises/ as a whole: a student's every save would rebuild the grader.
-    watch(&root.join("fixtures"));
+    watch(&root.join(layout::FIXTURES));
     let mut archive = tar::Builder::new(out);
     archive.mode(tar::HeaderMode::Deterministic);
     for name in layout::course_files(root)? {

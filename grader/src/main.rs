@@ -7,6 +7,8 @@ mod cli;
 mod course;
 mod engine;
 mod language;
+#[cfg(test)]
+mod layers;
 mod model;
 mod platform;
 mod render;
@@ -27,6 +29,7 @@ use crate::util::error::Error;
 const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
+    env_logger::init_from_env("GRADER_LOG");
     // A panic is the grader's own fault, and its usual status of 101 is not one that we promise.
     let outcome = std::panic::catch_unwind(|| Cli::parse().run());
     console::progress("");

@@ -5,7 +5,7 @@ use std::path::Path;
 use toml::Spanned;
 
 use crate::course::Course;
-use crate::course::layout::COURSE_FILE;
+use crate::course::layout::{COURSE_FILE, FOLDERS};
 use crate::course::toml_file::TomlFile;
 use crate::util::error::{Error, Result};
 use crate::util::files::{self, Files};
@@ -61,7 +61,7 @@ pub fn add_exercise(course: &Course, name: &str) -> Result<()> {
             "`{name}` cannot name an exercise: that word is taken"
         )));
     }
-    let mut folders = ["exercises", "solutions", "fixtures"]
+    let mut folders = FOLDERS
         .map(|top| course.root.join(top).join(name))
         .into_iter();
     if let Some(taken) = folders.find(|folder| folder.exists()) {

@@ -31,7 +31,7 @@ pub fn last_echo<'a>(output: &'a [u8], lines: usize, prompt: Option<&str>) -> Op
 
 /// `differs_at` is the first wrong line of the output, if that is what went wrong.
 pub fn excerpt(case: &Case, echo: Option<&Echo>, differs_at: Option<usize>) -> Excerpt {
-    let lines: Vec<&[u8]> = text::lines(&case.input)
+    let lines: Vec<&[u8]> = text::lines(&case.input.stdin)
         .map(text::without_newline)
         .collect();
     let focus = match echo {
@@ -42,7 +42,7 @@ pub fn excerpt(case: &Case, echo: Option<&Echo>, differs_at: Option<usize>) -> E
                 .filter(|(_, line)| is_echoed_as(line, echo.command));
             same.nth(echo.repeats).map(|(index, _)| index)
         }
-        None => differs_at.and_then(|line| line_answered(&lines, &case.expected, line)),
+        None => differs_at.and_then(|line| line_answered(&lines, &case.expected.stdout, line)),
     };
     let shown = match lines.len() {
         length if length <= WHOLE => 0..length,

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::results::{self, ClassResults};
 use super::shard::Shard;
 use super::{export, pages};
+use crate::store::Store;
 use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
 
@@ -107,8 +108,13 @@ impl Folder {
         input == out || own_names().any(|name| input.starts_with(out.join(name)))
     }
 
-    pub fn cache(&self) -> PathBuf {
-        self.path.join(STATE).join("cache")
+    /// Where results and runs are kept between runs of the grader.
+    pub fn store(&self, start_empty: bool) -> Result<Store> {
+        let root = self.path.join(STATE).join("cache");
+        if start_empty {
+            remove(&root)?;
+        }
+        Ok(Store::open(root))
     }
 
     pub fn begin(&self) -> Result<()> {

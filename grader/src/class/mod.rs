@@ -1,13 +1,11 @@
 //! Grades a whole class, from a course system's download to its gradebook.
 //!
-//! download → layout → students → class (marker, memo) → results → pages, import, summary
+//! download → layout → students → run → results → pages, export, summary
 
 pub mod download;
 pub mod export;
 pub mod folder;
 pub mod layout;
-pub mod marker;
-mod memo;
 pub mod merge;
 mod names;
 pub mod overrides;

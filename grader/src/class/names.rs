@@ -1,8 +1,8 @@
 //! Keeps names and ids from outside plain text: on a screen, in a file's name and in a link.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -76,14 +76,8 @@ pub fn is_safe_stem(stem: &str) -> bool {
 }
 
 pub fn in_url(stem: &str) -> String {
-    stem.bytes().fold(String::new(), |mut url, byte| {
-        let _ = match byte {
-            b'-' | b'_' | b'.' => write!(url, "{}", char::from(byte)),
-            _ if byte.is_ascii_alphanumeric() => write!(url, "{}", char::from(byte)),
-            _ => write!(url, "%{byte:02X}"),
-        };
-        url
-    })
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(stem, ESCAPED).to_string()
 }
 
 #[cfg(test)]

@@ -3,21 +3,13 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use super::roster::{self, decimal};
 use super::sheet::{Line, Sheet};
-use super::students::{Lookup, Student};
+use super::students::{Lookup, Override, Student};
 use crate::util::error::{Error, Result, did_you_mean};
 
 const SCORE: &[&str] = &["score", "points", "grade"];
 const REASON: &[&str] = &["reason", "why", "comment", "note"];
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Override {
-    pub score: u32,
-    pub reason: String,
-}
 
 /// Gives each of `students` the override that the file has for them.
 pub fn apply(path: &Path, students: &mut [Student], max_score: u32) -> Result<()> {

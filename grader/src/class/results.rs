@@ -6,11 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Layout, Stray, Time};
-use super::overrides::Override;
 use super::roster::{Column, Worksheet};
-use super::run::AttemptPolicy;
 use super::shard::Shard;
-use super::students::Student;
+use super::students::{Override, Student};
 use super::{names, sheet};
 use crate::model::{CourseInfo, ExerciseReport, GroupKind, Verdict};
 use crate::util::error::{Error, Result};
@@ -53,6 +51,15 @@ pub struct Provenance {
     pub attempt: AttemptPolicy,
     pub deadline: Option<Time>,
     pub assignment: Option<String>,
+}
+
+/// Which of a student's attempts counts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum AttemptPolicy {
+    #[default]
+    Latest,
+    Best,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,17 +4,15 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::download::Download;
 use super::folder::{Folder, StudentFiles};
 use super::layout::{HandIn, Time};
-use super::marker::Marker;
 use super::pages;
-use super::results::{Attempt, Provenance, StudentResult};
+use super::results::{Attempt, AttemptPolicy, Provenance, StudentResult};
 use super::students::Student;
-use crate::course::Exercise;
-use crate::language::Toolchain;
+use crate::engine::{self, Grader, Work};
 use crate::model::{Audience, ExerciseReport, Failure, Report};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
@@ -23,26 +21,16 @@ use crate::util::error::Result;
 use crate::util::files::Files;
 use crate::util::parallel;
 
-/// Which of a student's attempts counts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum AttemptPolicy {
-    #[default]
-    Latest,
-    Best,
-}
-
 pub struct ClassRun<'a> {
-    pub exercise: &'a Exercise,
     pub download: &'a Download,
     pub hand_ins: &'a [HandIn<'a>],
-    pub marker: &'a Marker<'a>,
+    pub grader: &'a Grader,
     pub folder: &'a Folder,
     pub provenance: &'a Provenance,
     pub seed: Option<u64>,
 }
 
-struct Graded {
+struct GradedAttempt {
     /// None if nothing was handed in.
     attempt: Option<Attempt>,
     is_late: bool,
@@ -86,9 +74,9 @@ impl ClassRun<'_> {
     }
 
     /// Of equally good attempts, the best is the latest that came in time.
-    fn choose(&self, attempts: &[usize], cancel: &Cancel) -> Result<Graded> {
-        let merit = |graded: &Graded| (graded.report.score, !graded.is_late);
-        let mut best: Option<Graded> = None;
+    fn choose(&self, attempts: &[usize], cancel: &Cancel) -> Result<GradedAttempt> {
+        let merit = |graded: &GradedAttempt| (graded.report.score, !graded.is_late);
+        let mut best: Option<GradedAttempt> = None;
         for index in (0..attempts.len()).rev() {
             let graded = self.grade(attempts, index, cancel)?;
             // An attempt that we failed on may have been the best.
@@ -104,32 +92,36 @@ impl ClassRun<'_> {
         best.map_or_else(|| self.absent(cancel), Ok)
     }
 
-    fn absent(&self, cancel: &Cancel) -> Result<Graded> {
+    fn absent(&self, cancel: &Cancel) -> Result<GradedAttempt> {
         let nothing = Err(Box::new(Failure::new("nothing was handed in")));
-        Ok(Graded {
+        Ok(GradedAttempt {
             attempt: None,
             is_late: false,
             files: Files::new(),
-            report: self.marker.grade(&nothing, cancel)?,
+            report: self
+                .grader
+                .grade(&Work::Source(nothing), &mut (), cancel)?
+                .report,
         })
     }
 
-    fn grade(&self, attempts: &[usize], index: usize, cancel: &Cancel) -> Result<Graded> {
+    fn grade(&self, attempts: &[usize], index: usize, cancel: &Cancel) -> Result<GradedAttempt> {
         let hand_in = &self.hand_ins[attempts[index]];
-        let (report, submission) = match hand_in.submission(self.download, self.exercise) {
-            Ok(found) => (self.marker.grade(&found, cancel)?, found.ok()),
-            Err(error) => (self.marker.failed(error)?, None),
-        };
+        let (grader, exercise) = (self.grader, &self.grader.suite.exercise);
+        let found = hand_in.submission(self.download, exercise);
+        let submission = found.iter().flatten().next().cloned();
+        let result = found.and_then(|found| grader.grade(&Work::Source(found), &mut (), cancel));
+        let report = result.or_else(|error| grader.without_score(error))?.report;
         let is_past = |time: Time| {
             self.provenance
                 .deadline
                 .is_some_and(|last| time.timestamp() > last.timestamp())
         };
         let is_starter = |own: &Submission| {
-            Submission::starter(self.exercise).is_ok_and(|starter| starter.files == own.files)
+            Submission::starter(exercise).is_ok_and(|starter| starter.files == own.files)
         };
         let digest = |own: &Submission| Digest::default().with_files(&own.files).finish();
-        Ok(Graded {
+        Ok(GradedAttempt {
             attempt: Some(Attempt {
                 label: hand_in.label.clone(),
                 number: index + 1,
@@ -144,7 +136,7 @@ impl ClassRun<'_> {
         })
     }
 
-    fn write(&self, student: &Student, graded: &Graded) -> Result<StudentResult> {
+    fn write(&self, student: &Student, graded: &GradedAttempt) -> Result<StudentResult> {
         let is_late = graded.is_late || (student.is_late && graded.attempt.is_some());
         let mut row = StudentResult::new(student, graded.attempt.clone(), is_late, &graded.report);
         let is_undated = row.attempt.as_ref().is_some_and(|own| own.time.is_none());
@@ -153,7 +145,7 @@ impl ClassRun<'_> {
                 .push("the download does not tell when it came".to_owned());
         }
         let (course, exercises) = (self.provenance.course.clone(), vec![graded.report.clone()]);
-        let mut report = Report::new(course, Toolchain::version_used(), self.seed, exercises);
+        let mut report = engine::report(course, self.seed, exercises);
         let result = ResultFile {
             report: &report,
             student: &row,

@@ -6,9 +6,6 @@ use super::names;
 use crate::util::error::{Error, Result};
 use crate::util::{files, text};
 
-/// What Windows has at 0x80 to 0x9F, where Latin-1 has controls.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
-
 pub struct Sheet {
     path: PathBuf,
     pub header: Line,
@@ -101,13 +98,7 @@ fn decode(bytes: &[u8]) -> Result<String, &'static str> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err("this is a workbook; save it as CSV");
     }
-    let windows = |byte: u8| {
-        let special = byte.checked_sub(0x80).map(usize::from);
-        let special = special.and_then(|at| WINDOWS_1252.chars().nth(at));
-        special.unwrap_or(char::from(byte))
-    };
-    let text = String::from_utf8(text::decode(bytes))
-        .unwrap_or_else(|error| error.into_bytes().into_iter().map(windows).collect());
+    let text = text::decode_to_string(bytes);
     if text.contains('\0') {
         return Err("this is not text that can be read; save it as CSV in UTF-8");
     }

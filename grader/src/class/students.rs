@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde::{Deserialize, Serialize};
+
 use super::layout::{Contents, HandIn, Layout, Person};
 use super::names;
-use super::overrides::Override;
 use super::roster::{Member, Roster, loosely};
 use crate::util::error::{Error, Result};
 
@@ -26,6 +27,13 @@ pub struct Student {
     pub by_hand: Option<Override>,
     /// Where the download and the roster leave their work in doubt.
     pub doubts: Vec<String>,
+}
+
+/// A score that the instructor has set by hand.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Override {
+    pub score: u32,
+    pub reason: String,
 }
 
 /// Finds an id as it is written or, where that leaves no doubt, as a spreadsheet changed it.

@@ -1,11 +1,10 @@
 //! `grader bless`
 
 use super::{Context, Status};
+use crate::author::bless::{Change, Stale, stale_evidence, stale_outputs};
 use crate::cli::console;
 use crate::course::Exercise;
-use crate::course::mistakes::Evidence;
-use crate::engine::evidence::try_catalogue;
-use crate::engine::snapshot::{Stale, stale_outputs};
+use crate::model::Difference;
 use crate::render::failure;
 use crate::render::style::{COMMAND, NOTICE, paint};
 use crate::util::error::Result;
@@ -52,75 +51,22 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 /// Returns how many files were stale.
 pub fn bless(exercise: &Exercise, only_check: bool, context: &Context) -> Result<usize> {
     let (name, cancel) = (&exercise.name, &context.cancel);
-    let label = |verb| paint(NOTICE.bold(), if only_check { "stale" } else { verb });
+    let mut stale = 0;
+    let mut update = |file: &Stale| {
+        if !only_check {
+            files::write_atomically(&file.path, &file.contents)?;
+        }
+        stale += 1;
+        console::line(describe(file, only_check, stale <= DRAWN))
+    };
     console::progress(&format!("{name}: running the reference"));
     let (cases, outputs) = stale_outputs(exercise, cancel)?;
-    for (
-        index,
-        Stale {
-            path,
-            output,
-            change,
-        },
-    ) in outputs.iter().enumerate()
-    {
-        if !only_check {
-            files::write_atomically(path, output)?;
-        }
-        let path = files::shown(path);
-        let Some(difference) = change.as_ref().map(|change| &change.difference) else {
-            let lines = count(text::lines(output).count(), "line");
-            console::line(format!("{} {path}: new, {lines}", label("wrote")))?;
-            continue;
-        };
-        console::line(format!(
-            "{} {path}: line {}",
-            label("changed"),
-            difference.line
-        ))?;
-        if index < DRAWN {
-            let rows = failure::rows(
-                &difference.rows,
-                failure::digits(&difference.rows),
-                ["was", "now"],
-            );
-            console::line(rows.join("\n"))?;
-        }
-    }
-
-    let mut stale = outputs.len();
-    // Evidence gathered against stale outputs would mean nothing.
+    outputs.iter().try_for_each(&mut update)?;
     if outputs.is_empty() || !only_check {
         console::progress(&format!("{name}: running the catalogued mistakes"));
-        let fresh: Vec<Evidence> = try_catalogue(exercise, cancel)?
-            .into_iter()
-            .map(|trial| trial.evidence)
-            .collect();
-        let stored = Evidence::load(exercise).ok();
-        if stored.as_ref() != Some(&fresh) {
-            let stored = stored.unwrap_or_default();
-            let differing = fresh.iter().filter(|e| !stored.contains(e)).chain(
-                stored
-                    .iter()
-                    .filter(|e| fresh.iter().all(|f| f.name != e.name)),
-            );
-            let names: Vec<&str> = differing.map(|evidence| evidence.name.as_str()).collect();
-            let which = if names.len() > DRAWN {
-                count(names.len(), "mistake")
-            } else {
-                format!("`{}`", names.join("`, `"))
-            };
-            let line = format!(
-                "{} {}: the evidence for {which}",
-                label("wrote"),
-                files::shown(&Evidence::path(exercise))
-            );
-            if !only_check {
-                files::write_atomically(&Evidence::path(exercise), Evidence::to_json(fresh))?;
-            }
-            console::line(line)?;
-            stale += 1;
-        }
+        stale_evidence(exercise, cancel)?
+            .iter()
+            .try_for_each(update)?;
     }
     let outcome = match (stale, only_check) {
         (0, _) => "all up to date".to_owned(),
@@ -129,4 +75,28 @@ pub fn bless(exercise: &Exercise, only_check: bool, context: &Context) -> Result
     };
     console::line(format!("{name}: {}, {outcome}", count(cases, "case")))?;
     Ok(stale)
+}
+
+fn describe(file: &Stale, only_check: bool, in_full: bool) -> String {
+    let (verb, what) = match &file.change {
+        Change::New => {
+            let lines = count(text::lines(&file.contents).count(), "line");
+            ("wrote", format!("new, {lines}"))
+        }
+        Change::Differs(Difference { line, rows, .. }) if in_full => {
+            let rows = failure::rows(rows, failure::digits(rows), ["was", "now"]);
+            ("changed", format!("line {line}\n{}", rows.join("\n")))
+        }
+        Change::Differs(difference) => ("changed", format!("line {}", difference.line)),
+        Change::Evidence(names) if names.len() > DRAWN => (
+            "wrote",
+            format!("the evidence for {}", count(names.len(), "mistake")),
+        ),
+        Change::Evidence(names) => (
+            "wrote",
+            format!("the evidence for `{}`", names.join("`, `")),
+        ),
+    };
+    let label = paint(NOTICE.bold(), if only_check { "stale" } else { verb });
+    format!("{label} {}: {what}", files::shown(&file.path))
 }

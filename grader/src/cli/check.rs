@@ -8,10 +8,10 @@ use clap::ValueEnum;
 use super::{Context, Status};
 use crate::cli::console;
 use crate::course::cases::{INPUT, OUTPUT};
+use crate::course::layout::EXERCISES;
 use crate::course::{Course, Exercise};
-use crate::engine::{Observer, Options, TestSuite};
-use crate::language::{Prebuilt, Subject, Toolchain, Work};
-use crate::model::{Audience, Case, CaseReport, ExerciseReport, Isolation, Report, Verdict};
+use crate::engine::{self, Grader, Listener, Options, TestSuite, Work};
+use crate::model::{Audience, Case, CaseReport, ExerciseReport, Isolation, Verdict};
 use crate::render::{Format, github, text};
 use crate::sandbox::Program;
 use crate::submission::Submission;
@@ -91,38 +91,33 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let course = context.course()?;
     let suites = suites(args, &course)?;
     let (info, seed) = (course.info()?, args.seed.or(course.seed));
-    let report = |exercises| {
-        Report::new(info.clone(), Toolchain::version_used(), seed, exercises)
-            .for_audience(args.audience)
-    };
+    let report =
+        |exercises| engine::report(info.clone(), seed, exercises).for_audience(args.audience);
 
-    let (mut graded, mut status) = (Vec::new(), Status::Passed);
-    for suite in &suites {
-        let mut screen = Screen::new(args, &course, &suite.exercise, &context.grader);
-        let subject = subject(args, &course, &suite.exercise)?;
-        let exercise = match grade(args, suite, &*subject, &mut screen, context) {
-            Ok(exercise) => exercise,
-            Err(Error::Cancelled) => return Err(Error::Cancelled),
-            Err(error) => suite.failed(&error.to_string()),
-        };
+    let (mut reports, mut status) = (Vec::new(), Status::Passed);
+    for suite in suites {
+        let grader = Grader::new(suite, args.options());
+        let mut screen = Screen::new(args, &course, &grader.suite.exercise, &context.grader);
+        let work = work(args, &course, &grader.suite.exercise)?;
+        let exercise = grade(args, &grader, &work, &mut screen, context)?;
         if let Some(failure) = exercise.build.as_ref().filter(|_| exercise.score.is_none()) {
             console::error(&failure.to_string());
-            graded.push(exercise);
+            reports.push(exercise);
             status = Status::Error;
             break;
         }
         let is_own = args.submission.is_none() && !args.solution && args.seed.is_none();
-        if let Some(work) = subject.submission().filter(|_| is_own) {
-            Progress::new(&course, info.digest.clone()).note(work, &exercise);
+        if let Some(own) = work.submission().filter(|_| is_own) {
+            Progress::new(&course, info.digest.clone()).note(own, &exercise);
         }
         screen.finish(&report(vec![exercise.clone()]).exercises[0])?;
         if !matches!(exercise.verdict, Verdict::Passed | Verdict::NotRun) {
             status = Status::Failed;
         }
-        graded.push(exercise);
+        reports.push(exercise);
     }
 
-    let report = report(graded);
+    let report = report(reports);
     for (format, file) in &args.reports {
         files::write(file, format.render(&report))?;
     }
@@ -146,7 +141,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 
 fn suites(args: &Args, course: &Course) -> Result<Vec<TestSuite>> {
     let exercises = course.choose(&args.exercises)?;
-    let is_workspace = |path: &PathBuf| path.join("exercises").is_dir();
+    let is_workspace = |path: &PathBuf| path.join(EXERCISES).is_dir();
     let is_for_one = args.exec.is_some()
         || args.fixtures.is_some()
         || args.submission.as_ref().is_some_and(|p| !is_workspace(p));
@@ -175,33 +170,33 @@ fn suites(args: &Args, course: &Course) -> Result<Vec<TestSuite>> {
                 .iter()
                 .flat_map(|pattern| suite.matching(pattern))
                 .collect();
-            suite.keep_only(&chosen);
+            suite.keep_only(|name| chosen.contains(name));
         }
-        suites.retain(|suite| !suite.sections.is_empty());
+        suites.retain(|suite| !suite.groups.is_empty());
     }
     Ok(suites)
 }
 
 fn no_match(pattern: &str, suites: &[TestSuite], audience: Audience) -> Error {
-    let sections = suites.iter().flat_map(|suite| &suite.sections);
-    let group = pattern.split('/').next().unwrap_or(pattern);
-    if let Some(reason) = sections
+    let all = suites.iter().flat_map(|suite| &suite.groups);
+    let wanted = pattern.split('/').next().unwrap_or(pattern);
+    if let Some(reason) = all
         .clone()
-        .filter(|section| *section.group.name == *group)
+        .filter(|group| *group.config.name == *wanted)
         .find_map(|s| s.unavailable)
     {
         return Error::new(format!(
-            "no case matches `{pattern}` here: group `{group}` is {reason}"
+            "no case matches `{pattern}` here: group `{wanted}` is {reason}"
         ));
     }
     let mut groups: Vec<&str> = Vec::new();
-    for name in sections.clone().map(|section| &*section.group.name) {
+    for name in all.clone().map(|group| &*group.config.name) {
         if !groups.contains(&name) {
             groups.push(name);
         }
     }
-    let seen = sections.filter(|section| audience.sees_cases(section.group.hidden));
-    let cases = seen.flat_map(|section| &section.names).map(String::as_str);
+    let seen = all.filter(|group| audience.sees_cases(group.config.hidden));
+    let cases = seen.flat_map(|group| &group.names).map(String::as_str);
     let nearest = did_you_mean(pattern, cases.chain(groups.iter().copied()));
     Error::new(format!(
         "no case matches `{pattern}`{nearest}\nThe groups are: {}",
@@ -209,35 +204,37 @@ fn no_match(pattern: &str, suites: &[TestSuite], audience: Audience) -> Error {
     ))
 }
 
-fn subject<'a>(
-    args: &Args,
-    course: &Course,
-    exercise: &'a Exercise,
-) -> Result<Box<dyn Subject + 'a>> {
-    let found = match (&args.exec, &args.submission) {
-        (Some(command), _) => return Ok(Box::new(Prebuilt::new(Program::from_command(command)?))),
+fn work(args: &Args, course: &Course, exercise: &Exercise) -> Result<Work> {
+    Ok(Work::Source(match (&args.exec, &args.submission) {
+        (Some(command), _) => return Ok(Work::Built(Program::from_command(command)?, None)),
         (_, Some(path)) => Submission::handed_in(exercise, path)?,
         _ if args.solution => Ok(Submission::reference(exercise)?),
         _ => Submission::own(exercise, course.is_built_in)?,
-    };
-    Ok(Box::new(Work::new(exercise, found)))
+    }))
+}
+
+impl Args {
+    fn options(&self) -> Options {
+        Options {
+            jobs: self.jobs.unwrap_or_else(parallel::all_cores),
+            audience: self.audience,
+            run_optional: self.solution,
+            always_shrink: self.format != Format::Text || !self.reports.is_empty(),
+            ..Options::default()
+        }
+    }
 }
 
 fn grade(
     args: &Args,
-    suite: &TestSuite,
-    subject: &dyn Subject,
+    grader: &Grader,
+    work: &Work,
     screen: &mut Screen,
     context: &Context,
 ) -> Result<ExerciseReport> {
-    let options = Options {
-        jobs: args.jobs.unwrap_or_else(parallel::all_cores),
-        audience: args.audience,
-        run_optional: args.solution,
-        always_shrink: args.format != Format::Text || !args.reports.is_empty(),
-    };
-    console::progress(&format!("{}: building", suite.exercise.name));
-    let mut report = suite.grade(subject, options, screen, &context.cancel)?;
+    console::progress(&format!("{}: building", grader.suite.exercise.name));
+    let result = grader.grade(work, screen, &context.cancel);
+    let mut report = result.or_else(|error| grader.without_score(error))?.report;
     if args.submission.is_some()
         && report
             .protections
@@ -315,15 +312,19 @@ impl<'a> Screen<'a> {
 
     /// Saves a shrunk case as a fixture, which outlives the seed and can go into the course.
     fn save(&self, case: &Case) -> Result<PathBuf> {
-        let name = format!("{}-{}", self.exercise.name, &Digest::of(&case.input)[..6]);
+        let name = format!(
+            "{}-{}",
+            self.exercise.name,
+            &Digest::of(&case.input.stdin)[..6]
+        );
         let folder = self.course.root.join(STATE).join("shrunk").join(name);
-        files::write_atomically(&folder.join(INPUT), &case.input)?;
-        files::write_atomically(&folder.join(OUTPUT), &case.expected)?;
+        files::write_atomically(&folder.join(INPUT), &case.input.stdin)?;
+        files::write_atomically(&folder.join(OUTPUT), &case.expected.stdout)?;
         Ok(folder)
     }
 }
 
-impl Observer for Screen<'_> {
+impl Listener for Screen<'_> {
     fn started_group(&mut self, name: &str) {
         console::progress(&format!("{}: running {name}", self.exercise.name));
     }

@@ -7,19 +7,18 @@ use super::{Context, Status};
 use crate::class::download::Download;
 use crate::class::folder::Folder;
 use crate::class::layout::{Contents, Layout, Time, parse_time};
-use crate::class::marker::{Guard, Marker};
-use crate::class::results::{self, ClassResults, Group, Provenance};
+use crate::class::results::{self, AttemptPolicy, ClassResults, Group, Provenance};
 use crate::class::roster::Roster;
-use crate::class::run::{AttemptPolicy, ClassRun};
+use crate::class::run::ClassRun;
 use crate::class::shard::Shard;
 use crate::class::summary::summary;
 use crate::class::{export, overrides, students};
 use crate::cli::console;
-use crate::course::Course;
-use crate::engine::TestSuite;
+use crate::engine::{Grader, Options, TestSuite};
 use crate::language::Toolchain;
 use crate::model::CourseInfo;
-use crate::store;
+use crate::store::Store;
+use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
 use crate::util::text::count;
@@ -70,6 +69,10 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 
+    /// Use nothing that was stored: build and run everything again
+    #[arg(long)]
+    regrade: bool,
+
     /// Go on even if students' code cannot be kept from the answers, each other and your files
     #[arg(long)]
     allow_unconfined: bool,
@@ -80,12 +83,13 @@ fn parse_deadline(text: &str) -> Result<Time, &'static str> {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
+    let _empty_store = args.regrade.then(Store::start_empty).transpose()?;
     let (course, cancel) = (context.course()?, &context.cancel);
     let (suite, info) = (
         TestSuite::new(course.exercise(&args.exercise)?, course.seed)?,
         course.info()?,
     );
-    let (exercise, groups) = (&suite.exercise, scored_groups(&suite));
+    let (exercise, groups) = (&suite.exercise.clone(), scored_groups(&suite));
     let download = Download::open(&args.source, &args.out)?;
     let mut contents = Contents::read(&download, exercise, args.layout)?;
     args.check_against(&contents)?;
@@ -108,14 +112,12 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
             run this in that course's folder, or name it with --course";
         return Err(Error::in_file(&args.out, None, cause));
     }
-    let guard = args.guard(&course)?;
-    let marker = Marker::new(&suite, &info.digest, folder.cache(), guard, cancel)?;
-    let provenance = args.provenance(&suite, &info, &download, contents.layout)?;
+    let grader = args.grader(suite, folder.store(args.regrade)?, &info, cancel)?;
+    let provenance = args.provenance(&grader.suite, &info, &download, contents.layout)?;
     let class = ClassRun {
-        exercise,
         download: &download,
         hand_ins: &contents.hand_ins,
-        marker: &marker,
+        grader: &grader,
         folder: &folder,
         provenance: &provenance,
         seed: course.seed,
@@ -123,17 +125,18 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     folder.begin()?;
     let teams = shard.share(students::teams(&students));
     let jobs = args.jobs.unwrap_or_else(parallel::all_cores);
+    grader.prepare(jobs, cancel)?;
     let rows = class.run(&teams, jobs, cancel).inspect_err(|error| {
         if matches!(error, Error::Cancelled) {
             console::note("interrupted; the same command goes on from here");
         }
     })?;
-    let anew = count(marker.graded_anew(), "submission");
+    let anew = count(grader.graded_anew(), "submission");
     console::note(&format!("judged {anew} anew"));
 
     let roster = roster.unwrap_or_default();
     contents.strays.extend(roster.strays);
-    let mistakes = suite.evidence.iter();
+    let mistakes = grader.suite.evidence.iter();
     let assignment = args.assignment.as_ref().unwrap_or(&exercise.title);
     let results = ClassResults {
         version: results::VERSION,
@@ -174,9 +177,9 @@ pub fn publish(results: &ClassResults, folder: &Folder) -> Result<Status> {
 
 fn scored_groups(suite: &TestSuite) -> Vec<Group> {
     let mut groups = Vec::new();
-    for section in &suite.sections {
-        let (name, points) = (section.group.name.to_string(), section.group.points.into());
-        if points > 0 && section.unavailable.is_some() {
+    for group in &suite.groups {
+        let (name, points) = (group.config.name.to_string(), group.points);
+        if points > 0 && group.unavailable.is_some() {
             console::warning(&format!(
                 "this is a student's copy of the course, so group `{name}` is left out"
             ));
@@ -214,12 +217,33 @@ impl Args {
         [&self.source].into_iter().chain(tables)
     }
 
-    fn guard(&self, course: &Course) -> Result<Guard> {
-        let secrets = [&course.root, store::root()?, &self.out].map(PathBuf::from);
-        Ok(Guard {
-            secrets: secrets.into_iter().chain(self.inputs().cloned()).collect(),
-            allow_unconfined: self.allow_unconfined,
-        })
+    /// Fails at once if the exercise's first language cannot be built, or cannot be confined.
+    fn grader(
+        &self,
+        suite: TestSuite,
+        store: Store,
+        course: &CourseInfo,
+        cancel: &Cancel,
+    ) -> Result<Grader> {
+        let options = Options {
+            // Students are graded side by side, so each gets one core.
+            jobs: NonZeroUsize::MIN,
+            for_workspace: true,
+            secrets: self.inputs().chain([&self.out]).cloned().collect(),
+            require_isolation: !self.allow_unconfined,
+            store: Some((store, course.digest.clone())),
+            ..Options::default()
+        };
+        let grader = Grader::new(suite, options);
+        match grader.exposure(cancel) {
+            Ok(exposure) => exposure.iter().for_each(|cause| console::warning(cause)),
+            Err(Error::Unconfined(cause)) => {
+                let flag = "or add --allow-unconfined to grade all the same";
+                return Err(Error::new(format!("{cause}; {flag}.")));
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(grader)
     }
 
     fn provenance(

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Context, Status};
 use crate::cli::console;
+use crate::course::layout::FOLDERS;
 use crate::platform::{Bundle, Export, Platform, Request};
 use crate::render::style::{GOOD, STRONG, paint};
 use crate::util::error::{Error, IoContext, Result};
@@ -59,7 +60,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 fn refuse_inside(course: &Path, out: &Path) -> Result<()> {
     let existing = out.ancestors().find_map(|step| step.canonicalize().ok());
     let existing = existing.unwrap_or_default();
-    let mut folders = ["exercises", "fixtures", "solutions"].into_iter();
+    let mut folders = FOLDERS.into_iter();
     match folders.find(|folder| existing.starts_with(course.join(folder))) {
         Some(folder) => Err(Error::new(format!(
             "{} is among the course's own files; export to a place outside {folder}/",

@@ -1,6 +1,6 @@
 //! `grader grade-for`, which an export's entry script calls.
 //!
-//! On a fault it writes nothing, so the error state that the script has set up stands. The cause
+//! On an error it writes nothing, so the error state that the script has set up stands. The cause
 //! goes to standard error alone, which is for the staff: it may quote a reference or a hidden case.
 
 use std::fs;
@@ -9,18 +9,15 @@ use std::path::{Path, PathBuf};
 
 use super::{Context, Status};
 use crate::cli::console;
-use crate::course::{Course, Exercise};
-use crate::engine::{Options, TestSuite};
-use crate::language::{Recipe, Toolchain, Work};
-use crate::model::{Audience, Isolation, Report, Verdict, Visible};
+use crate::course::Course;
+use crate::engine::{self, Grader, Options, TestSuite, Work};
+use crate::model::{Audience, Verdict, Visible};
 use crate::platform::{Platform, archive};
 use crate::render::{Format, github};
-use crate::sandbox::Trust;
-use crate::store;
 use crate::submission::Submission;
 use crate::submission::archive::Archive;
 use crate::util::cancel::Cancel;
-use crate::util::error::{Error, IoContext, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::files;
 
 /// Grades the files in the current folder.
@@ -53,7 +50,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         }
     }
     let has_passed = report.exercises[0].verdict == Verdict::Passed;
-    // Where the result is a grade, any other status would be taken for a fault.
+    // Where the result is a grade, any other status would be taken for an error.
     Ok(if has_passed || args.platform.gives_grades() {
         Status::Passed
     } else {
@@ -69,30 +66,17 @@ fn grade(args: &Args, cancel: &Cancel) -> Result<Visible> {
     let suite = TestSuite::new(course.exercise(&args.exercise)?, course.seed)?;
 
     let found = Submission::handed_in(&suite.exercise, &handed_in()?)?;
-    if let (Ok(submission), true) = (&found, args.platform.gives_grades()) {
-        let secrets = [
-            &*args.packed_course,
-            &args.results,
-            &course.root,
-            store::root()?,
-        ];
-        require_isolation(&suite.exercise, submission, &secrets, cancel)?;
-    }
     let options = Options {
         // A container may see every core of its host, and have the memory for one case.
         jobs: NonZeroUsize::MIN,
         always_shrink: true,
+        for_workspace: true,
+        secrets: vec![args.packed_course.clone(), args.results.clone()],
+        require_isolation: args.platform.gives_grades(),
         ..Options::default()
     };
-    let work = Work::new(&suite.exercise, found);
-    let mut exercise = suite.grade(&work, options, &mut (), cancel)?;
-    suite.address_to_workspace(&mut exercise);
-    let report = Report::new(
-        course.info()?,
-        Toolchain::version_used(),
-        None,
-        vec![exercise],
-    );
+    let graded = Grader::new(suite, options).grade(&Work::Source(found), &mut (), cancel)?;
+    let report = engine::report(course.info()?, None, vec![graded.report]);
     Ok(report.for_audience(Audience::Student))
 }
 
@@ -111,27 +95,4 @@ fn handed_in() -> Result<PathBuf> {
         && matches!(fs::File::open(&path).and_then(sniff), Ok(Some(_)));
     let kept = path.strip_prefix(".").ok().filter(|_| is_archive);
     Ok(kept.unwrap_or(Path::new(".")).to_owned())
-}
-
-/// No grade is better than one that the work could have read or written for itself.
-fn require_isolation(
-    exercise: &Exercise,
-    submission: &Submission,
-    secrets: &[&Path],
-    cancel: &Cancel,
-) -> Result<()> {
-    let recipe = Recipe::new(exercise, &submission.language, cancel)?;
-    if recipe
-        .confinement(Trust::Student)
-        .protections(secrets)
-        .files
-        == Isolation::None
-    {
-        return Err(Error::new(
-            "the submission was not run, as it could have reached the course or the results\n\
-             That takes a kernel with Landlock; or else root, with the toolchain and TMPDIR open \
-             to other users, and the course and the results closed to them.",
-        ));
-    }
-    Ok(())
 }

@@ -6,7 +6,7 @@ use super::config::{CaseFile, Group};
 use super::exercise::Exercise;
 use super::layout::is_litter;
 use super::toml_file::TomlFile;
-use crate::model::{Case, Limits};
+use crate::model::{Case, Expected, Input, Limits};
 use crate::util::error::{Error, Result};
 use crate::util::{files, text};
 
@@ -56,7 +56,9 @@ impl CaseFolder {
         let case = self.read_without_output()?;
         let advice = "; `grader bless` writes it from the reference";
         Ok(Case {
-            expected: self.read_file(OUTPUT, advice)?,
+            expected: Expected {
+                stdout: self.read_file(OUTPUT, advice)?,
+            },
             ..case
         })
     }
@@ -71,8 +73,10 @@ impl CaseFolder {
         Ok(Case {
             name: self.name.clone(),
             folder: Some(self.path.clone()),
-            input: self.read_file(INPUT, "")?,
-            expected: Vec::new(),
+            input: Input {
+                stdin: self.read_file(INPUT, "")?,
+            },
+            expected: Expected::default(),
             limits: settings.limits.over(self.base_limits),
             hint: settings.hint,
         })

@@ -2,7 +2,9 @@
 
 use toml::{Table, Value};
 
-use super::layout::{COURSE_FILE, STARTER};
+use super::layout::{
+    COURSE_FILE, EVIDENCE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER,
+};
 use super::mistakes::Evidence;
 use super::toml_file::{FORMAT_VERSION, TomlFile};
 use super::{Course, Exercise};
@@ -76,18 +78,18 @@ impl Course {
     fn is_for_students(&self, name: &str, exercises: &[Exercise]) -> bool {
         let listed = |folder: &str| exercises.iter().find(|exercise| exercise.name == folder);
         match name.split('/').collect::<Vec<_>>()[..] {
-            ["fixtures", folder, "exercise.toml"] => listed(folder).is_some(),
-            ["fixtures", folder, group, _, ..] => {
+            [FIXTURES, folder, EXERCISE_FILE] => listed(folder).is_some(),
+            [FIXTURES, folder, group, _, ..] => {
                 listed(folder).is_some_and(|exercise| exercise.shows_cases_of(group))
             }
-            ["fixtures" | "solutions", ..] => false,
-            ["exercises", folder, _, ..] => {
-                let is_draft = self.root.join("fixtures").join(folder).is_dir();
+            [FIXTURES | SOLUTIONS, ..] => false,
+            [EXERCISES, folder, _, ..] => {
+                let is_draft = self.root.join(FIXTURES).join(folder).is_dir();
                 listed(folder).is_some()
                     || !(is_draft
                         || self
                             .root
-                            .join("exercises")
+                            .join(EXERCISES)
                             .join(folder)
                             .join(STARTER)
                             .is_dir())
@@ -105,20 +107,20 @@ pub fn in_students_place(name: &str) -> Option<String> {
 
 /// The exercise's settings and evidence, where they say anything about a hidden group.
 fn censored(exercise: &Exercise) -> Result<Files> {
-    let path = |file: &str| format!("fixtures/{}/{file}", exercise.name);
+    let path = |file: &str| format!("{FIXTURES}/{}/{file}", exercise.name);
     let mut files = Files::new();
 
     let mistakes = Evidence::load_public(exercise)?;
     if !mistakes.is_empty() {
         files.insert(
-            path("mistakes.json"),
+            path(EVIDENCE_FILE),
             Evidence::to_json(mistakes).into_bytes(),
         );
     }
 
     if exercise.groups.iter().any(|group| group.hidden) {
         let mut settings: Table =
-            TomlFile::read(&exercise.root.join(path("exercise.toml")))?.parse()?;
+            TomlFile::read(&exercise.root.join(path(EXERCISE_FILE)))?.parse()?;
         let groups = settings
             .get_mut("groups")
             .and_then(Value::as_array_mut)
@@ -129,7 +131,7 @@ fn censored(exercise: &Exercise) -> Result<Files> {
                 group.retain(|key, _| PUBLIC_KEYS.contains(&key));
             }
         }
-        files.insert(path("exercise.toml"), settings.to_string().into_bytes());
+        files.insert(path(EXERCISE_FILE), settings.to_string().into_bytes());
     }
     Ok(files)
 }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::config::{ExerciseFile, Group, Replacement};
+use super::config::{ExerciseFile, Group};
 use super::language::Language;
-use super::layout::STARTER;
+use super::layout::{EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER};
 use super::toml_file::TomlFile;
+use super::values::Replacement;
 use crate::model::{CommandLine, GroupKind, Limits};
 use crate::util::error::{Result, did_you_mean};
 
@@ -27,11 +28,11 @@ pub struct Exercise {
 
 impl Exercise {
     pub(super) fn load(root: &Path, name: &str) -> Result<Self> {
-        let source = TomlFile::read(&root.join("fixtures").join(name).join("exercise.toml"))?;
+        let source = TomlFile::read(&root.join(FIXTURES).join(name).join(EXERCISE_FILE))?;
         let file: ExerciseFile = source.parse_versioned()?;
         let mut groups = Vec::new();
         for group in file.groups {
-            if let Some(cause) = fault(group.get_ref(), &groups) {
+            if let Some(cause) = group_error(group.get_ref(), &groups) {
                 return Err(source.error(&group.span(), cause));
             }
             groups.push(group.into_inner());
@@ -52,7 +53,7 @@ impl Exercise {
 
     /// Where the student works.
     pub fn folder(&self) -> PathBuf {
-        self.root.join("exercises").join(&self.name)
+        self.root.join(EXERCISES).join(&self.name)
     }
 
     pub fn starter_folder(&self) -> PathBuf {
@@ -60,11 +61,11 @@ impl Exercise {
     }
 
     pub fn fixtures_folder(&self) -> PathBuf {
-        self.root.join("fixtures").join(&self.name)
+        self.root.join(FIXTURES).join(&self.name)
     }
 
     pub fn solution_folder(&self) -> PathBuf {
-        self.root.join("solutions").join(&self.name)
+        self.root.join(SOLUTIONS).join(&self.name)
     }
 
     /// Whether students have the cases of the group with this `name`.
@@ -78,13 +79,17 @@ impl Exercise {
         self.solution_folder().is_dir()
     }
 
+    pub fn has_api_group(&self) -> bool {
+        self.groups.iter().any(|group| group.kind == GroupKind::Api)
+    }
+
     pub fn group(&self, name: &str) -> Option<&Group> {
         self.groups.iter().find(|group| *group.name == *name)
     }
 }
 
 /// What is wrong with `group`, given those before it.
-fn fault(group: &Group, earlier: &[Group]) -> Option<String> {
+fn group_error(group: &Group, earlier: &[Group]) -> Option<String> {
     let name = &group.name;
     let is_earlier = |name: &str| earlier.iter().any(|group| *group.name == *name);
     let is_generated = matches!(group.kind, GroupKind::Generated | GroupKind::Race);

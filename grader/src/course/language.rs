@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
-use super::config::{Amount, Pattern};
-use crate::model::{CommandLine, Verdict};
+use super::values::{Amount, Pattern};
+use crate::model::{CommandLine, Limits, Verdict};
 
 #[derive(Debug, Clone)]
 pub enum Language {
@@ -88,6 +88,14 @@ impl Language {
 
     pub fn main_file(&self) -> &str {
         &self.files()[0]
+    }
+
+    /// A case's `limits`, with the allowance that a slower language gets.
+    pub fn limits(&self, mut limits: Limits) -> Limits {
+        if let Self::Commands(_, commands) = self {
+            limits.cpu_seconds *= commands.time_factor.map_or(1.0, |factor| factor.0);
+        }
+        limits
     }
 
     /// Whether work in it can be held to the rule about public items.

@@ -3,6 +3,16 @@
 use std::path::Path;
 use std::{fs, io};
 
+/// The three folders of a course. Each has a folder for each exercise.
+pub const FOLDERS: [&str; 3] = [EXERCISES, FIXTURES, SOLUTIONS];
+pub const EXERCISES: &str = "exercises";
+pub const FIXTURES: &str = "fixtures";
+pub const SOLUTIONS: &str = "solutions";
+/// Among an exercise's fixtures.
+pub const EXERCISE_FILE: &str = "exercise.toml";
+pub const EVIDENCE_FILE: &str = "mistakes.json";
+/// Beside its reference.
+pub const MISTAKES_FILE: &str = "mistakes.toml";
 pub const COURSE_FILE: &str = "fixtures/course.toml";
 /// The folder in an exercise that holds pristine copies of the student's files.
 pub const STARTER: &str = ".starter";
@@ -19,7 +29,7 @@ const ROOT_FILES: [&str; 5] = [
 pub fn course_files(root: &Path) -> io::Result<Vec<String>> {
     let mut names: Vec<String> = ROOT_FILES.map(String::from).into();
     names.retain(|name| root.join(name).is_file());
-    for folder in ["exercises", "fixtures", "solutions"] {
+    for folder in FOLDERS {
         if root.join(folder).is_dir() {
             list(root, folder, &mut names)?;
         }
@@ -50,7 +60,7 @@ pub fn list(root: &Path, folder: &str, names: &mut Vec<String>) -> io::Result<()
         let file_name = entry.file_name().to_string_lossy().into_owned();
         let name = format!("{folder}/{file_name}");
         // A case may well be called "target".
-        if is_litter(&file_name) && !(file_name == "target" && folder.starts_with("fixtures")) {
+        if is_litter(&file_name) && !(file_name == "target" && folder.starts_with(FIXTURES)) {
             continue;
         }
         let kind = entry.file_type()?;
@@ -66,12 +76,12 @@ pub fn list(root: &Path, folder: &str, names: &mut Vec<String>) -> io::Result<()
 /// A student owns the files that have a starter, and all of src/ but the driver.
 fn is_students(root: &Path, name: &str) -> bool {
     let Some((exercise, file)) = name
-        .strip_prefix("exercises/")
+        .strip_prefix(&format!("{EXERCISES}/"))
         .and_then(|n| n.split_once('/'))
     else {
         return false;
     };
-    let starter = root.join("exercises").join(exercise).join(STARTER);
+    let starter = root.join(EXERCISES).join(exercise).join(STARTER);
     let is_module = file.starts_with("src/") && file != "src/main.rs";
     starter.join(file).is_file() || (is_module && starter.is_dir())
 }

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::config::Name;
 use super::exercise::Exercise;
+use super::layout::{EVIDENCE_FILE, MISTAKES_FILE};
 use super::toml_file::{FORMAT_VERSION, TomlFile, unreadable_version};
-use crate::model::Verdict;
+use super::values::Name;
+use crate::model::Behaviour;
 use crate::util::error::{Error, Result};
 use crate::util::files::{self, Files};
 use crate::util::text;
@@ -61,7 +62,7 @@ struct Edit {
 }
 
 pub fn catalogue_path(exercise: &Exercise) -> PathBuf {
-    exercise.solution_folder().join("mistakes.toml")
+    exercise.solution_folder().join(MISTAKES_FILE)
 }
 
 /// Applies each catalogued mistake to the `reference`, whose main file is `main_file`.
@@ -152,14 +153,6 @@ pub struct Evidence {
     pub also_breaks: Vec<String>,
 }
 
-/// What a program did on a case.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Behaviour {
-    pub verdict: Verdict,
-    /// A digest of the output, as it was compared; empty if a limit cut the output short.
-    pub printed: String,
-}
-
 #[derive(Serialize, Deserialize)]
 struct EvidenceFile {
     version: u32,
@@ -168,7 +161,7 @@ struct EvidenceFile {
 
 impl Evidence {
     pub fn path(exercise: &Exercise) -> PathBuf {
-        exercise.fixtures_folder().join("mistakes.json")
+        exercise.fixtures_folder().join(EVIDENCE_FILE)
     }
 
     pub fn load(exercise: &Exercise) -> Result<Vec<Self>> {

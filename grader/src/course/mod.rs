@@ -9,6 +9,7 @@ pub mod layout;
 pub mod manifest;
 pub mod mistakes;
 pub mod toml_file;
+pub mod values;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -17,12 +18,12 @@ use flate2::read::GzDecoder;
 use serde::Deserialize;
 use toml::Spanned;
 
-use self::config::Name;
 pub use self::exercise::Exercise;
-use self::layout::COURSE_FILE;
+use self::layout::{COURSE_FILE, EXERCISES};
 use self::toml_file::TomlFile;
+use self::values::Name;
 use crate::model::CourseInfo;
-use crate::store;
+use crate::store::Store;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, IoContext, Result, did_you_mean};
 use crate::util::files::{self, Files};
@@ -99,11 +100,12 @@ impl Course {
     }
 
     pub fn built_in() -> Result<Self> {
-        let root = store::entry("course", Digest::default().with(BUILT_IN), |folder| {
-            tar::Archive::new(GzDecoder::new(BUILT_IN))
-                .unpack(folder)
-                .cannot("unpack to", folder)
-        })?;
+        let root =
+            Store::shared()?.folder("course", Digest::default().with(BUILT_IN), |folder| {
+                tar::Archive::new(GzDecoder::new(BUILT_IN))
+                    .unpack(folder)
+                    .cannot("unpack to", folder)
+            })?;
         if !root.join(COURSE_FILE).is_file() {
             return Err(Error::new(format!(
                 "no course here: no folder above has a {COURSE_FILE}; name one with --course"
@@ -117,7 +119,9 @@ impl Course {
 
     pub fn exercise(&self, name: &str) -> Result<Exercise> {
         // Tab completion gives `exercises/sudoku/`.
-        let name = name.trim_end_matches('/').trim_start_matches("exercises/");
+        let name = name
+            .trim_end_matches('/')
+            .trim_start_matches(&format!("{EXERCISES}/"));
         if !self.exercise_names.iter().any(|known| known == name) {
             let nearest = did_you_mean(name, self.exercise_names.iter().map(String::as_str));
             let known = self.exercise_names.join(", ");

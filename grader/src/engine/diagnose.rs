@@ -1,12 +1,9 @@
 //! Names the catalogued mistakes that explain what the work did, and claims nothing in doubt.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use crate::course::mistakes::{Behaviour, Evidence};
-use crate::model::{Mistake, Verdict};
-
-/// What the work did on each case that was run.
-pub type Observed = BTreeMap<String, Behaviour>;
+use crate::course::mistakes::Evidence;
+use crate::model::{Behaviours, Mistake, Verdict};
 
 struct Suspect<'a> {
     evidence: &'a Evidence,
@@ -14,7 +11,7 @@ struct Suspect<'a> {
     matched: BTreeSet<&'a str>,
 }
 
-pub fn diagnose(catalogue: &[Evidence], observed: &Observed) -> Vec<Mistake> {
+pub fn diagnose(catalogue: &[Evidence], observed: &Behaviours) -> Vec<Mistake> {
     let mut suspects: Vec<Suspect> = catalogue
         .iter()
         .filter_map(|evidence| Suspect::new(evidence, observed))
@@ -53,7 +50,7 @@ pub fn diagnose(catalogue: &[Evidence], observed: &Observed) -> Vec<Mistake> {
 
 impl<'a> Suspect<'a> {
     /// None if no witness matches.
-    fn new(evidence: &'a Evidence, observed: &Observed) -> Option<Self> {
+    fn new(evidence: &'a Evidence, observed: &Behaviours) -> Option<Self> {
         let beside_others = evidence
             .beside_others
             .iter()
@@ -65,7 +62,7 @@ impl<'a> Suspect<'a> {
     }
 
     /// Whether all its evidence holds, but for the cases that one of the `others` breaks too.
-    fn fits(&self, observed: &Observed, others: &[&Self]) -> bool {
+    fn fits(&self, observed: &Behaviours, others: &[&Self]) -> bool {
         // A rival that needs none of its own evidence is another name for the same failures.
         let is_excused = |case: &String| {
             let mut independent = others
@@ -95,9 +92,10 @@ impl<'a> Suspect<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Behaviour;
 
     /// One letter for each case: `.` passes, and any other is a way to fail.
-    fn observed(row: &str) -> Observed {
+    fn observed(row: &str) -> Behaviours {
         let behaviour = |c: char| match c {
             '.' => Behaviour {
                 verdict: Verdict::Passed,
@@ -116,7 +114,7 @@ mod tests {
 
     fn named(catalogue: &[&str], work: &str) -> Vec<String> {
         let evidence = |row: &&str| {
-            let (controls, witnesses): (Observed, Observed) = observed(row)
+            let (controls, witnesses): (Behaviours, Behaviours) = observed(row)
                 .into_iter()
                 .partition(|(_, seen)| seen.verdict == Verdict::Passed);
             let (name, controls) = ((*row).to_owned(), controls.into_keys().collect());

@@ -1,35 +1,69 @@
-//! Grades one piece of work on a test suite: compares, scores, shrinks and diagnoses.
+//! The one way to grade: build the work, run each case, check it, then score and explain.
 
-mod case;
-mod diagnose;
-pub mod evidence;
-mod generated;
-mod grading;
+pub mod diagnose;
+mod explain;
+mod isolation;
+mod judge;
+mod race;
 mod reference;
-mod remote;
+mod run;
+mod score;
 mod shrink;
-pub mod snapshot;
+mod subject;
 mod suite;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use self::suite::Section;
+use once_cell::sync::OnceCell;
+use serde::{Deserialize, Serialize};
+
+use self::explain::Explainer;
+pub use self::reference::Reference;
+use self::subject::Subject;
+pub use self::subject::{Work, this_grader};
 pub use self::suite::TestSuite;
-use crate::language::Subject;
-use crate::model::{Audience, Case, CaseReport, ExerciseReport, Failure, Verdict};
+use crate::course::language::Language;
+use crate::language::{self, Builder, Toolchain};
+use crate::model::{
+    Audience, Case, CaseReport, CourseInfo, ExerciseReport, GroupKind, GroupRun, Protections,
+    Report, behaviours,
+};
+use crate::sandbox::Trust;
+use crate::store::Store;
 use crate::util::cancel::Cancel;
-use crate::util::error::Result;
-use crate::util::{escape, parallel};
+use crate::util::digest::Digest;
+use crate::util::error::{Error, Result};
+use crate::util::parallel;
+
+/// Grades any number of submissions on one test suite.
+pub struct Grader {
+    pub suite: TestSuite,
+    options: Options,
+    /// For each of the exercise's languages, found when work in it is first met.
+    tools: Vec<OnceCell<Tools>>,
+    graded_anew: AtomicUsize,
+}
 
 /// How to grade. None of it changes a score.
-#[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a choice of its own")]
 pub struct Options {
+    /// How many cases of one submission run at once.
     pub jobs: NonZeroUsize,
     /// Whose first failure is shown: hidden cases do not count for a student.
     pub audience: Audience,
     pub run_optional: bool,
     /// Cut a generated failure down even if another failure is the one shown in full.
     pub always_shrink: bool,
+    /// Name files and commands as a student's workspace has them, not as this machine does.
+    pub for_workspace: bool,
+    /// What submissions must not read, besides the course and the shared store.
+    pub secrets: Vec<PathBuf>,
+    /// Refuse to run a submission that could read the secrets.
+    pub require_isolation: bool,
+    /// Where results and runs are kept, with the digest of the course's files.
+    pub store: Option<(Store, String)>,
 }
 
 impl Default for Options {
@@ -39,12 +73,29 @@ impl Default for Options {
             audience: Audience::Student,
             run_optional: false,
             always_shrink: false,
+            for_workspace: false,
+            secrets: Vec::new(),
+            require_isolation: false,
+            store: None,
         }
     }
 }
 
+struct Tools {
+    builder: Box<dyn Builder>,
+    protections: Protections,
+}
+
+/// A report, and the observations that it was worked out from.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Graded {
+    pub report: ExerciseReport,
+    /// One for each of the suite's groups; none if the grader failed.
+    pub runs: Vec<GroupRun>,
+}
+
 /// Hears how grading goes. It is told nothing that the audience may not see.
-pub trait Observer {
+pub trait Listener {
     fn started_group(&mut self, _name: &str) {}
 
     /// The failure that will be shown in full, as soon as it is certain.
@@ -56,63 +107,103 @@ pub trait Observer {
     }
 }
 
-impl Observer for () {}
+impl Listener for () {}
 
-impl TestSuite {
+impl Grader {
+    pub fn new(suite: TestSuite, options: Options) -> Self {
+        let languages = suite.exercise.languages.iter();
+        Self {
+            tools: languages.map(|_| OnceCell::new()).collect(),
+            suite,
+            options,
+            graded_anew: 0.into(),
+        }
+    }
+
+    /// Makes the generated cases now, so that a broken reference is not met once for each student.
+    pub fn prepare(&self, jobs: NonZeroUsize, cancel: &Cancel) -> Result<()> {
+        let groups = self.suite.groups.iter();
+        groups
+            .filter(|group| group.config.kind == GroupKind::Generated)
+            .filter(|group| group.unavailable.is_none() && !group.config.optional)
+            .try_for_each(|group| self.suite.cases(group, jobs, cancel).map(drop))
+    }
+
+    /// An error means that the grader, the course or the machine failed, and never the work.
     pub fn grade(
         &self,
-        subject: &dyn Subject,
-        options: Options,
-        observer: &mut dyn Observer,
+        work: &Work,
+        listener: &mut dyn Listener,
         cancel: &Cancel,
-    ) -> Result<ExerciseReport> {
-        Ok(self.observe(subject, options, observer, cancel)?.0)
-    }
-
-    /// The report of work that the grader failed on: it has no score, rather than a zero.
-    pub fn failed(&self, cause: &str) -> ExerciseReport {
-        let mut lines = escape::log(cause).into_iter();
-        let failure = Failure::new(lines.next().unwrap_or_default());
-
-        ExerciseReport {
-            max_score: self.points_here(),
-            verdict: Verdict::GraderError,
-            build: Some(Failure {
-                log: lines.collect(),
-                ..failure
-            }),
-            ..self.blank_report()
+    ) -> Result<Graded> {
+        let subject = Subject::new(self, work, cancel)?;
+        let stored = self.options.store.as_ref().zip(subject.key());
+        let Some(((store, course), key)) = stored else {
+            return self.grade_anew(&subject, listener, cancel);
+        };
+        let key: Digest = key.with(course);
+        if let Some(graded) = store.load("result", key.clone()) {
+            log::debug!("found the result {}", key.finish());
+            return Ok(graded);
         }
+        self.graded_anew.fetch_add(1, Ordering::Relaxed);
+        let graded = self.grade_anew(&subject, listener, cancel)?;
+        // The signal that stops us may have reached the compiler or a run first.
+        cancel.check()?;
+        subject.save();
+        store.save("result", key, &graded);
+        Ok(graded)
     }
 
-    fn blank_report(&self) -> ExerciseReport {
-        let (name, title) = (self.exercise.name.clone(), self.exercise.title.clone());
-        ExerciseReport {
-            name,
-            title,
-            partial: self.is_partial,
-            ..ExerciseReport::default()
+    fn grade_anew(
+        &self,
+        subject: &Subject,
+        listener: &mut dyn Listener,
+        cancel: &Cancel,
+    ) -> Result<Graded> {
+        let build = subject.build(cancel)?;
+        let mut explainer = Explainer::new(self, subject, listener, cancel);
+        let runs = run::all_groups(self, subject, &build, &mut explainer, cancel)?;
+        let mut report = score::report(self.suite.blank_report(), &self.suite.groups, &runs);
+        if let Some(rejection) = build.rejection {
+            (report.verdict, report.build) = (rejection.verdict, Some(rejection.failure));
         }
+        report.mistakes = diagnose::diagnose(&self.suite.evidence, &behaviours(&runs));
+        subject.describe(&mut report);
+        Ok(Graded { report, runs })
     }
 
-    /// The points of the groups that this copy of the course can run.
-    pub fn points_here(&self) -> u32 {
-        let here = self
-            .sections
-            .iter()
-            .filter(|section| section.unavailable.is_none());
-        here.map(|section| self.points(section)).sum()
-    }
-
-    fn points(&self, section: &Section) -> u32 {
-        if self.is_partial {
-            count(section.names.len())
-        } else {
-            section.group.points.into()
+    /// What to record when grading ended in `error`: no score, rather than a zero.
+    pub fn without_score(&self, error: Error) -> Result<Graded> {
+        if matches!(error, Error::Cancelled) {
+            return Err(error);
         }
+        let (report, runs) = (self.suite.error_report(&error.to_string()), Vec::new());
+        Ok(Graded { report, runs })
+    }
+
+    /// How many submissions the store had no result for.
+    pub fn graded_anew(&self) -> usize {
+        self.graded_anew.load(Ordering::Relaxed)
+    }
+
+    fn tools(&self, language: &Language, cancel: &Cancel) -> Result<&Tools> {
+        let exercise = &self.suite.exercise;
+        let mut languages = exercise.languages.iter();
+        let index = languages.position(|known| known.name() == language.name());
+        self.tools[index.unwrap_or(0)].get_or_try_init(|| {
+            let builder = language::builder(exercise, language, cancel)?;
+            let protections = self.protections(&builder.confinement(Trust::Student))?;
+            log::debug!("{} is confined by {protections:?}", language.name());
+            Ok(Tools {
+                builder,
+                protections,
+            })
+        })
     }
 }
 
-fn count(number: usize) -> u32 {
-    u32::try_from(number).unwrap_or(u32::MAX)
+/// The whole report on `exercises`, as an instructor may see it.
+pub fn report(course: CourseInfo, seed: Option<u64>, exercises: Vec<ExerciseReport>) -> Report {
+    Report::new(course, Toolchain::version_used(), seed, exercises)
 }

@@ -1,22 +1,24 @@
 //! The reference: it gives the expected output of inputs that have none stored.
 
-use crate::check::diff::comparable;
+use std::num::NonZeroUsize;
+
+use crate::check::Checker;
 use crate::course::Exercise;
 use crate::course::config::Group;
-use crate::language::ending;
-use crate::language::{self};
-use crate::model::{Case, Limits, Output};
+use crate::language::{self, ending};
+use crate::model::{Case, Expected, Output};
 use crate::sandbox::Program;
-use crate::store;
+use crate::store::Store;
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
-use crate::util::{files, parallel};
+use crate::util::parallel;
 
 pub struct Reference {
-    pub code: Submission,
-    pub program: Program,
+    exercise: Exercise,
+    code: Submission,
+    program: Program,
     key: Digest,
 }
 
@@ -24,73 +26,67 @@ impl Reference {
     pub fn build(exercise: &Exercise, cancel: &Cancel) -> Result<Self> {
         let code = Submission::reference(exercise)?;
         let (program, key) = language::course_program(exercise, &code, "the reference", cancel)?;
-        Ok(Self { code, program, key })
+        Ok(Self {
+            exercise: exercise.clone(),
+            code,
+            program,
+            key,
+        })
     }
 
-    /// Its output for `case`, masked. That the reference fails is an error in the course.
-    pub fn answer(&self, exercise: &Exercise, case: &Case, cancel: &Cancel) -> Result<Vec<u8>> {
-        Ok(comparable(
-            &self.run(exercise, case, cancel)?.stdout,
-            &exercise.masks,
-        ))
+    /// That the reference fails is an error in the course.
+    pub fn run(&self, case: &Case, cancel: &Cancel) -> Result<Output> {
+        let (output, limits) = (
+            self.try_run(case, cancel)?,
+            self.code.language.limits(case.limits),
+        );
+        match ending::explain(&output, usize::MAX / 4, limits, Some(&self.code)) {
+            None => Ok(output),
+            Some((verdict, failure)) => Err(Error::new(format!(
+                "the reference of `{}` fails on {} ({}): {failure}",
+                self.exercise.name,
+                case.name,
+                verdict.in_words()
+            ))),
+        }
     }
 
-    pub fn run(&self, exercise: &Exercise, case: &Case, cancel: &Cancel) -> Result<Output> {
-        let outcome = self.program.run(&case.input, case.limits, cancel)?;
-        let Some((verdict, failure)) =
-            ending::explain(&outcome, usize::MAX / 4, case.limits, Some(&self.code))
-        else {
-            return Ok(outcome);
-        };
-        let (exercise, case, verdict) = (&exercise.name, &case.name, verdict.in_words());
-        Err(Error::new(format!(
-            "the reference of `{exercise}` fails on {case} ({verdict}): {failure}"
-        )))
+    /// For an input that the reference may refuse.
+    pub fn try_run(&self, case: &Case, cancel: &Cancel) -> Result<Output> {
+        let limits = self.code.language.limits(case.limits);
+        self.program.run(&case.input, limits, cancel)
+    }
+
+    /// What a case expects, given what the reference printed for it.
+    pub fn expected(&self, stdout: &[u8]) -> Expected {
+        let stdout = Checker::new(&self.exercise.masks, &[]).comparable(stdout);
+        Expected { stdout }
     }
 
     /// The cases of a generated group, or of a race.
     pub fn generate(
         &self,
-        exercise: &Exercise,
         group: &Group,
         seed: u64,
+        jobs: NonZeroUsize,
         cancel: &Cancel,
     ) -> Result<Vec<Case>> {
-        let inputs = language::generate(exercise, group, seed, cancel)?;
-        let limits: Limits = group.limits.over(exercise.limits);
-        let new_case = |(name, input)| Case {
-            name,
-            folder: None,
-            input,
-            expected: Vec::new(),
-            limits,
-            hint: None,
-        };
-        let mut cases: Vec<Case> = generated_names(group)
-            .into_iter()
-            .zip(inputs)
-            .map(new_case)
-            .collect();
-
-        let key = cases
-            .iter()
-            .fold(self.key.clone(), |key, case| key.with(&case.input));
-        let answers = store::entry("answers", key, |folder| {
-            let outcomes = parallel::map(&cases, cancel, |case, cancel| {
-                self.run(exercise, case, cancel)
-            })?;
-            let mut numbered = outcomes.iter().enumerate();
-            numbered.try_for_each(|(index, outcome)| {
-                files::write(&folder.join(index.to_string()), &outcome.stdout)
-            })
-        })?;
-        for (index, case) in cases.iter_mut().enumerate() {
-            case.expected = comparable(
-                &files::read(&answers.join(index.to_string()))?,
-                &exercise.masks,
-            );
-        }
-        Ok(cases)
+        let inputs = language::generate(&self.exercise, group, seed, cancel)?;
+        let named: Vec<_> = generated_names(group).into_iter().zip(inputs).collect();
+        let (store, limits) = (Store::shared()?, group.limits.over(self.exercise.limits));
+        parallel::map(&named, jobs, cancel, |(name, input), cancel| {
+            let mut case = Case::generated(name.clone(), input.clone(), limits);
+            let key = self.key.clone().with(input);
+            let stdout = if let Some(stored) = store.get("answer", key.clone()) {
+                stored
+            } else {
+                let stdout = self.run(&case, cancel)?.stdout;
+                store.put("answer", key, &stdout);
+                stdout
+            };
+            case.expected = self.expected(&stdout);
+            Ok(case)
+        })
     }
 }
 

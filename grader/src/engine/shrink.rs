@@ -2,33 +2,33 @@
 
 use std::collections::HashSet;
 
-use crate::course::config::Replacement;
+use crate::course::values::Replacement;
 use crate::util::digest::Digest;
 use crate::util::error::Result;
 use crate::util::text;
 
-const MAX_TRIALS: usize = 400;
+const MAX_PROBES: usize = 400;
 
 /// What came of running a smaller input.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Probe {
     StillFails,
     Differs,
-    /// No more trials can be afforded.
+    /// No more probes can be afforded.
     GiveUp,
 }
 
-/// Tries ever smaller inputs on `trial`. The last that still failed is the result.
+/// Tries ever smaller inputs on `probe`. The last that still failed is the result.
 pub fn shrink(
     input: &[u8],
     simplify: &[Replacement],
-    trial: &mut dyn FnMut(&[u8]) -> Result<Probe>,
+    probe: &mut dyn FnMut(&[u8]) -> Result<Probe>,
 ) -> Result<()> {
     let mut shrinker = Shrinker {
         best: input.to_vec(),
         tried: HashSet::new(),
         is_spent: false,
-        trial,
+        probe,
     };
     shrinker.drop_parts(paragraphs)?;
     loop {
@@ -47,7 +47,7 @@ struct Shrinker<'a> {
     best: Vec<u8>,
     tried: HashSet<String>,
     is_spent: bool,
-    trial: &'a mut dyn FnMut(&[u8]) -> Result<Probe>,
+    probe: &'a mut dyn FnMut(&[u8]) -> Result<Probe>,
 }
 
 impl Shrinker<'_> {
@@ -56,12 +56,12 @@ impl Shrinker<'_> {
         if self.is_spent || candidate == self.best || !self.tried.insert(Digest::of(&candidate)) {
             return Ok(false);
         }
-        let trial = (self.trial)(&candidate)?;
-        self.is_spent = trial == Probe::GiveUp || self.tried.len() >= MAX_TRIALS;
-        if trial == Probe::StillFails {
+        let probe = (self.probe)(&candidate)?;
+        self.is_spent = probe == Probe::GiveUp || self.tried.len() >= MAX_PROBES;
+        if probe == Probe::StillFails {
             self.best = candidate;
         }
-        Ok(trial == Probe::StillFails)
+        Ok(probe == Probe::StillFails)
     }
 
     /// Drops halves, then quarters, and so on. From the end first, to keep the first failure.
@@ -122,29 +122,29 @@ mod tests {
     use super::*;
 
     fn shrunk(input: &str, rules: &[Replacement], fails: impl Fn(&str) -> bool) -> (String, usize) {
-        let (mut best, mut trials) = (input.to_owned(), 0);
-        let mut trial = |candidate: &[u8]| {
+        let (mut best, mut probes) = (input.to_owned(), 0);
+        let mut probe = |candidate: &[u8]| {
             let candidate = String::from_utf8(candidate.to_vec()).unwrap();
-            trials += 1;
+            probes += 1;
             if !fails(&candidate) {
                 return Ok(Probe::Differs);
             }
             best = candidate;
             Ok(Probe::StillFails)
         };
-        shrink(input.as_bytes(), rules, &mut trial).unwrap();
-        (best, trials)
+        shrink(input.as_bytes(), rules, &mut probe).unwrap();
+        (best, probes)
     }
 
     #[test]
     fn keeps_only_what_the_failure_needs() {
         let input = "a\nb\n\n".repeat(300) + "a\nx 123\nb\ny\n\n" + &"c\n\n".repeat(200);
         let rule: Replacement = toml::from_str("pattern = '[0-9]'\nreplace = '.'").unwrap();
-        let (best, trials) = shrunk(&input, &[rule], |text| {
+        let (best, probes) = shrunk(&input, &[rule], |text| {
             text.contains('2') && text.contains('y')
         });
         assert_eq!(best, "x .2.\ny\n");
-        assert!(trials < 50, "{trials}");
+        assert!(probes < 50, "{probes}");
     }
 
     #[test]
@@ -152,6 +152,6 @@ mod tests {
         let input: String = (0..5000)
             .flat_map(|n| [n.to_string(), "\n".to_owned()])
             .collect();
-        assert_eq!(shrunk(&input, &[], |_| false), (input.clone(), MAX_TRIALS));
+        assert_eq!(shrunk(&input, &[], |_| false), (input.clone(), MAX_PROBES));
     }
 }

@@ -1,40 +1,42 @@
-//! The cases on which an exercise is graded. One suite serves any number of submissions.
+//! The cases on which an exercise is graded. One test suite serves any number of submissions.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
-use regex_lite::Regex;
+use glob::Pattern;
+use once_cell::sync::OnceCell;
 
 use super::reference::{Reference, generated_names};
 use crate::course::Exercise;
 use crate::course::cases::CaseFolder;
 use crate::course::config::Group;
+use crate::course::layout::COURSE_FILE;
 use crate::course::mistakes::Evidence;
-use crate::model::{Case, GroupKind};
+use crate::model::{Case, ExerciseReport, Failure, GroupKind, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
-use crate::util::parallel::Lazy;
+use crate::util::escape;
 
 pub struct TestSuite {
     pub exercise: Exercise,
-    pub sections: Vec<Section>,
+    pub groups: Vec<TestGroup>,
     pub evidence: Vec<Evidence>,
-    /// Whether the cases were chosen by hand. Each is then worth a point, and none waits for another.
+    /// Whether the user chose the cases. Each is then worth a point, and none waits for another.
     pub is_partial: bool,
     seed: Option<u64>,
-    reference: Lazy<Reference>,
+    reference: OnceCell<Reference>,
 }
 
 /// A group with its cases.
-pub struct Section {
-    pub group: Group,
+pub struct TestGroup {
+    pub config: Group,
     /// Known even before the cases are generated.
     pub names: Vec<String>,
+    pub points: u32,
     /// Why it is not run, whoever is graded.
     pub unavailable: Option<&'static str>,
-    cases: Lazy<Vec<Case>>,
+    cases: OnceCell<Vec<Case>>,
 }
-
-const ON_HAND_IN: &str = "tested when you hand in";
 
 impl TestSuite {
     /// The exercise's own groups.
@@ -46,168 +48,170 @@ impl TestSuite {
         })
     }
 
-    pub(super) fn without_evidence(exercise: Exercise, seed: Option<u64>) -> Result<Self> {
-        let can_generate = seed.is_some() && exercise.has_reference();
-        let section = |group: &Group| -> Result<Section> {
-            let mut section = match group.kind {
-                GroupKind::Cases => {
-                    Section::stored(group.clone(), &CaseFolder::in_group(&exercise, group)?)?
-                }
-                GroupKind::Api => {
-                    Section::named(group, vec![format!("{}/public-items", group.name)])
-                }
-                GroupKind::Generated | GroupKind::Race => {
-                    Section::named(group, generated_names(group))
-                }
-            };
-            if section.names.is_empty() && (!group.hidden || exercise.has_reference()) {
-                let folder = exercise.fixtures_folder().join(&*group.name);
-                return Err(Error::in_file(
-                    &folder,
-                    None,
-                    format!("group `{}` has no case", group.name),
-                ));
-            }
-            if group.count.is_some() && exercise.has_reference() && seed.is_none() {
-                let file = exercise.root.join(crate::course::layout::COURSE_FILE);
-                return Err(Error::in_file(
-                    &file,
-                    None,
-                    format!("group `{}` needs a `seed` here", group.name),
-                ));
-            }
-            if section.names.is_empty() || (group.count.is_some() && !can_generate) {
-                section.names.clear();
-                section.unavailable = Some(ON_HAND_IN);
-            }
-            Ok(section)
-        };
-        let sections = exercise.groups.iter().map(section).collect::<Result<_>>()?;
+    pub fn without_evidence(exercise: Exercise, seed: Option<u64>) -> Result<Self> {
+        let groups = exercise.groups.iter();
+        let groups = groups.map(|config| TestGroup::load(&exercise, config, seed));
         Ok(Self {
+            groups: groups.collect::<Result<_>>()?,
             exercise,
-            sections,
             evidence: Vec::new(),
             is_partial: false,
             seed,
-            reference: Lazy::new(),
+            reference: OnceCell::new(),
         })
     }
 
     /// The cases in `folder` and below, in place of the exercise's own.
-    pub fn from_folder(exercise: Exercise, folder: &Path) -> Result<Self> {
+    pub fn from_folder(mut exercise: Exercise, folder: &Path) -> Result<Self> {
         let found = CaseFolder::below(folder, exercise.limits)?;
         if found.is_empty() {
-            return Err(Error::in_file(
-                folder,
-                None,
-                "no case here: a case is a folder with an input.txt and an output.txt",
-            ));
+            let cause = "no case here: a case is a folder with an input.txt and an output.txt";
+            return Err(Error::in_file(folder, None, cause));
         }
-        let name = "fixtures".to_owned().try_into().expect("that is a name");
-        let sections = vec![Section::stored(
-            Group {
-                name,
-                ..Group::default()
-            },
-            &found,
-        )?];
-        Ok(Self {
-            exercise,
-            sections,
-            evidence: Vec::new(),
-            is_partial: true,
-            seed: None,
-            reference: Lazy::new(),
-        })
+        let config = Group {
+            name: "fixtures".to_owned().try_into().expect("that is a name"),
+            ..Group::default()
+        };
+        exercise.groups.clear();
+        let mut suite = Self::without_evidence(exercise, None)?;
+        suite.groups.push(TestGroup::stored(config, &found)?);
+        suite.keep_only(|_| true);
+        Ok(suite)
     }
 
     /// The names of the cases that `pattern` picks: a case, a group, or else a part of a name.
     pub fn matching(&self, pattern: &str) -> Vec<String> {
         let pattern = pattern.trim_end_matches('/');
-        let names = || {
-            self.sections
-                .iter()
-                .flat_map(|section| &section.names)
-                .cloned()
+        let names = self.groups.iter().flat_map(|group| &group.names);
+        let is_exact = |name: &str| *name == *pattern || name.starts_with(&format!("{pattern}/"));
+        let has_exact = names.clone().any(|name| is_exact(name));
+        // Only `*` and `?` are wildcards here.
+        let glob = Pattern::new(&pattern.replace('[', "[[]").replace("**", "*"));
+        let fits = |name: &&String| match &glob {
+            _ if has_exact => is_exact(name),
+            Ok(glob) if pattern.contains(['*', '?']) => glob.matches(name),
+            _ => name.contains(pattern),
         };
-        let is_exact = |name: &String| {
-            name.strip_prefix(pattern)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        if names().any(|name| is_exact(&name)) {
-            return names().filter(is_exact).collect();
-        }
-        let wildcards = regex_lite::escape(pattern)
-            .replace(r"\*", ".*")
-            .replace(r"\?", ".");
-        let anchored = if pattern.contains(['*', '?']) {
-            format!("^{wildcards}$")
-        } else {
-            wildcards
-        };
-        let regex = Regex::new(&anchored);
-        names()
-            .filter(|name| regex.as_ref().is_ok_and(|regex| regex.is_match(name)))
-            .collect()
+        names.filter(fits).cloned().collect()
     }
 
-    /// Drops every case but those `chosen`.
-    pub fn keep_only(&mut self, chosen: &[String]) {
+    /// Drops every case but those that are chosen.
+    pub fn keep_only(&mut self, is_chosen: impl Fn(&String) -> bool) {
         self.is_partial = true;
-        for section in &mut self.sections {
-            section.names.retain(|name| chosen.contains(name));
+        for group in &mut self.groups {
+            group.names.retain(&is_chosen);
+            group.points = group.names.len().try_into().unwrap_or(u32::MAX);
         }
-        self.sections.retain(|section| !section.names.is_empty());
+        self.groups.retain(|group| !group.names.is_empty());
     }
 
     pub fn reference(&self, cancel: &Cancel) -> Result<&Reference> {
         self.reference
-            .get(|| Reference::build(&self.exercise, cancel))
+            .get_or_try_init(|| Reference::build(&self.exercise, cancel))
     }
 
-    /// The section's cases, which are generated when they are first needed.
-    pub fn cases<'a>(&self, section: &'a Section, cancel: &Cancel) -> Result<Vec<&'a Case>> {
-        let cases =
-            section.cases.get(
-                || match self.seed.filter(|_| section.group.count.is_some()) {
-                    Some(seed) => self.reference(cancel)?.generate(
-                        &self.exercise,
-                        &section.group,
-                        seed,
-                        cancel,
-                    ),
-                    None => Ok(Vec::new()),
-                },
-            )?;
+    /// The group's cases, which are generated when they are first needed.
+    pub fn cases<'a>(
+        &self,
+        group: &'a TestGroup,
+        jobs: NonZeroUsize,
+        cancel: &Cancel,
+    ) -> Result<Vec<&'a Case>> {
+        let generate = || match self.seed.filter(|_| group.config.count.is_some()) {
+            Some(seed) => self
+                .reference(cancel)?
+                .generate(&group.config, seed, jobs, cancel),
+            None => Ok(Vec::new()),
+        };
+        let cases = group.cases.get_or_try_init(generate)?.iter();
         Ok(cases
-            .iter()
-            .filter(|case| section.names.contains(&case.name))
+            .filter(|case| group.names.contains(&case.name))
             .collect())
     }
-}
 
-impl Section {
-    fn named(group: &Group, names: Vec<String>) -> Self {
-        Self {
-            group: group.clone(),
-            names,
-            unavailable: None,
-            cases: Lazy::new(),
+    /// The points of the groups that this copy of the course can run.
+    pub fn points_here(&self) -> u32 {
+        let here = self
+            .groups
+            .iter()
+            .filter(|group| group.unavailable.is_none());
+        here.map(|group| group.points).sum()
+    }
+
+    pub(super) fn blank_report(&self) -> ExerciseReport {
+        ExerciseReport {
+            name: self.exercise.name.clone(),
+            title: self.exercise.title.clone(),
+            partial: self.is_partial,
+            ..ExerciseReport::default()
         }
     }
 
-    /// Reads the cases now, so that a broken one is found before anything is graded.
-    fn stored(group: Group, folders: &[CaseFolder]) -> Result<Self> {
-        let names = folders.iter().map(|folder| folder.name.clone()).collect();
-        let section = Self {
-            group,
+    pub(super) fn error_report(&self, cause: &str) -> ExerciseReport {
+        let mut lines = escape::log(cause).into_iter();
+        let mut failure = Failure::new(lines.next().unwrap_or_default());
+        failure.log.extend(lines);
+        ExerciseReport {
+            max_score: self.points_here(),
+            verdict: Verdict::GraderError,
+            build: Some(failure),
+            ..self.blank_report()
+        }
+    }
+}
+
+impl TestGroup {
+    pub fn new(config: Group, names: Vec<String>) -> Self {
+        Self {
+            points: config.points.into(),
+            config,
             names,
             unavailable: None,
-            cases: Lazy::new(),
+            cases: OnceCell::new(),
+        }
+    }
+
+    fn load(exercise: &Exercise, config: &Group, seed: Option<u64>) -> Result<Self> {
+        let (name, own) = (&config.name, config.clone());
+        let mut group = match config.kind {
+            GroupKind::Cases => Self::stored(own, &CaseFolder::in_group(exercise, config)?)?,
+            GroupKind::Api => Self::new(own, vec![format!("{name}/public-items")]),
+            GroupKind::Generated | GroupKind::Race => Self::new(own, generated_names(config)),
         };
-        section
-            .cases
-            .get(|| folders.iter().map(CaseFolder::read).collect())?;
-        Ok(section)
+        let (is_generated, has_reference) = (config.count.is_some(), exercise.has_reference());
+        if group.names.is_empty() && (!config.hidden || has_reference) {
+            let cause = format!("group `{name}` has no case");
+            return Err(Error::in_file(
+                &exercise.fixtures_folder().join(&**name),
+                None,
+                cause,
+            ));
+        }
+        if is_generated && has_reference && seed.is_none() {
+            let cause = format!("group `{name}` needs a `seed` here");
+            return Err(Error::in_file(
+                &exercise.root.join(COURSE_FILE),
+                None,
+                cause,
+            ));
+        }
+        if group.names.is_empty() || (is_generated && !has_reference) {
+            group.names.clear();
+            group.unavailable = Some("tested when you hand in");
+        }
+        Ok(group)
+    }
+
+    /// Reads the cases now, so that a broken one is found before anything is graded.
+    fn stored(config: Group, folders: &[CaseFolder]) -> Result<Self> {
+        let cases: Vec<Case> = folders
+            .iter()
+            .map(CaseFolder::read)
+            .collect::<Result<_>>()?;
+        let names = cases.iter().map(|case| case.name.clone()).collect();
+        Ok(Self {
+            cases: cases.into(),
+            ..Self::new(config, names)
+        })
     }
 }

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::Builder;
 use super::toolchain::{Tool, fingerprint};
-use super::{Build, Rejection};
 use crate::course::Exercise;
 use crate::course::language::{Commands, Language};
-use crate::model::{CommandLine, Failure, Output, Problem, Verdict};
+use crate::model::{Build, CommandLine, Failure, Output, Problem, Rejection, Verdict};
 use crate::sandbox::Program;
 use crate::sandbox::{Confinement, Job, Trust};
 use crate::submission::Submission;
@@ -78,20 +78,26 @@ impl Recipe {
             readable,
         })
     }
+}
 
-    pub fn key(&self) -> Digest {
+impl Builder for Recipe {
+    fn version(&self) -> Option<String> {
+        None
+    }
+
+    fn key(&self) -> Digest {
         self.key.clone()
     }
 
-    pub fn confinement(&self, trust: Trust) -> Confinement {
+    fn confinement(&self, trust: Trust) -> Confinement {
         Confinement::new(self.readable.clone(), trust)
     }
 
-    pub fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
+    fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
         Program::hosted(in_folder(&self.run, folder), confinement.reading(folder))
     }
 
-    pub fn build(
+    fn build(
         &self,
         submission: &Submission,
         confinement: &Confinement,

@@ -8,7 +8,7 @@ use super::rustc::{FLAGS, Rustc};
 use super::toolchain::Toolchain;
 use crate::course::manifest::Manifest;
 use crate::sandbox::{Confinement, Trust};
-use crate::store;
+use crate::store::Store;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, IoContext, Result};
@@ -80,7 +80,7 @@ impl Libraries {
             .with(&toolchain.version)
             .with(arguments.join(" "))
             .with_files(sources);
-        store::entry("crate", key, |folder| {
+        Store::shared()?.folder("crate", key, |folder| {
             files::write_all(folder, sources)?;
             let arguments = [
                 arguments,

@@ -8,13 +8,12 @@ use std::path::Path;
 use super::libraries::Libraries;
 use super::rustc::{Compilation, Rustc};
 use super::toolchain::Toolchain;
-use super::{Build, Rejection, api};
+use super::{Builder, api};
 use crate::course::Exercise;
 use crate::course::language::{RUST_DRIVER, Rust};
 use crate::course::manifest::Manifest;
-use crate::model::{Failure, Verdict};
-use crate::sandbox::Program;
-use crate::sandbox::{Confinement, Trust};
+use crate::model::{Build, Failure, Rejection, Verdict};
+use crate::sandbox::{Confinement, Program, Trust};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
@@ -25,8 +24,8 @@ use crate::util::{escape, files, text};
 const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];
 
 /// All that building a submission needs from the course.
-pub struct Recipe<'a> {
-    exercise: &'a Exercise,
+pub struct Recipe {
+    exercise: Exercise,
     toolchain: &'static Toolchain,
     crate_name: String,
     flags: Vec<String>,
@@ -39,9 +38,9 @@ enum Stage {
     Driver,
 }
 
-impl<'a> Recipe<'a> {
+impl Recipe {
     pub fn new(
-        exercise: &'a Exercise,
+        exercise: &Exercise,
         rust: &Rust,
         has_driver: bool,
         cancel: &Cancel,
@@ -56,7 +55,7 @@ impl<'a> Recipe<'a> {
             ))
         };
         Ok(Self {
-            exercise,
+            exercise: exercise.clone(),
             toolchain,
             driver: has_driver.then(driver).transpose()?,
             flags: vec![
@@ -67,8 +66,15 @@ impl<'a> Recipe<'a> {
             crate_name: manifest.crate_name,
         })
     }
+}
 
-    pub fn key(&self) -> Digest {
+impl Builder for Recipe {
+    fn version(&self) -> Option<String> {
+        // Every report has it already, as `rustc`.
+        None
+    }
+
+    fn key(&self) -> Digest {
         let key = self
             .driver
             .as_ref()
@@ -79,15 +85,15 @@ impl<'a> Recipe<'a> {
             .with(self.flags.join(" "))
     }
 
-    pub fn confinement(&self, trust: Trust) -> Confinement {
+    fn confinement(&self, trust: Trust) -> Confinement {
         Confinement::new(self.toolchain.folders.clone(), trust)
     }
 
-    pub fn program(folder: &Path, confinement: &Confinement) -> Program {
+    fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
         Program::native(&folder.join(program_name()), confinement.reading(folder))
     }
 
-    pub fn build(
+    fn build(
         &self,
         submission: &Submission,
         confinement: &Confinement,
@@ -102,7 +108,7 @@ impl<'a> Recipe<'a> {
         };
         let (stage, compilation) = match self.compile(submission, &rustc)? {
             Ok(library) => {
-                let extra_public = api::extra_public(self.exercise, submission, &library, cancel)?;
+                let extra_public = api::extra_public(&self.exercise, submission, &library, cancel)?;
                 return Ok(Build {
                     extra_public,
                     ..Build::default()
@@ -114,7 +120,7 @@ impl<'a> Recipe<'a> {
             return Ok(rejection.into());
         }
         if matches!(stage, Stage::Driver)
-            && let Some(failure) = api::mismatch(self.exercise, submission, cancel)?
+            && let Some(failure) = api::mismatch(&self.exercise, submission, cancel)?
         {
             return Ok(Rejection {
                 verdict: Verdict::ApiMismatch,
@@ -133,7 +139,9 @@ impl<'a> Recipe<'a> {
         }
         Ok(rejection(&stage, &compilation, submission).into())
     }
+}
 
+impl Recipe {
     /// The student's own compilation, or the stage that failed with its compilation.
     fn compile(
         &self,
@@ -188,7 +196,7 @@ impl<'a> Recipe<'a> {
             folder: scratch.path(),
             cancel,
         };
-        self.compile(&Submission::starter(self.exercise)?, &rustc)?.map(drop).map_err(|(_, failed)| {
+        self.compile(&Submission::starter(&self.exercise)?, &rustc)?.map(drop).map_err(|(_, failed)| {
             let driver = files::shown(&self.exercise.folder().join(RUST_DRIVER));
             let complaint = failed.complaint().replace("driver/main.rs", &driver);
             Error::new(format!(
@@ -239,7 +247,7 @@ fn rejection(stage: &Stage, compilation: &Compilation, submission: &Submission) 
         advice.push("Your code is built without cargo, from the .rs and .txt files in src/ alone.");
     }
     if errors.len() > 1 {
-        advice.push("This is the first. Mend it and try again: the others may follow from it.");
+        advice.push("This is the first. Fix it and try again: the others may follow from it.");
     }
     let mut log = escape::log(&submission.with_own_paths(&first));
     log.truncate(40);

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::store;
+use once_cell::sync::OnceCell;
+
+use crate::store::Store;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, IoContext, Result};
 use crate::util::files;
-use crate::util::parallel::Lazy;
 
 pub struct Toolchain {
     /// The compiler itself: rustup's stand-in costs 25 ms a call, and reads the home folder.
@@ -22,12 +23,12 @@ pub struct Toolchain {
     pub folders: Vec<PathBuf>,
 }
 
-static TOOLCHAIN: Lazy<Toolchain> = Lazy::new();
+static TOOLCHAIN: OnceCell<Toolchain> = OnceCell::new();
 
 impl Toolchain {
     /// The toolchain that rustup would choose in the course's folder, never in a student's.
     pub fn find(course: &Path) -> Result<&'static Self> {
-        TOOLCHAIN.get(|| {
+        TOOLCHAIN.get_or_try_init(|| {
             let found = files::find_program("rustc").ok_or_else(|| {
                 Error::new("rustc is not on the PATH; install Rust as https://rustup.rs describes")
             })?;
@@ -50,9 +51,7 @@ impl Toolchain {
 
     /// The version of rustc, if anything has needed it.
     pub fn version_used() -> Option<String> {
-        TOOLCHAIN
-            .if_made()
-            .map(|toolchain| toolchain.version.clone())
+        TOOLCHAIN.get().map(|toolchain| toolchain.version.clone())
     }
 }
 
@@ -61,7 +60,7 @@ fn version(rustc: &Path, course: &Path) -> Result<String> {
     let key = Digest::default().with(fingerprint(rustc)?);
     let fill =
         |folder: &Path| files::write(&folder.join("version"), ask(rustc, "--version", course)?);
-    let bytes = files::read(&store::entry("rustc", key, fill)?.join("version"))?;
+    let bytes = files::read(&Store::shared()?.folder("rustc", key, fill)?.join("version"))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 

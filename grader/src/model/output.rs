@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Output {
+pub struct Output<Bytes = Vec<u8>> {
     pub ending: Ending,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
+    pub stdout: Bytes,
+    pub stderr: Bytes,
     pub cpu: Duration,
 }
 
@@ -23,7 +23,17 @@ pub enum Ending {
     TooMuchOutput,
 }
 
-impl Output {
+impl<Bytes> Output<Bytes> {
+    /// The same run with each stream in another form, if all can be converted.
+    pub fn try_map<T>(self, convert: impl Fn(Bytes) -> Option<T>) -> Option<Output<T>> {
+        Some(Output {
+            ending: self.ending,
+            stdout: convert(self.stdout)?,
+            stderr: convert(self.stderr)?,
+            cpu: self.cpu,
+        })
+    }
+
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
     }

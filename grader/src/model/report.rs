@@ -38,6 +38,9 @@ pub struct ExerciseReport {
     /// True under `--case` and `--fixtures`: the score counts cases, and is not a grade.
     pub partial: bool,
     pub language: Option<String>,
+    /// The version of the compiler or interpreter that the work was graded with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub toolchain: Option<String>,
     /// The student's files that were graded.
     pub files: Vec<String>,
     /// The same files, if they passed and are a student's to hand in.
@@ -50,7 +53,7 @@ pub struct ExerciseReport {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub writes_to_stderr: bool,
     pub protections: Option<Protections>,
-    /// Why no case could be run: a missing file, the compiler's complaint, or the grader's fault.
+    /// Why no case could be run: a missing file, the compiler's complaint, or the grader's error.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build: Option<Failure>,
     pub groups: Vec<GroupReport>,

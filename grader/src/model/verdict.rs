@@ -36,6 +36,11 @@ impl Verdict {
         self.is_failure() && self != Self::NotImplemented
     }
 
+    /// Whether a limit cut the run short.
+    pub fn is_limit(self) -> bool {
+        matches!(self, Self::TimedOut | Self::MemoryLimit | Self::OutputLimit)
+    }
+
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Passed => "passed",

@@ -23,7 +23,7 @@ pub struct Bundle {
     /// The scored groups that cannot.
     pub left_out: Vec<String>,
     pub has_reference: bool,
-    /// As a .tar.gz: a second export then leaves no case of the first behind, nor can git mend one.
+    /// As one .tar.gz, so that a second export leaves no old case behind, and git changes no line end.
     pub course: Vec<u8>,
 }
 
@@ -43,10 +43,10 @@ impl Bundle {
         let suite = TestSuite::new(sent.exercise(&exercise.name)?, sent.seed)?;
 
         let (mut points, mut left_out) = (0, Vec::new());
-        for section in suite.sections.iter().filter(|s| s.group.points > 0) {
-            match section.unavailable {
-                None => points += u32::from(section.group.points),
-                Some(_) => left_out.push(section.group.name.to_string()),
+        for group in suite.groups.iter().filter(|group| group.points > 0) {
+            match group.unavailable {
+                None => points += group.points,
+                Some(_) => left_out.push(group.config.name.to_string()),
             }
         }
         if points == 0 {

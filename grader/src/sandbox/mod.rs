@@ -55,6 +55,7 @@ impl<'a> Job<'a> {
     pub fn run(mut self, cancel: &Cancel) -> Result<Output> {
         cancel.check()?;
         let program = PathBuf::from(self.command.get_program());
+        log::debug!("running {:?} under {:?}", self.command, self.limits);
         // Files, not pipes: nobody has to drain them, so the writer's CPU time is its own.
         let outputs = [process::output_file(), process::output_file()];
         let [stdout, stderr] = outputs.map(|file| file.cannot("keep the output of", &program));
@@ -75,6 +76,7 @@ impl<'a> Job<'a> {
             None if cpu > self.limits.cpu() => Ending::OutOfTime,
             None => own_ending,
         };
+        log::debug!("{} ended: {ending:?} after {cpu:?}", program.display());
         let read = |file| contents(file, most).cannot("read the output of", &program);
         Ok(Output {
             ending,

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::process::Command;
 
 use super::{Confinement, Job};
-use crate::model::{CommandLine, Limits, Output};
+use crate::model::{CommandLine, Input, Limits, Output};
 use crate::util::cancel::Cancel;
-use crate::util::error::{Error, Result};
+use crate::util::error::{Error, Result, retry};
 use crate::util::files;
 use crate::util::invocation::quote;
 
@@ -86,10 +86,14 @@ impl Program {
     }
 
     /// Each run has a fresh folder, so that no case can affect another.
-    pub fn run(&self, input: &[u8], limits: Limits, cancel: &Cancel) -> Result<Output> {
+    pub fn run(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
+        retry(|| self.run_once(input, limits, cancel))
+    }
+
+    fn run_once(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
         let scratch = files::scratch()?;
         let path = scratch.path().join(INPUT);
-        files::write(&path, input)?;
+        files::write(&path, &input.stdin)?;
         let (word, confinement) = match &self.kind {
             Kind::Native(confinement) | Kind::Hosted(confinement) => {
                 (INPUT.to_owned(), Some(confinement))

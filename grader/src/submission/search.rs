@@ -7,6 +7,7 @@ use super::likeness::{Likeness, declared};
 use super::tree::{Entry, Tree, extension};
 use crate::course::Exercise;
 use crate::course::language::Language;
+use crate::course::layout::{EXERCISES, SOLUTIONS};
 
 pub struct Search<'a> {
     exercise: &'a Exercise,
@@ -73,7 +74,7 @@ impl<'a> Search<'a> {
         let names = self.own_files.iter().copied();
         let names = names.filter(|name| is_named_for(language, name)).collect();
         let in_project = format!("{}/{}", self.exercise.name, language.main_file());
-        let in_workspace = format!("exercises/{in_project}");
+        let in_workspace = format!("{EXERCISES}/{in_project}");
         let mut names = prefer(names, |name| ends_in(name, &in_workspace));
         // A folder's name rules out the student's other projects, but no second attempt at this one.
         if names.iter().any(|name| ends_in(name, &in_project)) {
@@ -100,16 +101,17 @@ impl<'a> Search<'a> {
 /// All but the files of a driver, of the course's other exercises, and of its references.
 fn own_files<'a>(exercise: &Exercise, tree: &'a Tree) -> Vec<&'a str> {
     let is_other_exercise = |folder: &str| {
-        folder != exercise.name && exercise.root.join("exercises").join(folder).is_dir()
+        folder != exercise.name && exercise.root.join(EXERCISES).join(folder).is_dir()
     };
     let names = tree.files.keys().map(String::as_str);
     let folders: HashSet<&str> = names.clone().flat_map(folders_above).collect();
+    let exercises = format!("{EXERCISES}/");
     let is_foreign = |folder: &str| {
         let (top, own) = (folder_of(folder), file_name(folder));
         let is_beside = |path: &str| folders.contains(&*format!("{top}{path}{}", exercise.name));
         ends_in(folder, "driver/src")
-            || (own == "solutions" && is_beside("exercises/"))
-            || ((ends_in(top, "exercises/") || is_beside("")) && is_other_exercise(own))
+            || (own == SOLUTIONS && is_beside(&exercises))
+            || ((ends_in(top, &exercises) || is_beside("")) && is_other_exercise(own))
     };
     names
         .filter(|name| !folders_above(name).any(is_foreign))

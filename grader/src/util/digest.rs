@@ -1,4 +1,4 @@
-//! Names for contents.
+//! Hashes, which tell whether anything has changed.
 
 use std::fmt::Write;
 
@@ -7,7 +7,7 @@ use sha2::{Digest as _, Sha256};
 use crate::util::files::Files;
 
 /// A SHA-256 of a sequence of parts, in which ("ab", "c") differs from ("a", "bc").
-#[derive(Clone, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Digest(Sha256);
 
 impl Digest {

@@ -1,6 +1,7 @@
 //! What stops the grader itself. A student's failure is never an `Error`: it is a verdict.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, io};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -21,6 +22,13 @@ pub enum Error {
         path: PathBuf,
         source: io::Error,
     },
+    /// The machine failed, not the work or the course: a kill from outside, a full disk.
+    #[error("{0}")]
+    #[expect(dead_code, reason = "the sandbox has yet to tell such failures apart")]
+    Machine(String),
+    /// A student's code was not run, because it could have reached the answers.
+    #[error("{0}")]
+    Unconfined(String),
     #[error("interrupted")]
     Cancelled,
 }
@@ -34,6 +42,18 @@ impl Error {
         let (path, cause) = (path.to_owned(), cause.into());
         Self::File { path, line, cause }
     }
+}
+
+/// Does `work` again if the machine fails under it. Each try must start from nothing.
+pub fn retry<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
+    for pause in [100, 1000].map(Duration::from_millis) {
+        match work() {
+            Err(Error::Machine(cause)) => log::debug!("trying again, because {cause}"),
+            other => return other,
+        }
+        std::thread::sleep(pause);
+    }
+    work()
 }
 
 /// Says what was being done, and to which path, when an I/O call failed.

@@ -1,11 +1,12 @@
 //! File operations whose errors name the path.
 
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use tempfile::TempDir;
+use walkdir::{DirEntry, WalkDir};
 
 pub use super::error::shown;
 use crate::util::error::{IoContext, Result};
@@ -87,18 +88,26 @@ pub fn find_programs(program: &str) -> Vec<PathBuf> {
     candidates.filter(|path| path.is_file()).collect()
 }
 
-/// Every file in `folder` and below, each name starting with `prefix`.
+/// Every file in `folder` and below, each name starting with `prefix`. Dot-files are left out.
 pub fn read_all(folder: &Path, prefix: &str) -> Result<Files> {
+    let is_plain = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
     let mut all = Files::new();
-    for name in list(folder)? {
-        let (path, name) = (folder.join(&name), format!("{prefix}{name}"));
-        if path.is_dir() {
-            all.extend(read_all(&path, &format!("{name}/"))?);
-        } else {
-            all.insert(name, read(&path)?);
+    for entry in walk.into_iter().filter_entry(is_plain) {
+        let entry = entry.map_err(io::Error::from).cannot("read", folder)?;
+        if !entry.file_type().is_dir() {
+            let name = name_in(folder, entry.path());
+            all.insert(format!("{prefix}{name}"), read(entry.path())?);
         }
     }
     Ok(all)
+}
+
+/// The path from `folder` to `path`, with `/` on every system.
+pub fn name_in(folder: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(folder).unwrap_or(path).iter();
+    let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
 }
 
 fn folder_of(path: &Path) -> &Path {

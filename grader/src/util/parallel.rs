@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::thread;
 
 use crate::util::cancel::Cancel;
@@ -64,41 +64,14 @@ pub fn in_order<'a, T: Sync, R: Send>(
 /// The results of `work` on every item, in order.
 pub fn map<'a, T: Sync, R: Send>(
     items: &'a [T],
+    jobs: NonZeroUsize,
     cancel: &Cancel,
     work: impl Fn(&'a T, &Cancel) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
     let mut results = Vec::new();
-    in_order(items, all_cores(), cancel, work, |_, result| {
+    in_order(items, jobs, cancel, work, |_, result| {
         results.push(result);
         Ok(ControlFlow::Continue(()))
     })?;
     Ok(results)
-}
-
-/// A value that is made once, by the first thread to succeed.
-pub struct Lazy<T> {
-    value: OnceLock<T>,
-    making: Mutex<()>,
-}
-
-impl<T> Lazy<T> {
-    pub const fn new() -> Self {
-        Self {
-            value: OnceLock::new(),
-            making: Mutex::new(()),
-        }
-    }
-
-    pub fn if_made(&self) -> Option<&T> {
-        self.value.get()
-    }
-
-    pub fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let _turn = self.making.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(value) = self.value.get() {
-            return Ok(value);
-        }
-        let value = make()?;
-        Ok(self.value.get_or_init(|| value))
-    }
 }

@@ -1,22 +1,20 @@
 //! Undoes what editors and shells do to text files.
 
-/// A saved file as plain bytes: no byte-order mark, UTF-16 decoded, CRLF as LF.
-pub fn decode(bytes: &[u8]) -> Vec<u8> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        unix_line_ends(String::from_utf16_lossy(&units).as_bytes())
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => unix_line_ends(rest),
-    }
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
+/// Any text that a user brings, with CRLF as LF. Without a byte-order mark it is UTF-8, or else
+/// the code page in which Windows saves.
+pub fn decode_to_string(bytes: &[u8]) -> String {
+    let unmarked = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
+    unmarked.decode(bytes).0.replace("\r\n", "\n")
 }
 
-/// Like [`decode`], for a file that must be text: what is not UTF-8 is read as Latin-1.
-pub fn decode_to_string(bytes: &[u8]) -> String {
-    String::from_utf8(decode(bytes))
-        .unwrap_or_else(|error| error.into_bytes().into_iter().map(char::from).collect())
+/// Like [`decode_to_string`], for a fixture: bytes that are not UTF-8 may be what it tests.
+pub fn decode(bytes: &[u8]) -> Vec<u8> {
+    match Encoding::for_bom(bytes) {
+        Some((encoding, _)) if encoding != UTF_8 => decode_to_string(bytes).into_bytes(),
+        mark => unix_line_ends(&bytes[mark.map_or(0, |(_, length)| length)..]),
+    }
 }
 
 pub fn unix_line_ends(bytes: &[u8]) -> Vec<u8> {
@@ -53,6 +51,6 @@ mod tests {
         );
         assert_eq!(decode(b"\xFF\xFE\xE4\0\r\0\n\0"), "ä\n".as_bytes());
         assert_eq!(decode(b"\xFE\xFF\0\xE4\0\n"), "ä\n".as_bytes());
-        assert_eq!(decode_to_string(b"\xE4\r\n"), "ä\n");
+        assert_eq!(decode_to_string(b"\xE4\x80\r\n"), "ä€\n");
     }
 }

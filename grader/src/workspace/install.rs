@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{STATE, back_up};
 use crate::course::copy::in_students_place;
+use crate::course::layout::{EXERCISES, FIXTURES};
 use crate::model::Audience;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, IoContext, Result};
@@ -109,7 +110,7 @@ impl Record {
             }
             if written != Some(&now) {
                 // A student is graded by the course's fixtures and driver, whatever their own say.
-                let is_graded_by = name.starts_with("fixtures/") || name.starts_with("exercises/");
+                let is_graded_by = matches!(name.split_once('/'), Some((FIXTURES | EXERCISES, _)));
                 if written.is_none() || self.edition == Audience::Instructor || !is_graded_by {
                     changes
                         .kept

@@ -2,6 +2,7 @@
 
 pub mod install;
 pub mod progress;
+pub mod reset;
 
 use std::path::{Path, PathBuf};
 

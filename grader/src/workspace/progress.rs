@@ -8,8 +8,7 @@ use std::fs;
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Course, Exercise};
-use crate::engine::{Observer, Options, TestSuite};
-use crate::language::{Subject, Work};
+use crate::engine::{Grader, Listener, Options, TestSuite, Work, this_grader};
 use crate::model::{Audience, ExerciseReport, Hints, Verdict};
 use crate::submission::{Found, Submission};
 use crate::util::cancel::Cancel;
@@ -36,6 +35,10 @@ struct Notes {
 pub struct Standing {
     /// Of the work and the course that gave this score.
     digest: String,
+    /// Which grader gave it. Only a pass is believed of another, which may have blamed the work for
+    /// the machine.
+    #[serde(default)]
+    grader: String,
     pub score: u32,
     pub max_score: u32,
     pub verdict: Verdict,
@@ -66,6 +69,9 @@ impl<'a> Progress<'a> {
             .standings
             .remove(&exercise.name)
             .filter(|standing| standing.digest == digest)
+            .filter(|standing| {
+                standing.verdict == Verdict::Passed || standing.grader == this_grader()
+            })
     }
 
     pub fn is_done(&self, exercise: &Exercise) -> bool {
@@ -91,14 +97,14 @@ impl<'a> Progress<'a> {
         &self,
         exercise: &Exercise,
         work: Found,
-        observer: &mut dyn Observer,
+        listener: &mut dyn Listener,
         cancel: &Cancel,
     ) -> Result<ExerciseReport> {
         let suite = TestSuite::new(exercise.clone(), self.course.seed)?;
-        let subject = Work::new(exercise, work);
-        let mut report = suite.grade(&subject, Options::default(), observer, cancel)?;
-        if let Some(work) = subject.submission() {
-            self.note(work, &report);
+        let (grader, work) = (Grader::new(suite, Options::default()), Work::Source(work));
+        let mut report = grader.grade(&work, listener, cancel)?.report;
+        if let Some(own) = work.submission() {
+            self.note(own, &report);
         }
         report.mark_for_hand_in();
         report.hide_from(Audience::Student);
@@ -111,6 +117,7 @@ impl<'a> Progress<'a> {
         };
         let standing = Standing {
             digest: self.digest(work),
+            grader: this_grader(),
             score,
             max_score: report.max_score,
             verdict: report.verdict,

@@ -1,4 +1,4 @@
-//! Compares two outputs byte for byte, and draws the first place where they differ.
+//! Draws the first place where two outputs differ.
 
 mod describe;
 mod line_pair;
@@ -8,8 +8,7 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use self::line_pair::LinePair;
-use crate::course::config::{Replacement, masked};
-use crate::model::{Difference, Row, RowKind};
+use crate::model::{Difference, Failure, Row, RowKind};
 use crate::util::{escape, text};
 
 /// How many lines stand before the first difference, and at most on each side of it.
@@ -18,18 +17,8 @@ const MAX_ROWS: usize = 3;
 /// How far to look for where the outputs agree again.
 const LOOKAHEAD: usize = 60;
 
-pub struct Mismatch {
-    pub summary: String,
-    pub difference: Difference,
-}
-
-/// An output as it is compared: CRLF as LF, and then the masks. Nothing else is forgiven.
-pub fn comparable(output: &[u8], masks: &[Replacement]) -> Vec<u8> {
-    masked(&text::unix_line_ends(output), masks)
-}
-
-/// None if the two are equal.
-pub fn compare(expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+/// The summary and the difference. None if the two are equal.
+pub fn first_difference(expected: &[u8], actual: &[u8]) -> Option<Failure> {
     if expected == actual {
         return None;
     }
@@ -89,13 +78,10 @@ pub fn compare(expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
         None => format!("a line too many: {}", quoted(got[0])),
     };
     let column = first.map_or(0, |pair| pair.common_start) + 1;
-    Some(Mismatch {
-        summary,
-        difference: Difference {
-            line: same + 1,
-            column,
-            rows,
-        },
+    let line = same + 1;
+    Some(Failure {
+        difference: Some(Difference { line, column, rows }),
+        ..Failure::new(summary)
     })
 }
 
@@ -209,9 +195,9 @@ mod tests {
         #[test]
         fn unequal_outputs_are_never_drawn_alike(head in output(), a in output(), b in output(), tail in output()) {
             let [a, b] = [a, b].map(|middle| [&head[..], &middle, &tail].concat());
-            let mismatch = compare(&a, &b);
+            let mismatch = first_difference(&a, &b);
             prop_assert_eq!(mismatch.is_some(), a != b);
-            if let Some(Mismatch { difference, summary }) = mismatch {
+            if let Some(Failure { difference: Some(difference), summary, .. }) = mismatch {
                 prop_assert_ne!(seen(&difference, RowKind::Expected), seen(&difference, RowKind::Actual));
                 let mut texts = difference.rows.iter().map(|row| &row.text).chain([&summary]);
                 prop_assert!(!texts.any(|text| text.contains(char::is_control)));
@@ -222,7 +208,7 @@ mod tests {
         fn equal_outputs_never_fail_whatever_their_line_ends(output in output()) {
             let unix: Vec<u8> = output.into_iter().filter(|&byte| byte != b'\r').collect();
             let windows = unix.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
-            prop_assert!(compare(&comparable(&unix, &[]), &comparable(&windows, &[])).is_none());
+            prop_assert!(crate::check::Checker::new(&[], &[]).check(&unix, &windows).is_none());
         }
     }
 
@@ -276,7 +262,7 @@ mod tests {
             ("a\n", "", r#"nothing was printed; expected "a""#),
         ] {
             assert_eq!(
-                compare(expected.as_bytes(), actual.as_bytes())
+                first_difference(expected.as_bytes(), actual.as_bytes())
                     .unwrap()
                     .summary,
                 summary

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{HandIn, Item, Person};
 use crate::course::Exercise;
 use crate::course::language::Language;
+use crate::course::layout::EXERCISES;
 use crate::submission::tree::{extension, is_archive, is_passed_over, may_be_source};
 
 pub fn fits(item: &Item, exercise: &Exercise) -> bool {
@@ -35,7 +36,7 @@ pub fn is_one_submission(items: &[Item], exercise: &Exercise) -> bool {
 fn starts_a_project(name: &str, exercise: &Exercise) -> bool {
     let main_files = exercise.languages.iter().map(Language::main_file);
     let mut parts = main_files.flat_map(|file| file.split('/'));
-    parts.any(|part| part == name) || ["src", "exercises", "Cargo.toml"].contains(&name)
+    parts.any(|part| part == name) || ["src", EXERCISES, "Cargo.toml"].contains(&name)
 }
 
 /// ann/ and ann.zip are both Ann's.

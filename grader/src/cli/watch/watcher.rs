@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::screen::{Screen, Shown};
 use super::terminal::{self, Terminal};
 use crate::course::Exercise;
-use crate::engine::Observer;
+use crate::engine::Listener;
 use crate::model::CaseReport;
 use crate::render::hint::hint;
 use crate::submission::Found;
@@ -192,7 +192,7 @@ impl Reporter {
     }
 }
 
-impl Observer for Reporter {
+impl Listener for Reporter {
     fn first_failure(&mut self, case: &CaseReport) {
         self.send(Shown::FirstFailure(Box::new(case.clone())));
     }

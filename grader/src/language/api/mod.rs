@@ -8,7 +8,7 @@ use std::process::Command;
 use self::survey::{Item, Sources, survey};
 use super::rustc::{Compilation, Span};
 use crate::course::Exercise;
-use crate::model::{Failure, GroupKind, Problem};
+use crate::model::{Failure, Problem};
 use crate::sandbox::Job;
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
@@ -32,11 +32,7 @@ pub fn extra_public(
     library: &Compilation,
     cancel: &Cancel,
 ) -> Result<Vec<Problem>> {
-    if exercise
-        .groups
-        .iter()
-        .all(|group| group.kind != GroupKind::Api)
-    {
+    if !exercise.has_api_group() {
         return Ok(Vec::new());
     }
     let required = required(exercise)?;

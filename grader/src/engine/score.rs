@@ -1,0 +1,218 @@
+//! Turns observations into points. Nothing here runs anything.
+
+use super::suite::TestGroup;
+use crate::course::config::Group;
+use crate::model::{
+    CaseReport, ExerciseReport, GroupKind, GroupReport, GroupRun, Observation, Verdict,
+};
+use crate::util::escape;
+
+/// What decides, besides the earlier groups' scores, whether a group is run.
+#[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
+pub struct Circumstances {
+    /// Whether the user chose the cases. Then none waits for another.
+    pub is_partial: bool,
+    pub run_optional: bool,
+    pub has_api: bool,
+    pub is_built: bool,
+}
+
+/// The verdict and the reason, if `group` is not to be run.
+pub fn blocker(
+    group: &TestGroup,
+    earlier: &[GroupReport],
+    given: Circumstances,
+) -> Option<(Verdict, String)> {
+    let config = &group.config;
+    let earned_nothing = |need: &&GroupReport| {
+        let is_needed = config.needs.contains(&need.name) && need.verdict != Verdict::NotRun;
+        is_needed && need.score == 0 && need.verdict != Verdict::Passed
+    };
+    let has_full_marks = earlier.iter().all(|group| group.score == group.max_score);
+    let not_run = |reason: &str| Some((Verdict::NotRun, reason.to_owned()));
+    if let Some(reason) = group.unavailable {
+        not_run(reason)
+    } else if config.kind == GroupKind::Api && !given.has_api {
+        not_run("cannot be tested on this kind of work")
+    } else if config.optional && !given.is_partial && !given.run_optional {
+        not_run(&format!("optional; `--case {}` runs it", config.name))
+    } else if config.kind == GroupKind::Race && !given.is_partial && !has_full_marks {
+        not_run("runs once you have full marks")
+    } else if !given.is_built {
+        Some((Verdict::Skipped, "nothing was built".to_owned()))
+    } else {
+        let need = earlier
+            .iter()
+            .find(earned_nothing)
+            .filter(|_| !given.is_partial)?;
+        Some((
+            Verdict::Skipped,
+            format!("waits for points in `{}`", need.name),
+        ))
+    }
+}
+
+/// A group earns its share of passed cases, rounded down.
+pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
+    let verdicts = run.cases.iter().map(Observation::verdict);
+    let passed = verdicts
+        .clone()
+        .filter(|&one| one == Verdict::Passed)
+        .count();
+    let share = (group.points as usize * passed).checked_div(group.names.len());
+    let (verdict, reason) = run.blocked.clone().unzip();
+    let verdict = verdict.unwrap_or_else(|| overall(verdicts));
+    GroupReport {
+        name: group.config.name.to_string(),
+        kind: group.config.kind,
+        score: share.and_then(|share| share.try_into().ok()).unwrap_or(0),
+        max_score: if verdict == Verdict::NotRun {
+            0
+        } else {
+            group.points
+        },
+        points: group.points,
+        verdict,
+        hidden: group.config.hidden,
+        optional: group.config.optional,
+        reason,
+    }
+}
+
+pub fn case(group: &Group, seen: &Observation) -> CaseReport {
+    CaseReport {
+        name: escape::text(&seen.case),
+        group: group.name.to_string(),
+        verdict: seen.verdict(),
+        failure: seen.failure.clone(),
+    }
+}
+
+/// Fills in a blank `report` from the run of each of `groups`.
+pub fn report(
+    mut report: ExerciseReport,
+    groups: &[TestGroup],
+    runs: &[GroupRun],
+) -> ExerciseReport {
+    for (own, run) in groups.iter().zip(runs) {
+        // A case that was not reached shares its group's verdict, or was cut off by time-outs.
+        let rest = run
+            .blocked
+            .as_ref()
+            .map_or(Verdict::Skipped, |(verdict, _)| *verdict);
+        let unreached = own.names[run.cases.len()..].iter();
+        let unreached: Vec<_> = unreached
+            .map(|name| Observation::new(name, rest, None))
+            .collect();
+        let cases = run.cases.iter().chain(&unreached);
+        report
+            .cases
+            .extend(cases.map(|seen| case(&own.config, seen)));
+        report.groups.push(group(own, run));
+        report.race = run.race.or(report.race);
+        let is_noisy =
+            |seen: &Observation| seen.wrote_to_stderr && seen.verdict() == Verdict::Passed;
+        report.writes_to_stderr |= !own.config.hidden && run.cases.iter().any(is_noisy);
+    }
+    let groups = report.groups.iter();
+    report.score = Some(groups.clone().map(|group| group.score).sum());
+    report.max_score = groups.clone().map(|group| group.max_score).sum();
+    let counted = groups.filter(|group| report.partial || group.kind != GroupKind::Race);
+    report.verdict = overall(counted.map(|group| group.verdict));
+    report
+}
+
+/// The first failure among `verdicts`; without one, whether anything was skipped, or run at all.
+fn overall(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
+    let rank = |verdict: &Verdict| match verdict {
+        Verdict::NotRun => 3,
+        Verdict::Passed => 2,
+        Verdict::Skipped => 1,
+        _ => 0,
+    };
+    verdicts.min_by_key(rank).unwrap_or(Verdict::NotRun)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const USUAL: Circumstances = Circumstances {
+        is_partial: false,
+        run_optional: false,
+        has_api: true,
+        is_built: true,
+    };
+
+    /// A group of four cases. In `seen`, `.` passes, `t` times out and any other letter is wrong.
+    fn ran(settings: &str, seen: &str) -> (TestGroup, GroupRun) {
+        let names = (0..4).map(|number| number.to_string()).collect();
+        let observation = |letter| match letter {
+            '.' => Observation::new("", Verdict::Passed, None),
+            't' => Observation::new("", Verdict::TimedOut, None),
+            _ => Observation::new("", Verdict::WrongOutput, None),
+        };
+        let run = GroupRun {
+            cases: seen.chars().map(observation).collect(),
+            ..GroupRun::default()
+        };
+        (
+            TestGroup::new(toml::from_str(settings).unwrap(), names),
+            run,
+        )
+    }
+
+    #[test]
+    fn a_group_earns_its_share_rounded_down_and_has_its_first_failure_as_verdict() {
+        for (seen, score, verdict) in [
+            ("....", 10, Verdict::Passed),
+            ("...x", 7, Verdict::WrongOutput),
+            (".tx.", 5, Verdict::TimedOut),
+            (".tt", 2, Verdict::TimedOut),
+        ] {
+            let (own, run) = ran("name = 'a'\npoints = 10", seen);
+            let scored = group(&own, &run);
+            assert_eq!((scored.score, scored.verdict), (score, verdict), "{seen}");
+        }
+    }
+
+    #[test]
+    fn a_group_waits_only_for_a_need_that_earned_nothing() {
+        let (later, _) = ran("name = 'b'\nneeds = ['a']", "");
+        let verdict = |seen, given| {
+            let (own, run) = ran("name = 'a'\npoints = 10", seen);
+            blocker(&later, &[group(&own, &run)], given).map(|(verdict, _)| verdict)
+        };
+        assert_eq!(verdict("xxx.", USUAL), None);
+        assert_eq!(verdict("xxxx", USUAL), Some(Verdict::Skipped));
+        assert_eq!(
+            verdict(
+                "xxxx",
+                Circumstances {
+                    is_partial: true,
+                    ..USUAL
+                }
+            ),
+            None
+        );
+    }
+
+    #[test]
+    fn neither_a_race_nor_a_group_that_is_not_run_counts_against_the_work() {
+        let (mut groups, mut runs): (Vec<_>, Vec<_>) = [
+            ran("name = 'a'\npoints = 60", "...."),
+            ran("name = 'b'\npoints = 40", ""),
+            ran("name = 'c'\nkind = 'race'", ".x"),
+        ]
+        .into_iter()
+        .unzip();
+        groups[1].unavailable = Some("elsewhere");
+        runs[1].blocked = blocker(&groups[1], &[], USUAL);
+        let report = report(ExerciseReport::default(), &groups, &runs);
+        assert_eq!((report.score, report.max_score), (Some(60), 60));
+        assert_eq!(report.verdict, Verdict::Passed);
+        assert_eq!(report.cases[4].verdict, Verdict::NotRun);
+        assert_eq!(report.cases[11].verdict, Verdict::Skipped);
+    }
+}

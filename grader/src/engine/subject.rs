@@ -1,0 +1,218 @@
+//! The program under test. It is built and run only for what the store does not already hold.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{env, fs};
+
+use once_cell::sync::OnceCell;
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use super::{Grader, Tools};
+use crate::model::{Build, ExerciseReport, Input, Limits, Output, Protections, Rejection, Verdict};
+use crate::sandbox::{Program, Trust};
+use crate::store::Store;
+use crate::submission::{Found, Submission};
+use crate::util::cancel::Cancel;
+use crate::util::digest::Digest;
+use crate::util::error::{Error, Result, retry};
+use crate::util::{escape, files};
+
+/// A run that printed more is not kept: a class of endless loops would fill the disk.
+const MAX_KEPT_OUTPUT: usize = 256 << 10;
+
+/// What is to be graded.
+pub enum Work {
+    /// Source code, or the reason why none was found.
+    Source(Found),
+    /// A program that is ready to run, with its source if that is the course's own.
+    Built(Program, Option<Submission>),
+}
+
+impl Work {
+    pub fn submission(&self) -> Option<&Submission> {
+        match self {
+            Self::Source(found) => found.as_ref().ok(),
+            Self::Built(_, source) => source.as_ref(),
+        }
+    }
+}
+
+pub struct Subject<'a> {
+    work: &'a Work,
+    /// None unless there is source to build.
+    tools: Option<&'a Tools>,
+    /// With a key that changes with all that the build depends on.
+    store: Option<(&'a Store, Digest)>,
+    known: Mutex<Known>,
+    built: OnceCell<(Build, Program, TempDir)>,
+}
+
+/// What the store holds about one program.
+#[derive(Default, Serialize, Deserialize)]
+struct Known {
+    build: Option<Build>,
+    /// By input and limits, with a digest for each stream: most of a class prints the same.
+    runs: BTreeMap<String, Output<String>>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(grader: &'a Grader, work: &'a Work, cancel: &Cancel) -> Result<Self> {
+        let (mut tools, mut store) = (None, None);
+        if let Work::Source(Ok(code)) = work {
+            let own = *tools.insert(grader.tools(&code.language, cancel)?);
+            store = grader.options.store.as_ref().map(|(store, _)| {
+                // The starter and an `api` group decide what a build says about public items.
+                let exercise = &grader.suite.exercise;
+                let starter = Submission::starter(exercise).map(|starter| starter.files);
+                let about = (code.language.name(), &code.paths, exercise.has_api_group());
+                let key = own.builder.key().with(this_grader());
+                let key = key.with(format!("{about:?} {:?}", own.protections));
+                (
+                    store,
+                    key.with_files(&starter.unwrap_or_default())
+                        .with_files(&code.files),
+                )
+            });
+        }
+        let known = store
+            .as_ref()
+            .and_then(|(store, key)| store.load("runs", key.clone()));
+        Ok(Self {
+            work,
+            tools,
+            store,
+            known: Mutex::new(known.unwrap_or_default()),
+            built: OnceCell::new(),
+        })
+    }
+
+    pub fn submission(&self) -> Option<&'a Submission> {
+        self.work.submission()
+    }
+
+    /// Changes with all that a report says of the work. None if nothing is stored for it.
+    pub fn key(&self) -> Option<Digest> {
+        let (_, key) = self.store.as_ref()?;
+        Some(key.clone().with(self.submission()?.passed_over.join("\n")))
+    }
+
+    /// Whether the rule about public items can be tested.
+    pub fn has_api(&self) -> bool {
+        match self.work {
+            Work::Source(found) => found.iter().all(|code| code.language.has_api()),
+            Work::Built(..) => false,
+        }
+    }
+
+    /// A case's `limits`, with the allowance of the work's language.
+    pub fn limits(&self, limits: Limits) -> Limits {
+        self.submission()
+            .map_or(limits, |code| code.language.limits(limits))
+    }
+
+    pub fn build(&self, cancel: &Cancel) -> Result<Build> {
+        let known = self.known().build.clone();
+        let build = match (self.work, known) {
+            (Work::Built(..), _) => Build::default(),
+            (Work::Source(Err(failure)), _) => {
+                let (verdict, failure) = (Verdict::MissingFile, (**failure).clone());
+                Rejection { verdict, failure }.into()
+            }
+            (_, Some(build)) => build,
+            (_, None) => self.built(cancel)?.0.clone(),
+        };
+        Ok(self.known().build.insert(build).clone())
+    }
+
+    pub fn run(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
+        let Some((store, _)) = self.store else {
+            return self.run_afresh(input, limits, cancel);
+        };
+        let key = input.digest().with(format!("{limits:?}")).finish();
+        let stored = self.known().runs.get(&key).cloned();
+        if let Some(output) = stored.and_then(|run| run.try_map(|digest| recall(store, &digest))) {
+            return Ok(output);
+        }
+        let output = self.run_afresh(input, limits, cancel)?;
+        let kept = output.clone().try_map(|bytes| keep(store, &bytes));
+        self.known().runs.extend(kept.map(|run| (key, run)));
+        Ok(output)
+    }
+
+    /// For a run whose time matters, or that must not be an echo of an earlier one.
+    pub fn run_afresh(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
+        let program = match self.work {
+            Work::Built(program, _) => program,
+            Work::Source(_) => match self.built(cancel)? {
+                (build, program, _) if build.rejection.is_none() => program,
+                _ => return Err(Error::new("the work built once, and now does not")),
+            },
+        };
+        program.run(input, self.limits(limits), cancel)
+    }
+
+    /// Stores the build and the runs, so that a corrected output.txt runs nothing.
+    pub fn save(&self) {
+        if let Some((store, key)) = &self.store {
+            store.save("runs", key.clone(), &*self.known());
+        }
+    }
+
+    /// Adds to `report` what was graded, and under which protections.
+    pub fn describe(&self, report: &mut ExerciseReport) {
+        report.protections = match self.work {
+            Work::Built(..) => Some(Protections::limits_only()),
+            Work::Source(_) => self.tools.map(|tools| tools.protections),
+        };
+        report.toolchain = self.tools.and_then(|tools| tools.builder.version());
+        if let Some(code) = self.submission() {
+            report.language = Some(code.language.name().to_owned());
+            report.files = code.paths.values().map(escape::text).collect();
+            report.passed_over.clone_from(&code.passed_over);
+        }
+    }
+
+    fn built(&self, cancel: &Cancel) -> Result<&(Build, Program, TempDir)> {
+        let source = self.tools.zip(self.submission());
+        let (tools, code) = source.ok_or_else(|| Error::new("there is nothing to build"))?;
+        let (builder, confinement) = (&tools.builder, tools.builder.confinement(Trust::Student));
+        let build = || {
+            let scratch = files::scratch()?;
+            let build = builder.build(code, &confinement, scratch.path(), cancel)?;
+            Ok((
+                build,
+                builder.program(scratch.path(), &confinement),
+                scratch,
+            ))
+        };
+        self.built.get_or_try_init(|| retry(build))
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn keep(store: &Store, bytes: &[u8]) -> Option<String> {
+    if bytes.is_empty() {
+        return Some(String::new());
+    }
+    let digest = (bytes.len() <= MAX_KEPT_OUTPUT).then(|| Digest::of(bytes))?;
+    store.put("output", Digest::default().with(&digest), bytes);
+    Some(digest)
+}
+
+fn recall(store: &Store, digest: &str) -> Option<Vec<u8>> {
+    match digest {
+        "" => Some(Vec::new()),
+        _ => store.get("output", Digest::default().with(digest)),
+    }
+}
+
+/// Changes with each build of the grader, since two builds of one version may judge differently.
+pub fn this_grader() -> String {
+    let about = env::current_exe().and_then(fs::metadata).ok();
+    let about = about.map(|about| (about.len(), about.modified().ok()));
+    format!("{} {about:?}", env!("CARGO_PKG_VERSION"))
+}

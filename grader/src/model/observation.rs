@@ -1,0 +1,86 @@
+//! What the work did. Scores, diagnoses and clusters are all worked out from this.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Failure, Problem, Race, Verdict};
+
+/// What building found out.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Build {
+    pub rejection: Option<Rejection>,
+    /// What is public, and should not be.
+    pub extra_public: Vec<Problem>,
+}
+
+/// Why there is no program to run.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Rejection {
+    pub verdict: Verdict,
+    pub failure: Failure,
+}
+
+impl From<Rejection> for Build {
+    fn from(rejection: Rejection) -> Self {
+        Self {
+            rejection: Some(rejection),
+            ..Self::default()
+        }
+    }
+}
+
+/// What a program did on a case.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Behaviour {
+    pub verdict: Verdict,
+    /// A digest of the output, as it was compared; empty if a limit cut the output short.
+    pub printed: String,
+}
+
+/// One case that was run.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Observation {
+    pub case: String,
+    pub behaviour: Behaviour,
+    pub failure: Option<Failure>,
+    pub cpu: Duration,
+    pub wrote_to_stderr: bool,
+}
+
+/// What was seen of one group.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct GroupRun {
+    /// The verdict of a group that was not started, and the reason.
+    pub blocked: Option<(Verdict, String)>,
+    /// In order. Time-outs, or a wrong answer in a race, may have cut the list short.
+    pub cases: Vec<Observation>,
+    pub race: Option<Race>,
+}
+
+/// By the case's name.
+pub type Behaviours = BTreeMap<String, Behaviour>;
+
+impl Observation {
+    pub fn new(case: &str, verdict: Verdict, failure: Option<Failure>) -> Self {
+        let printed = String::new();
+        Self {
+            case: case.to_owned(),
+            behaviour: Behaviour { verdict, printed },
+            failure,
+            cpu: Duration::ZERO,
+            wrote_to_stderr: false,
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.behaviour.verdict
+    }
+}
+
+pub fn behaviours(runs: &[GroupRun]) -> Behaviours {
+    let cases = runs.iter().flat_map(|run| &run.cases);
+    let entries = cases.map(|seen| (seen.case.clone(), seen.behaviour.clone()));
+    entries.collect()
+}
