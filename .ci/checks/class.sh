@@ -4,7 +4,7 @@ set -euo pipefail
 source .ci/lib.sh
 
 need chromium fonts-dejavu-core
-cargo test --locked --workspace --test class -- --ignored browser
+cargo test --locked --workspace --test cli -- --ignored browser
 
 need slurmctld slurmd slurm-client munge iproute2
-as_root "$(test_program class)" --ignored slurm
+as_root "$(test_program cli)" --ignored slurm

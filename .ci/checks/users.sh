@@ -11,26 +11,21 @@ mkdir "$open/rust" "$open/checkout" "$open/bin"
 sysroot=$(rustc --print sysroot)
 cp -rL "$sysroot/bin" "$sysroot/lib" "$open/rust"
 git ls-files -z | xargs -0 cp --parents --target-directory "$open/checkout"
-for test in class confinement platforms; do
-    cp "$(test_program "$test")" "$open/bin/$test"
-done
+cp "$(test_program cli)" "$open/bin/tests"
 cp target/debug/grader "$open/bin"
 chmod -R a+rX "$open"
 
-# Arguments: the user, a test program, and its arguments.
+# Arguments: the user, and the tests to run.
 test_as() {
-    local user=$1 program=$open/bin/$2 home=$open/home-$1
+    local user=$1 home=$open/home-$1
     echo "As $*"
-    shift 2
+    shift
     as_root install -d -m 700 -o "$user" "$home"
     as_root setpriv --reuid="$user" --regid="$(id -g "$user")" --clear-groups \
         env -i -C "$home" "HOME=$home" "PATH=$open/rust/bin:/usr/bin:/bin" \
         "CARGO_BIN_EXE_grader=$open/bin/grader" "CARGO_TARGET_TMPDIR=$home" \
-        "CARGO_MANIFEST_DIR=$open/checkout/grader" "$program" --quiet "$@"
+        "CARGO_MANIFEST_DIR=$open/checkout/grader" "$open/bin/tests" --quiet "$@"
 }
 
-test_as nobody class
-test_as nobody confinement
-test_as nobody platforms isolation
-test_as root confinement
-test_as root platforms isolation
+test_as nobody class:: confinement:: platforms::isolation::
+test_as root confinement:: platforms::isolation::

@@ -1,22 +1,23 @@
-//! Runs the grader as a user would, on this repository's course or on a scratch one.
+//! Runs the grader as a user would. Most tests start from a [`Scratch`] course.
 
-#![allow(dead_code, unused_imports, reason = "each test file uses a part")]
+#![allow(dead_code, unused_imports, reason = "each test program uses a part")]
 
-mod bench;
+pub mod archive;
+pub mod double;
 #[cfg(target_os = "linux")]
 pub mod landlock;
+mod scratch;
+pub mod tally;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
+use assert_cmd::assert::Assert;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub use self::bench::Bench;
-
-/// A right solution of `sudoku`.
-pub const PLAIN: &str = include_str!("../submissions/sudoku/plain.rs");
+pub use self::scratch::Scratch;
 
 /// A path that cargo gave the build, unless .ci/checks/users.sh has moved it for another user.
 macro_rules! built {
@@ -70,6 +71,17 @@ pub fn stdout(command: &mut Command) -> String {
     String::from_utf8(command.output().unwrap().stdout).unwrap()
 }
 
+/// Standard output, and then standard error.
+pub fn printed(assert: &Assert) -> String {
+    let output = assert.get_output();
+    String::from_utf8([&output.stdout[..], &output.stderr].concat()).unwrap()
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}
+
 /// The first exercise of the JSON report that `command`, a `check`, gives.
 pub fn report(command: &mut Command) -> Value {
     let output = command.args(["--format", "json"]).output().unwrap();
@@ -78,11 +90,18 @@ pub fn report(command: &mut Command) -> Value {
     report["exercises"][0].take()
 }
 
-/// Grades `source` as the one file of a submission to `exercise`.
+/// Grades `source` as the one file of a submission to an `exercise` of this repository's course.
 pub fn grade(exercise: &str, source: &str) -> Value {
+    grade_cases(exercise, source, &[])
+}
+
+/// The same, on only the cases that `patterns` pick, if there are any.
+pub fn grade_cases(exercise: &str, source: &str, patterns: &[&str]) -> Value {
     let folder = TempDir::new().unwrap();
-    let file = write(folder.path(), "lib.rs", source);
-    report(grader().args(["check", exercise, "--submission"]).arg(file))
+    let mut check = grader();
+    check.args(["check", exercise, "--submission"]);
+    check.arg(write(folder.path(), "lib.rs", source));
+    report(check.args(patterns.iter().flat_map(|pattern| ["--case", pattern])))
 }
 
 /// The names of the groups that lost points.
@@ -90,6 +109,14 @@ pub fn groups_that_lost(report: &Value) -> Vec<&str> {
     let groups = report["groups"].as_array().unwrap().iter();
     let lost = groups.filter(|group| group["score"] != group["max_score"]);
     lost.map(|group| group["name"].as_str().unwrap()).collect()
+}
+
+/// The verdict of each case.
+pub fn verdicts(report: &Value) -> Vec<&str> {
+    let cases = report["cases"].as_array().unwrap().iter();
+    cases
+        .map(|case| case["verdict"].as_str().unwrap())
+        .collect()
 }
 
 pub fn mistakes(report: &Value) -> Vec<&str> {
@@ -148,26 +175,6 @@ pub fn copy_folder(from: &Path, to: &Path) {
             fs::read(&file).unwrap(),
         );
     }
-}
-
-/// A scratch course with the `sudoku` exercise alone, and its starter in the student's place.
-pub fn sudoku_course() -> TempDir {
-    let course = TempDir::new().unwrap();
-    for folder in [
-        "exercises/support",
-        "exercises/sudoku",
-        "solutions/support",
-        "solutions/sudoku",
-        "fixtures/sudoku",
-    ] {
-        copy_folder(&root().join(folder), &course.path().join(folder));
-    }
-    let exercise = course.path().join("exercises/sudoku");
-    copy_folder(&exercise.join(".starter"), &exercise);
-    let settings =
-        "version = 1\ntitle = \"Test course\"\nexercises = [\"sudoku\"]\nseed = 20060403\n";
-    write(course.path(), "fixtures/course.toml", settings);
-    course
 }
 
 /// A text report without its last line, which names the course's digest and rustc's version.

@@ -1,0 +1,124 @@
+//! What a download or a roster leaves in doubt is told to the instructor, and nobody is lost to it.
+
+use super::scene::Scene;
+use crate::common::assert_has;
+use crate::common::double::{RIGHT, SMALL_ONLY, WRONG};
+
+/// A Gradescope export, with a submission for each `(sid, email, answer)`.
+fn gradescope(people: &[(&str, &str, &str)]) -> Scene {
+    let scene = Scene::new();
+    let entry = |((id, email, answer), number): (&(&str, &str, &str), u32)| {
+        scene.write(&format!("in/submission_{number}/answer.sh"), answer);
+        format!(
+            "submission_{number}:\n  :submitters:\n  - :sid: '{id}'\n    :email: {email}\n  \
+            :created_at: 2026-03-01 23:59:59.900000000 Z\n"
+        )
+    };
+    let metadata: String = people.iter().zip(1..).map(entry).collect();
+    scene.write("in/submission_metadata.yml", metadata);
+    scene
+}
+
+#[test]
+fn people_who_typed_the_same_student_id_go_by_their_emails() {
+    let scene = gradescope(&[
+        ("0", "ann@example.org", RIGHT),
+        ("0", "bo@example.org", WRONG),
+        ("33", "cy@example.org", SMALL_ONLY),
+    ]);
+    scene.grade("");
+    assert_eq!(
+        scene.grades("id score"),
+        ["33 | 60", "ann@example.org | 100", "bo@example.org | 0"]
+    );
+}
+
+#[test]
+fn a_roster_finds_gradescopes_people_by_email() {
+    let scene = gradescope(&[
+        ("11", "ann@example.org", RIGHT),
+        ("", "bo@example.org", SMALL_ONLY),
+    ]);
+    for roster in [
+        "Email,Name\nAnn@example.org,Ann\nbo@example.org,Bo\n",
+        "Name,SID,Email\nAnn,11,ann@example.org\nBo,,bo@example.org\n",
+    ] {
+        scene.write("roster.csv", roster);
+        scene.grade("--roster roster.csv");
+        assert_eq!(
+            scene.grades("id name score note"),
+            ["11 | Ann | 100 | ", "bo@example.org | Bo | 60 | "]
+        );
+    }
+}
+
+#[test]
+fn work_without_an_owner_or_a_time_holds_up_nobody_else() {
+    let scene = gradescope(&[("11", "ann@example.org", RIGHT)]);
+    scene.hand_in(&[("submission_9/answer.sh", RIGHT)]);
+    let said = scene.grade("--deadline 2026-03-01T23:59:59Z");
+    assert_has(
+        &said,
+        "Needs a look\n  submission_9: submission_metadata.yml does not tell whose this is; \
+        the download does not tell when it came\n",
+    );
+    assert_eq!(
+        scene.grades("id late"),
+        ["11 | false", "submission_9 | false"]
+    );
+}
+
+#[test]
+fn a_moodle_groups_work_is_not_quietly_given_to_the_participant_with_its_number() {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("Ann Lee_11_assignsubmission_file/answer.sh", RIGHT),
+        ("Team B_12_assignsubmission_file/answer.sh", WRONG),
+    ]);
+    scene.write("roster.csv", "id,name\n11,\"Lee, Ann\"\n12,Bo Öst\n");
+    assert_has(
+        &scene.grade("--roster roster.csv"),
+        "Needs a look\n  12 (Bo Öst): the work is under the name Team B\n\n",
+    );
+}
+
+#[test]
+fn a_worksheet_that_disagrees_with_the_download_is_told_of() {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("Ann_1_assignsubmission_file/answer.sh", RIGHT),
+        ("Bo_2_assignsubmission_file/answer.sh", SMALL_ONLY),
+        ("Cy_3_assignsubmission_file/answer.sh", WRONG),
+    ]);
+    let worksheet = "Identifier,Full name,Status,Grade,Maximum Grade\n\
+        Participant 1,Ann,Submitted for grading - Graded,100.00,100.00\n\
+        Participant 2,Bo,Submitted for grading,90.00,100.00\n\
+        Participant 3,Cy,Draft (not submitted),,100.00\n\
+        Participant 4,Di,Submitted for grading,,100.00\n\
+        Participant 5,Ed,No submission,,100.00\n";
+    scene.write("sheet.csv", worksheet);
+    let said = scene.grade("--roster sheet.csv");
+    assert_has(
+        &said,
+        "Needs a look\n  3 (Cy): the worksheet says \"Draft (not submitted)\"\n  \
+        4 (Di): nothing was handed in; the worksheet says \"Submitted for grading\", \
+        but the download has no such work\n\n",
+    );
+    assert_has(&said, "to keep one, use --overrides\n  2: 90 → 60\n");
+}
+
+#[test]
+fn canvas_grades_are_scaled_where_the_assignments_points_are_known() {
+    let scene = Scene::new();
+    scene.hand_in(&[("leeann_11_900_answer.sh", SMALL_ONLY)]);
+    assert_has(&scene.grade(""), "canvas.csv has scores out of 100");
+    let gradebook = "Student,ID,Section,Week 2 (76),Week 3 (77)\n\
+        Points Possible,,,100.00,12.00\nAnn Lee,11,Tue,,\n";
+    scene.write("gradebook.csv", gradebook);
+    let said = scene.grade("--roster gradebook.csv --assignment 'Week 3'");
+    assert!(!said.contains("warning"), "{said}");
+    assert_eq!(
+        scene.read("out/canvas.csv"),
+        "Student,ID,Section,Week 3 (77)\nAnn Lee,11,Tue,7.2\n"
+    );
+}

@@ -1,0 +1,71 @@
+//! `--shard` and `grader merge`.
+
+use super::regrade::class;
+use super::scene::Scene;
+use crate::common::double::{RIGHT, SMALL_ONLY, WRONG};
+use crate::common::{assert_has, printed};
+
+#[test]
+fn merged_shards_are_the_whole_class_byte_for_byte() {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("ann_1_11_answer.sh", RIGHT),
+        ("bo_LATE_2_12_answer.sh", SMALL_ONLY),
+        ("cy_3_13_answer.sh", RIGHT),
+        ("di_4_14_answer.sh", WRONG),
+        ("notes.txt", ""),
+    ]);
+    scene.write("roster.csv", "id,name\n1,Ann\n2,Bo\n3,Cy\n5,Ed\n");
+    scene.write("set.csv", "id,score,reason\n4,10,effort\n");
+    let flags = "--roster roster.csv --overrides set.csv";
+    scene.grade(flags);
+    for count in [2, 6] {
+        let folders: Vec<String> = (1..=count).map(|n| format!("part-{n}-{count}")).collect();
+        for (folder, number) in folders.iter().zip(1..) {
+            let line = format!("class double in --shard {number}/{count} --out {folder} {flags}");
+            scene.run(&line).success();
+            assert!(!scene.path(folder).join("canvas.csv").exists());
+        }
+        let line = format!("merge {} --out merged", folders.join(" "));
+        scene.run(&line).success();
+        assert_eq!(scene.results("merged"), scene.results("out"));
+    }
+}
+
+#[test]
+fn missing_or_mismatched_shards_are_refused() {
+    let scene = class(3);
+    let shard = |flags: &str| drop(scene.run(&format!("class double in {flags}")).success());
+    shard("--shard 1/2 --out a");
+    shard("--shard 2/2 --out b");
+    shard("--shard 2/3 --out thirds");
+    shard("--shard 2/2 --out best --attempt best");
+    scene.case("small/three", "3\n", "6\n");
+    shard("--shard 2/2 --out recut");
+    scene.hand_in(&[("s00.sh", WRONG)]);
+    shard("--shard 1/2 --out resubmitted");
+    for (folders, message) in [
+        ("a", "shard 2/2 is missing"),
+        ("thirds", "2 shards are missing: 1/3, 3/3"),
+        ("a b b", "b and b are both shard 2/2"),
+        ("a thirds", "a and thirds are shards 1/2 and 2/3"),
+        ("a best", "a and best differ in --attempt"),
+        ("a recut", "differ in the course's files"),
+        ("resubmitted recut", "differ in the submissions"),
+        ("a in", "in: this is no folder that `grader class` wrote"),
+    ] {
+        let assert = scene.run(&format!("merge {folders} --out out")).code(2);
+        assert_has(&printed(&assert), message);
+    }
+    assert!(!scene.path("out").exists());
+    for (line, message) in [
+        ("merge a b --out a", "it has the grades of shard 1/2"),
+        (
+            "class double in --shard 2/2 --out a",
+            "the grades of shard 1/2",
+        ),
+        ("class double in --shard 0/2 --out c", "I from 1 to N"),
+    ] {
+        assert_has(&printed(&scene.run(line).code(2)), message);
+    }
+}

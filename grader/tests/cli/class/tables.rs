@@ -1,0 +1,125 @@
+//! Rosters and overrides, as spreadsheets save them.
+
+use super::scene::Scene;
+use crate::common::assert_has;
+use crate::common::double::{RIGHT, SMALL_ONLY};
+
+fn scene() -> Scene {
+    let scene = Scene::new();
+    scene.hand_in(&[("007.sh", RIGHT), ("k2.sh", SMALL_ONLY)]);
+    scene
+}
+
+#[test]
+fn a_roster_is_read_however_it_was_saved() {
+    let tabs = "id\tname\n007\tŠárka Öst\nk2\tLee, Bo\nk3\tCy Wu\n";
+    let utf16 = format!("\u{FEFF}{tabs}");
+    let utf16: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let rosters: [&[u8]; 6] = [
+        "id,name\n007,Šárka Öst\nk2,\"Lee, Bo\"\nk3,Cy Wu".as_bytes(),
+        "\u{FEFF}Programming 3, spring;\r\n;\r\nName;Student ID\r\n\r\nŠárka Öst;7\r\n;\r\nLee, Bo; K2 \r\nCy Wu;k3\r\n".as_bytes(),
+        b"sep=;\rID;Name\r=\"007\";\x8A\xE1rka \xD6st\rk2;Lee, Bo\rk3;Cy Wu\r",
+        &utf16,
+        "id,username,first name,last name\n1,007,Šárka,Öst\n2,k2,\"Lee,\",Bo\n3,k3,Cy,Wu\n".as_bytes(),
+        "id,name\n007,Šárka Öst\nk2,\"Lee, Bo\"\nid,name\nk3,Cy Wu\nk3,Cy Wu\n".as_bytes(),
+    ];
+    let scene = scene();
+    for roster in rosters {
+        scene.write("roster.csv", roster);
+        scene.grade("--roster roster.csv");
+        assert_eq!(
+            scene.grades("id name score note"),
+            [
+                "007 | Šárka Öst | 100 | ",
+                "k2 | Lee, Bo | 60 | ",
+                "k3 | Cy Wu | 0 | nothing was handed in"
+            ],
+            "{}",
+            String::from_utf8_lossy(roster)
+        );
+    }
+}
+
+#[test]
+fn whoever_is_only_on_one_side_is_told_of() {
+    let scene = scene();
+    scene.write("roster.csv", "id,name\n007,Ann\n\n,No Number\n");
+    let said = scene.grade("--roster roster.csv");
+    assert_has(&said, "k2: not on the roster");
+    assert_has(&said, "roster.csv:4: this line has no id");
+    assert_eq!(scene.grades("id score"), ["007 | 100", "k2 | 60"]);
+}
+
+#[test]
+fn a_roster_in_doubt_is_refused_with_its_line() {
+    let scene = scene();
+    for (roster, message) in [
+        (
+            "007,Ann\nk2,Bo\n",
+            "roster.csv: no line of this roster is a header",
+        ),
+        ("id,name\n55,Ann\n", "roster.csv:1: nobody on this roster"),
+        (
+            "id,name\nk2,Ann\nk2,Bo\n",
+            "roster.csv:3: Bo has the id k2, as Ann has on line 2",
+        ),
+        (
+            "id,name\nk2,\"Ann\n007,Bo\n",
+            "roster.csv:2: a quote is not closed",
+        ),
+        (
+            "id,name\nk2,Lee, Bo\n",
+            "roster.csv:2: this line has more cells",
+        ),
+        ("PK\x03\x04", "roster.csv: this is a workbook"),
+    ] {
+        scene.write("roster.csv", roster);
+        assert_has(&scene.refusal("--roster roster.csv"), message);
+    }
+}
+
+#[test]
+fn an_override_survives_a_regrade_and_its_reason_stays_with_the_instructor() {
+    let scene = scene();
+    scene.write("set.csv", "ID;Score;Reason\nK2;85,0;Helped by 007\n");
+    scene.grade("--overrides set.csv");
+    scene.case("small/two", "2\n", "5\n");
+    let said = scene.grade("--overrides set.csv");
+    assert_has(&said, "Since the last run\n  007: 100 → 70\n\n");
+    assert_eq!(
+        scene.grades("id score note")[1],
+        "k2 | 85 | set by hand, not 30: Helped by 007"
+    );
+    let page = scene.read("out/feedback/k2.html");
+    assert_has(&page, "Your score is 85 of 100.");
+    assert!(!page.contains("Helped"));
+
+    let said = scene.grade("");
+    assert_has(&said, "k2: 85 → 30");
+    assert_has(&said, "the last run had --overrides");
+}
+
+#[test]
+fn a_bad_override_stops_the_run_before_it_starts() {
+    let scene = scene();
+    for (lines, message) in [
+        (
+            "k22,5,why",
+            ":2: neither the download nor a roster has the id `k22`; did you mean `k2`?",
+        ),
+        (
+            "k2,7.5,why",
+            ":2: the score `7.5` is not a whole number from 0 to 100",
+        ),
+        ("k2,101,why", ":2: the score `101`"),
+        ("k2,,why", ":2: the score ``"),
+        ("k2,5,", ":2: give a reason"),
+        ("k2,7,5,why", ":2: this line has more cells"),
+        ("k2,5,a\nk2,6,b", ":3: `k2` has a score on line 2 too"),
+        ("k2,5,\"a\n007,6,b", ":2: a quote is not closed"),
+    ] {
+        scene.write("set.csv", format!("id,score,reason\n{lines}\n"));
+        assert_has(&scene.refusal("--overrides set.csv"), message);
+    }
+    assert!(!scene.path("out").exists());
+}

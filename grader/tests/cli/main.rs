@@ -1,0 +1,25 @@
+//! The grader, run as a user would on tiny scratch courses. tests/course tests the shipped course.
+//!
+//! These are one program, so that they are linked once and keep every core busy. Add a module here.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod api;
+mod authoring;
+#[cfg(target_os = "linux")]
+mod class;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod diagnosis;
+#[cfg(unix)]
+mod limits;
+mod platforms;
+#[cfg(unix)]
+mod release;
+mod selection;
+mod usage;
+mod verdicts;
+#[cfg(target_os = "linux")]
+mod watch;
+mod workspace;

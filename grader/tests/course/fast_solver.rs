@@ -1,0 +1,74 @@
+//! The fast-solver exercise: each better algorithm earns the next group, and wrong ones lose points.
+//!
+//! Every search that is to run out of time here needs several times the limit.
+
+use crate::common::{edited, grade, grade_cases, groups_that_lost, mistakes, verdicts};
+
+const LADDER: &str = include_str!("../submissions/fast-solver/ladder.rs");
+
+fn solver(level: u8) -> String {
+    edited(
+        LADDER,
+        &[("LEVEL: u8 = 0", &format!("LEVEL: u8 = {level}"))],
+    )
+}
+
+#[test]
+fn plain_backtracking_earns_the_groups_about_right_answers() {
+    let report = grade("fast-solver", LADDER);
+    assert_eq!(report["score"], 60);
+    assert_eq!(
+        groups_that_lost(&report),
+        ["hard-9x9", "hard-16x16", "open-25x25", "hard-25x25"]
+    );
+    let time_outs = verdicts(&report).into_iter().filter(|v| *v == "timed_out");
+    assert_eq!(time_outs.count(), 2, "the later rungs are not even tried");
+    assert!(mistakes(&report).is_empty());
+}
+
+#[test]
+fn each_better_algorithm_climbs_one_rung() {
+    for (level, reached, beyond) in [
+        (1, "hard-9x9", "hard-16x16/set-2"),
+        (2, "hard-16x16", "open-25x25/set-1"),
+        (3, "open-25x25", "hard-25x25/set-1"),
+    ] {
+        let report = grade_cases("fast-solver", &solver(level), &[reached, beyond]);
+        let expected = ["passed", "passed", "passed", "timed_out"];
+        assert_eq!(verdicts(&report), expected, "level {level}");
+    }
+}
+
+#[test]
+fn a_solver_with_two_mistakes_has_both_named() {
+    let edits = [
+        (
+            "Search::new(puzzle.len(), limit)",
+            "Search::new(puzzle.len(), 1)",
+        ),
+        ("if !search.open[option] {", "if false {"),
+    ];
+    let report = grade_cases(
+        "fast-solver",
+        &edited(&solver(1), &edits),
+        &["unique", "none", "multiple", "clashes"],
+    );
+    assert_eq!(groups_that_lost(&report), ["multiple", "clashes"]);
+    assert_eq!(mistakes(&report), ["stops-at-first", "trusts-the-givens"]);
+}
+
+#[test]
+fn multiple_cannot_be_claimed_without_two_solutions() {
+    let bluff = "pub fn solve(p: &[u8], _: usize) -> Vec<Vec<u8>> { vec![p.to_vec(), vec![]] }";
+    let report = grade_cases("fast-solver", bluff, &["open-25x25/set-1"]);
+    assert_eq!(verdicts(&report), ["wrong_output"]);
+    assert!(report.to_string().contains("does not solve this puzzle"));
+}
+
+#[test]
+fn always_answering_none_earns_nothing() {
+    let idle = "pub fn solve(_: &[u8], _: usize) -> Vec<Vec<u8>> { Vec::new() }";
+    let report = grade_cases("fast-solver", idle, &["none", "clashes"]);
+    assert!(verdicts(&report).iter().all(|v| *v == "wrong_output"));
+    assert_eq!(grade("fast-solver", idle)["score"], 0);
+}
