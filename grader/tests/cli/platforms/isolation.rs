@@ -39,7 +39,9 @@ fn without_landlock_work_runs_as_another_user_or_not_at_all() {
         } else {
             assert_eq!(outcome.points, None);
             assert!(
-                outcome.log.contains("the submission was not run"),
+                outcome
+                    .log
+                    .contains("cannot keep students' code from the answers"),
                 "{}",
                 outcome.log
             );
