@@ -2,6 +2,7 @@
 //!
 //! download → layout → students → run → results → pages, export, summary
 
+pub mod dates;
 pub mod download;
 pub mod export;
 pub mod folder;

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use super::{Context, Status};
 use crate::class::download::Download;
 use crate::class::folder::Folder;
-use crate::class::layout::{Contents, Layout, Time, parse_time};
+use crate::class::layout::{Contents, Layout, Time};
 use crate::class::results::{self, AttemptPolicy, ClassResults, Group, Provenance};
 use crate::class::roster::Roster;
 use crate::class::run::ClassRun;
 use crate::class::shard::Shard;
 use crate::class::summary::summary;
-use crate::class::{export, overrides, students};
+use crate::class::{dates, export, overrides, students};
 use crate::cli::console;
 use crate::engine::{Grader, Options, TestSuite};
 use crate::language::Toolchain;
@@ -78,8 +78,8 @@ pub struct Args {
     allow_unconfined: bool,
 }
 
-fn parse_deadline(text: &str) -> Result<Time, &'static str> {
-    parse_time(text).ok_or("give a date, a time and its offset from UTC: 2026-03-01T23:59:59+02:00")
+fn parse_deadline(text: &str) -> Result<Time, String> {
+    dates::parse(text, None)
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
