@@ -24,6 +24,7 @@ struct Page<'a> {
 #[template(path = "report/fragment.html")]
 struct Fragment<'a> {
     report: &'a Visible,
+    below_score: &'a str,
 }
 
 #[derive(Template)]
@@ -51,7 +52,23 @@ pub fn page(report: &Visible) -> String {
 
 /// The report with its styles, to go inside the body of another page.
 pub fn fragment(report: &Visible) -> String {
-    filled(&Fragment { report })
+    fragment_with(report, "")
+}
+
+/// Like [`fragment`], with HTML of the caller's own under the score.
+pub fn fragment_with(report: &Visible, below_score: &str) -> String {
+    filled(&Fragment {
+        report,
+        below_score,
+    })
+}
+
+/// One failure in full: of a case, or else of the build.
+pub fn in_full(failure: &Failure, is_of_case: bool) -> String {
+    filled(&InFull {
+        failure,
+        is_of_case,
+    })
 }
 
 pub fn filled(template: &impl Template) -> String {
