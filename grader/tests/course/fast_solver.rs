@@ -1,21 +1,30 @@
 //! The fast-solver exercise: each better algorithm earns the next group, and wrong ones lose points.
 //!
-//! Every search that is to run out of time here needs several times the limit.
+//! What is to pass here needs under a thirtieth of its limit. What is to run out of time is held to a
+//! number of steps, so that a faster machine does not let it through.
 
 use crate::common::{edited, grade, grade_cases, groups_that_lost, mistakes, verdicts};
 
 const LADDER: &str = include_str!("../submissions/fast-solver/ladder.rs");
 
-fn solver(level: u8) -> String {
-    edited(
-        LADDER,
-        &[("LEVEL: u8 = 0", &format!("LEVEL: u8 = {level}"))],
-    )
+/// How many digits each level can place within the limit of the group beyond it, on a plain server.
+/// The groups that it reaches take fewer than 70,000.
+const STEPS: [u32; 4] = [7_000_000, 3_000_000, 2_500_000, 1_500_000];
+
+/// The ladder at `level`, which hangs once it has used up its steps.
+fn solver(level: usize) -> String {
+    let place = "fn place(&mut self, option: usize) {";
+    let counted = format!(
+        "{place} static mut TAKEN: u32 = 0; unsafe {{ TAKEN += 1; if TAKEN > {} {{ loop {{}} }} }}",
+        STEPS[level]
+    );
+    let chosen = format!("LEVEL: u8 = {level}");
+    edited(LADDER, &[("LEVEL: u8 = 0", &chosen), (place, &counted)])
 }
 
 #[test]
 fn plain_backtracking_earns_the_groups_about_right_answers() {
-    let report = grade("fast-solver", LADDER);
+    let report = grade("fast-solver", &solver(0));
     assert_eq!(report["score"], 60);
     assert_eq!(
         groups_that_lost(&report),
@@ -27,6 +36,7 @@ fn plain_backtracking_earns_the_groups_about_right_answers() {
 }
 
 #[test]
+#[ignore = "slow: builds three solvers, and waits for each to run out of time"]
 fn each_better_algorithm_climbs_one_rung() {
     for (level, reached, beyond) in [
         (1, "hard-9x9", "hard-16x16/set-2"),

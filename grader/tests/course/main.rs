@@ -1,7 +1,7 @@
 //! The course that this repository ships: do its cases tell right work from wrong, and name it?
 //!
-//! Each test that is ignored as `slow` builds dozens of programs. Run those after a change to an
-//! exercise, as .ci/run does: `cargo test --test course -- --ignored --skip java`.
+//! The tests that are ignored as `slow` take longer than all others together. Run them after a change
+//! to an exercise, as .ci/run does: `cargo test --test course -- --ignored --skip java`.
 
 #[path = "../common/mod.rs"]
 mod common;
