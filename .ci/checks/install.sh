@@ -9,7 +9,9 @@ export GRADER_CACHE=$work/cache
 install_and_try() {
     local way=$1
     shift
-    cargo install --quiet --locked --debug --target-dir "$repository/target/install" --root "$work/$way" "$@"
+    # The workspace's target folder and profile, which a crate lacks, so that no dependency is built again.
+    cargo install --quiet --locked --debug --target-dir "$repository/target" --root "$work/$way" \
+        --config 'profile.dev.debug="line-tables-only"' --config 'profile.dev.package."*".debug=false' "$@"
     rm -rf "$work/source"
     mkdir "$work/$way/empty"
     (
@@ -40,6 +42,9 @@ mkdir "$work/source"
 version=$(target/debug/grader --version)
 tar -C "$work/source" --strip-components=1 -xzf "target/package/sudoku-grader-${version#grader }.crate"
 install_and_try crate --path "$work/source"
+
+# Puts this checkout's own grader back in target/debug.
+cargo build --quiet --locked
 
 # All three hold the same course, by its digest.
 [ "$(sort -u "$work/courses.txt" | wc -l)" -eq 1 ]

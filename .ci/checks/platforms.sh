@@ -41,7 +41,8 @@ actionlint .github/workflows/*.yml "$work"/github/.github/workflows/*.yml
 
 echo "Gradescope's setup.sh, which builds the exported grader, and run_autograder"
 export GRADER_ROOT=$root GRADER_CACHE=$work/cache
-bash "$root/autograder/source/setup.sh" | grep 'Score: 100 of 100'
+# Optimising it would only make this build slower.
+CARGO_PROFILE_RELEASE_OPT_LEVEL=0 bash "$root/autograder/source/setup.sh" | grep 'Score: 100 of 100'
 cp "$samples/first-repeat.rs" "$root/autograder/submission/lib.rs"
 "$root/autograder/source/run_autograder"
 grep '^  "score": 76,' "$root/autograder/results/results.json"

@@ -14,5 +14,6 @@ check_with() {
 need_from_conda oldest "rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' grader/Cargo.toml)"
 check_with oldest
 
-need_from_conda cross rust=1.96 rust-std-x86_64-pc-windows-msvc rust-std-aarch64-apple-darwin
-check_with cross --target x86_64-pc-windows-msvc --target aarch64-apple-darwin
+targets=(x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-unknown-linux-gnu)
+need_from_conda cross-1.94 rust=1.94 "${targets[@]/#/rust-std-}"
+check_with cross-1.94 "${targets[@]/#/--target=}"

@@ -17,14 +17,23 @@ jobs:
       - run: grader bless --check
       - run: grader verify
 
-  tests:
+  # All of .ci/run. Its checks on data that this repository may not hold say that they are skipped.
+  checks:
     runs-on: ubuntu-24.04
-    container: rust:1-bookworm
+    timeout-minutes: 45
+    container:
+      # The scripts install Debian's packages.
+      image: rust:1-bookworm
+      # Slurm is started in namespaces of its own.
+      options: --privileged
     steps:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup component add clippy rustfmt
-      - run: cargo fmt --all --check
-      - run: cargo clippy --locked --workspace --all-targets -- -D warnings
-      - run: cargo test --locked --workspace
+      - run: bash .ci/run
