@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::course::cases::{INPUT, OUTPUT, SETTINGS};
+use crate::course::cases::{self, FILES, Listing, PARTS, WRITTEN};
 use crate::course::layout::{EVIDENCE_FILE, EXERCISE_FILE, FIXTURES, is_litter};
 use crate::course::{Course, Exercise};
 use crate::model::GroupKind;
@@ -31,53 +31,49 @@ pub fn in_course(course: &Course) -> Result<Vec<Error>> {
 /// Whatever is stray or incomplete among the exercise's fixtures.
 pub fn in_exercise(exercise: &Exercise) -> Result<Vec<Error>> {
     let folder = exercise.fixtures_folder();
+    let checkers = cases::checkers(exercise, exercise.groups.iter())?;
+    let is_known = |name: &str| {
+        [EXERCISE_FILE, EVIDENCE_FILE, "README.md"].contains(&name)
+            || checkers
+                .iter()
+                .any(|path| path.split('/').next() == Some(name))
+    };
     let mut errors = Vec::new();
-    for name in entries(&folder)? {
-        let path = folder.join(&name);
-        if path.is_dir()
-            && exercise
-                .group(&name)
-                .is_some_and(|group| group.kind == GroupKind::Cases)
-        {
-            in_cases(&path, &mut errors)?;
-        } else if path.is_dir() {
-            errors.push(Error::in_file(
-                &path,
-                None,
-                "exercise.toml has no group of cases by this name",
-            ));
-        } else if ![EXERCISE_FILE, EVIDENCE_FILE, "README.md"].contains(&name.as_str()) {
-            errors.push(Error::in_file(&path, None, "this file belongs to no case"));
-        }
+    for name in entries(&folder)?.iter().filter(|name| !is_known(name)) {
+        let path = folder.join(name);
+        let group = exercise
+            .group(name)
+            .filter(|group| group.kind == GroupKind::Cases);
+        let cause = match group {
+            _ if !path.is_dir() => "this file belongs to no case",
+            None => "exercise.toml has no group of cases by this name",
+            Some(group) => {
+                let found = Listing::of_group(exercise, group)?;
+                errors.extend(found.strays.iter().map(|path| stray(path)));
+                errors.extend(
+                    found
+                        .cases
+                        .iter()
+                        .filter_map(|case| case.read(exercise, group).err()),
+                );
+                continue;
+            }
+        };
+        errors.push(Error::in_file(&path, None, cause));
     }
     Ok(errors)
 }
 
-fn in_cases(folder: &Path, errors: &mut Vec<Error>) -> Result<()> {
-    let (folders, names): (Vec<String>, Vec<String>) = entries(folder)?
-        .into_iter()
-        .partition(|name| folder.join(name).is_dir());
-    let is_part = |name: &String| [INPUT, OUTPUT, SETTINGS].contains(&name.as_str());
-    for name in names
-        .iter()
-        .filter(|name| !is_part(name) && *name != "README.md")
-    {
-        let cause = format!("a case has only {INPUT}, {OUTPUT} and {SETTINGS}");
-        errors.push(Error::in_file(&folder.join(name), None, cause));
-    }
-    if folders.is_empty() || names.iter().any(is_part) {
-        let missing = [INPUT, OUTPUT]
-            .into_iter()
-            .filter(|part| names.iter().all(|name| name != part));
-        errors.extend(
-            missing
-                .take(1)
-                .map(|part| Error::in_file(folder, None, format!("this case has no {part}"))),
-        );
-    }
-    folders
-        .iter()
-        .try_for_each(|name| in_cases(&folder.join(name), errors))
+fn stray(path: &Path) -> Error {
+    let cause = if path.is_dir() {
+        "this case has no input.txt".to_owned()
+    } else {
+        let parts = PARTS.join(", ");
+        format!(
+            "a case has only {parts}, {FILES}/ and {WRITTEN}/, or is a pair NAME.in and NAME.ans"
+        )
+    };
+    Error::in_file(path, None, cause)
 }
 
 fn entries(folder: &Path) -> Result<Vec<String>> {

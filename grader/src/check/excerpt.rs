@@ -1,12 +1,15 @@
 //! Chooses the part of an input to show, and the command at which a run went wrong.
 
-use crate::course::cases::INPUT;
+use crate::course::cases;
 use crate::model::{Case, Excerpt, Row, RowKind};
 use crate::util::{escape, files, text};
 
 /// An input up to this long is shown whole; of a longer one, a window.
 const WHOLE: usize = 30;
 const WINDOW: usize = 12;
+/// How many of a case's data files have their text shown, and how many their names.
+const FILES_SHOWN: usize = 3;
+const FILES_LISTED: usize = 12;
 /// Long enough for a board or a puzzle on one line.
 const LINE_WIDTH: usize = 500;
 
@@ -42,7 +45,7 @@ pub fn excerpt(case: &Case, echo: Option<&Echo>, differs_at: Option<usize>) -> E
                 .filter(|(_, line)| is_echoed_as(line, echo.command));
             same.nth(echo.repeats).map(|(index, _)| index)
         }
-        None => differs_at.and_then(|line| line_answered(&lines, &case.expected.stdout, line)),
+        None => differs_at.and_then(|line| line_answered(&lines, case.expected.stdout(), line)),
     };
     let shown = match lines.len() {
         length if length <= WHOLE => 0..length,
@@ -72,14 +75,53 @@ pub fn excerpt(case: &Case, echo: Option<&Echo>, differs_at: Option<usize>) -> E
         rows.push(Row::note("empty"));
     }
     let file = case
-        .folder
-        .as_ref()
-        .map(|folder| escape::text(files::shown(&folder.join(INPUT))));
+        .path
+        .as_deref()
+        .map(|path| escape::text(files::shown(&cases::input_file(path))));
     Excerpt {
         file,
         shrunk_from: None,
         rows,
     }
+}
+
+/// The start of each of the case's data files.
+pub fn data_files(case: &Case) -> Vec<Excerpt> {
+    let folder = case.path.clone().unwrap_or_default().join(cases::FILES);
+    let excerpt = |(index, (name, bytes)): (usize, (&String, &Vec<u8>))| Excerpt {
+        file: Some(escape::text(files::shown(&folder.join(name)))),
+        shrunk_from: None,
+        rows: if index < FILES_SHOWN && !bytes.contains(&0) {
+            first_lines(bytes)
+        } else {
+            vec![Row::note(&text::count(bytes.len(), "byte"))]
+        },
+    };
+    case.input
+        .files
+        .iter()
+        .enumerate()
+        .take(FILES_LISTED)
+        .map(excerpt)
+        .collect()
+}
+
+pub fn first_lines(bytes: &[u8]) -> Vec<Row> {
+    let mut lines = text::lines(bytes).map(text::without_newline);
+    let row = |(number, line)| {
+        Row::new(
+            RowKind::Context,
+            Some(number),
+            escape::line(line, LINE_WIDTH),
+        )
+    };
+    let mut rows: Vec<Row> = (1..=WINDOW).zip(lines.by_ref()).map(row).collect();
+    match lines.count() {
+        0 if rows.is_empty() => rows.push(Row::note("empty")),
+        0 => {}
+        rest => rows.push(Row::note(&format!("{} after", text::count(rest, "line")))),
+    }
+    rows
 }
 
 /// An echo is tidied: its letter case, spacing and quotes may not be the input's.

@@ -2,59 +2,109 @@
 
 pub mod diff;
 pub mod excerpt;
+mod lenient;
+mod mask;
+mod number;
+pub mod program;
+mod stream;
 
-use crate::course::values::{Replacement, masked};
-use crate::model::Failure;
-use crate::util::text;
+pub use self::stream::Masks;
+use crate::model::{Case, Channel, Compare, Cosmetic, Exit, Failure, Output};
+use crate::util::digest::Digest;
+use crate::util::{escape, text};
 
-pub struct Checker<'a> {
-    /// `bless` has applied these to the outputs that it wrote, but an author may have typed others.
-    exercise_masks: &'a [Replacement],
-    group_masks: &'a [Replacement],
+/// The first thing that is wrong in `output`, given what is wrong with its standard output.
+///
+/// The exit status is not looked at here, since a wrong one may be a crash.
+pub fn check(
+    case: &Case,
+    output: &Output,
+    masks: &Masks,
+    stdout: Option<Failure>,
+) -> Option<Failure> {
+    let stderr = case.expected.stderr.as_ref().and_then(|expected| {
+        let failure = masks.compare(expected, &output.stderr, &case.compare)?;
+        Some(in_channel(failure, Channel::Stderr))
+    });
+    let written = case.expected.written.iter();
+    let written = written.filter_map(|(name, expected)| file(name, expected, case, output, masks));
+    stdout
+        .into_iter()
+        .chain(stderr)
+        .chain(written)
+        .reduce(|first, next| Failure {
+            cosmetic: Cosmetic::together(first.cosmetic, next.cosmetic),
+            ..first
+        })
 }
 
-impl<'a> Checker<'a> {
-    pub fn new(exercise_masks: &'a [Replacement], group_masks: &'a [Replacement]) -> Self {
-        Self {
-            exercise_masks,
-            group_masks,
-        }
-    }
+/// What is wrong with the standard output, for a case that has no checker program.
+pub fn stdout(case: &Case, printed: &[u8], masks: &Masks) -> Option<Failure> {
+    masks.compare(case.expected.stdout.as_ref()?, printed, &case.compare)
+}
 
-    /// An output as it is compared: CRLF as LF, and then the masks.
-    pub fn comparable(&self, output: &[u8]) -> Vec<u8> {
-        let output = masked(&text::unix_line_ends(output), self.exercise_masks);
-        masked(&output, self.group_masks)
-    }
-
-    /// What is wrong with `actual`, if anything is.
-    pub fn check(&self, expected: &[u8], actual: &[u8]) -> Option<Failure> {
-        if expected == actual {
-            return None;
-        }
-        // A mask may match its own replacement, so a blessed output must not be masked twice.
-        let (blessed, actual) = (masked(expected, self.group_masks), self.comparable(actual));
-        let typed = masked(&masked(expected, self.exercise_masks), self.group_masks);
-        let failures = [typed, blessed].map(|one| diff::first_difference(&one, &actual));
-        let failures: Vec<Failure> = failures.into_iter().collect::<Option<_>>()?;
-        let place = |failure: &Failure| failure.difference.as_ref().map(|at| (at.line, at.column));
-        failures.into_iter().max_by_key(place)
+/// What is wrong with a written file. One that is not text must be equal byte for byte.
+pub fn compare_file(
+    expected: &[u8],
+    actual: &[u8],
+    masks: &Masks,
+    rule: &Compare,
+) -> Option<Failure> {
+    if is_text(expected) {
+        masks
+            .compare(&text::decode(expected), actual, rule)
+            .filter(|_| expected != actual)
+    } else {
+        diff::first_difference(expected, actual)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+pub fn is_text(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_ok_and(|text| !text.contains('\0'))
+}
 
-    #[test]
-    fn a_mask_that_matches_its_own_replacement_passes_blessed_and_typed_outputs() {
-        let mask = toml::from_str("pattern = 'took \\S+'\nreplace = 'took some time'").unwrap();
-        let masks = [mask];
-        let checker = Checker::new(&masks, &[]);
-        for expected in ["took some time\n1\n", "took 5s\n1\n"] {
-            assert_eq!(checker.check(expected.as_bytes(), b"took 3s\n1\n"), None);
-            let failure = checker.check(expected.as_bytes(), b"took 3s\n2\n").unwrap();
-            assert_eq!(failure.summary, r#"expected "1", got "2""#);
-        }
+/// Equal for two runs that did the same in all that `case` looks at. mistakes.json stores these.
+pub fn fingerprint(case: &Case, printed: &[u8], output: &Output, masks: &Masks) -> String {
+    let add = |digest: Digest, text: &[u8]| {
+        digest.with(lenient::canonical(&masks.apply(text), &case.compare))
+    };
+    let is_looked_at = case.expected.stdout.is_some() || case.compare.checker.is_some();
+    let mut digest = add(Digest::default(), if is_looked_at { printed } else { b"" });
+    if case.expected.stderr.is_some() {
+        digest = add(digest, &output.stderr);
     }
+    if case.expected.exit != Exit::Zero {
+        digest = digest.with(format!("{:?}", output.ending));
+    }
+    for (name, bytes) in &output.written {
+        digest = add(digest.with(name), bytes.as_deref().unwrap_or_default());
+    }
+    digest.finish()
+}
+
+fn file(
+    name: &str,
+    expected: &[u8],
+    case: &Case,
+    output: &Output,
+    masks: &Masks,
+) -> Option<Failure> {
+    let shown = escape::text(name);
+    Some(match output.written.get(name) {
+        None => Failure::new(format!("the file {shown} was not written"))
+            .advise("Check its name, letter case included, and write it in the working folder."),
+        Some(Err(reason)) => Failure::new(format!("the file {shown} {reason}")),
+        Some(Ok(actual)) => in_channel(
+            compare_file(expected, actual, masks, &case.compare)?,
+            Channel::File(shown),
+        ),
+    })
+}
+
+fn in_channel(mut failure: Failure, channel: Channel) -> Failure {
+    failure.summary = format!("in {channel}, {}", failure.summary);
+    if let Some(difference) = &mut failure.difference {
+        difference.channel = channel;
+    }
+    failure
 }

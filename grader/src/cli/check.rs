@@ -7,7 +7,8 @@ use clap::ValueEnum;
 
 use super::{Context, Status};
 use crate::cli::console;
-use crate::course::cases::{INPUT, OUTPUT};
+use crate::course::cases::{INPUT, OUTPUT, SETTINGS};
+use crate::course::config::Group;
 use crate::course::layout::EXERCISES;
 use crate::course::{Course, Exercise};
 use crate::engine::{self, Grader, Listener, Options, TestSuite, Work};
@@ -257,6 +258,7 @@ struct Screen<'a> {
     exercise: &'a Exercise,
     /// `grader check`, on the same exercise and the same work.
     again: Invocation,
+    /// None once it is printed, with the first failure if there is one.
     heading: Option<String>,
 }
 
@@ -300,6 +302,9 @@ impl<'a> Screen<'a> {
     }
 
     fn finish(&mut self, exercise: &ExerciseReport) -> Result<()> {
+        if self.heading.is_some() {
+            self.print(&text::opening(exercise))?;
+        }
         self.print(&text::rest(
             exercise,
             if self.args.verbose {
@@ -319,7 +324,12 @@ impl<'a> Screen<'a> {
         );
         let folder = self.course.root.join(STATE).join("shrunk").join(name);
         files::write_atomically(&folder.join(INPUT), &case.input.stdin)?;
-        files::write_atomically(&folder.join(OUTPUT), &case.expected.stdout)?;
+        files::write_atomically(&folder.join(OUTPUT), case.expected.stdout())?;
+        // Under `--fixtures` no group applies, so the case must carry the group's rule.
+        if case.compare != self.exercise.compare_in(&Group::default()) {
+            let rule = toml::to_string(&case.compare).expect("a rule is plain data");
+            files::write_atomically(&folder.join(SETTINGS), format!("[compare]\n{rule}"))?;
+        }
         Ok(folder)
     }
 }
@@ -330,14 +340,22 @@ impl Listener for Screen<'_> {
     }
 
     fn first_failure(&mut self, case: &CaseReport) {
+        // If the rest are as small, that is said above it.
+        if case
+            .failure
+            .as_ref()
+            .is_some_and(|failure| failure.cosmetic.is_some())
+        {
+            return;
+        }
         // If printing fails, it fails again in `finish`, where that can be reported.
         let _ = self.print(&text::first_failure(case));
     }
 
     fn rerun(&mut self, case: &Case, is_shrunk: bool) -> Option<String> {
         let saved = is_shrunk.then(|| self.save(case).ok()).flatten();
-        let folder = saved.or_else(|| case.folder.clone().filter(|_| self.args.fixtures.is_some()));
-        let words = match (folder, self.args.seed.filter(|_| case.folder.is_none())) {
+        let folder = saved.or_else(|| case.path.clone().filter(|_| self.args.fixtures.is_some()));
+        let words = match (folder, self.args.seed.filter(|_| case.path.is_none())) {
             (Some(folder), _) => vec!["--fixtures".to_owned(), files::shown(&folder)],
             (None, Some(seed)) => vec![
                 format!("--seed={seed}"),

@@ -1,118 +1,251 @@
-//! Finds and reads the cases on disk.
+//! Finds and reads the cases on disk: each is a folder, or a pair of files such as 1.in and 1.ans.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::config::{CaseFile, Group};
 use super::exercise::Exercise;
-use super::layout::is_litter;
+use super::layout::{self, is_litter};
 use super::toml_file::TomlFile;
-use crate::model::{Case, Expected, Input, Limits};
-use crate::util::error::{Error, Result};
-use crate::util::{files, text};
+use crate::model::{Case, Collect, Exit, Expected, Input};
+use crate::util::error::{Error, IoContext, Result};
+use crate::util::files::{self, Files};
+use crate::util::text;
 
 pub const INPUT: &str = "input.txt";
 pub const OUTPUT: &str = "output.txt";
+pub const STDERR: &str = "stderr.txt";
 pub const SETTINGS: &str = "case.toml";
+pub const FILES: &str = "files";
+pub const WRITTEN: &str = "written";
+/// The files that make a folder a case.
+pub const PARTS: [&str; 4] = [INPUT, OUTPUT, STDERR, SETTINGS];
+const ANSWERS: [&str; 2] = ["ans", "out"];
 
-/// A folder that holds some part of a case.
-pub struct CaseFolder {
+/// A case that has been found, and not yet read.
+pub struct StoredCase {
     pub name: String,
+    /// Its folder, or its `.in` file.
     pub path: PathBuf,
-    base_limits: Limits,
 }
 
-impl CaseFolder {
-    /// The cases of `group`, sorted by name.
-    pub fn in_group(exercise: &Exercise, group: &Group) -> Result<Vec<Self>> {
-        let folder = exercise.fixtures_folder().join(&*group.name);
-        let mut found = Vec::new();
+/// What a search found.
+#[derive(Default)]
+pub struct Listing {
+    /// Sorted by name.
+    pub cases: Vec<StoredCase>,
+    /// The files that are part of no case, and the folders that hold nothing.
+    pub strays: Vec<PathBuf>,
+}
+
+impl Listing {
+    pub fn of_group(exercise: &Exercise, group: &Group) -> Result<Self> {
+        let (folder, mut found) = (
+            exercise.fixtures_folder().join(&*group.name),
+            Self::default(),
+        );
         if folder.is_dir() {
-            collect(
-                &folder,
-                &group.name,
-                group.limits.over(exercise.limits),
-                &mut found,
-            )?;
+            found.search(&folder, &group.name, false)?;
         }
         Ok(found)
     }
 
-    /// The cases in `folder` and below, named by their paths from it.
-    pub fn below(folder: &Path, limits: Limits) -> Result<Vec<Self>> {
-        let mut found = Vec::new();
-        collect(folder, "", limits, &mut found)?;
-        if let Some(case) = found.first_mut().filter(|case| case.name.is_empty()) {
-            let full = folder.canonicalize().unwrap_or(folder.to_owned());
-            case.name = full
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-        }
-        Ok(found)
-    }
-
-    pub fn read(&self) -> Result<Case> {
-        let case = self.read_without_output()?;
-        let advice = "; `grader bless` writes it from the reference";
-        Ok(Case {
-            expected: Expected {
-                stdout: self.read_file(OUTPUT, advice)?,
-            },
-            ..case
-        })
-    }
-
-    pub fn read_without_output(&self) -> Result<Case> {
-        let settings = self.path.join(SETTINGS);
-        let settings: CaseFile = if settings.exists() {
-            TomlFile::read(&settings)?.parse()?
+    /// The case at `path`, or those below it, named by their paths from there.
+    pub fn below(path: &Path) -> Result<Self> {
+        let mut found = Self::default();
+        if path.is_file() && has_extension(path, "in") {
+            found.add("", path);
         } else {
-            CaseFile::default()
+            found.search(path, "", true)?;
+        }
+        if let Some(case) = found.cases.first_mut().filter(|case| case.name.is_empty()) {
+            let full = path.canonicalize().unwrap_or(path.to_owned());
+            let own = if path.is_file() {
+                full.file_stem()
+            } else {
+                full.file_name()
+            };
+            case.name = own.unwrap_or_default().to_string_lossy().into_owned();
+        }
+        Ok(found)
+    }
+
+    fn add(&mut self, name: &str, path: &Path) {
+        let (name, path) = (name.trim_start_matches('/').to_owned(), path.to_owned());
+        self.cases.push(StoredCase { name, path });
+    }
+
+    fn search(&mut self, folder: &Path, name: &str, may_be_case: bool) -> Result<()> {
+        let mut entries = files::list(folder)?;
+        entries.retain(|entry| entry == "target" || !(is_litter(entry) || entry == "README.md"));
+        // A case may itself be called `files` or `written`.
+        let has_parts = entries.iter().any(|entry| PARTS.contains(&&**entry));
+        let is_data = |entry: &String| {
+            let is_whole_case = [INPUT, OUTPUT]
+                .iter()
+                .all(|part| folder.join(entry).join(part).is_file());
+            [FILES, WRITTEN].contains(&&**entry) && (has_parts || (may_be_case && !is_whole_case))
+        };
+        let is_case = has_parts || entries.iter().any(is_data);
+        if is_case {
+            self.add(name, folder);
+        } else if entries.is_empty() {
+            self.strays.push(folder.to_owned());
+        }
+        for entry in entries
+            .iter()
+            .filter(|entry| !PARTS.contains(&&***entry) && !is_data(entry))
+        {
+            let path = folder.join(entry);
+            let is_answer = || {
+                ANSWERS.iter().any(|kind| has_extension(&path, kind))
+                    && sibling(&path, "in").is_some()
+            };
+            if path.is_dir() {
+                self.search(&path, &format!("{name}/{entry}"), true)?;
+            } else if !is_case && has_extension(&path, "in") {
+                self.add(
+                    &format!("{name}/{}", &entry[..entry.len() - ".in".len()]),
+                    &path,
+                );
+            } else if is_case || !is_answer() {
+                self.strays.push(path);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl StoredCase {
+    pub fn read(&self, exercise: &Exercise, group: &Group) -> Result<Case> {
+        let case = self.read_unblessed(exercise, group)?;
+        let Expected {
+            stdout,
+            stderr,
+            written,
+            exit,
+        } = &case.expected;
+        let has_other = stderr.is_some() || !written.is_empty() || *exit != Exit::Zero;
+        if stdout.is_none() && !has_other && case.compare.checker.is_none() {
+            let file = self.output_file()?;
+            let file = file.file_name().unwrap_or_default().display();
+            let message =
+                format!("this case has no {file}; `grader bless` writes it from the reference");
+            return Err(Error::in_file(&self.path, None, message));
+        }
+        Ok(case)
+    }
+
+    /// Like [`Self::read`], for a case that may expect nothing yet.
+    pub fn read_unblessed(&self, exercise: &Exercise, group: &Group) -> Result<Case> {
+        let settings = self.settings()?;
+        let text = |path: PathBuf| {
+            path.is_file()
+                .then(|| Ok(text::decode(&files::read(&path)?)))
+                .transpose()
+        };
+        let mut written = self.data(WRITTEN)?;
+        // Git keeps an empty folder only with such a file in it.
+        written.retain(|name, _| !name.ends_with(".gitkeep"));
+        let collect = match written.keys().cloned().collect::<Vec<_>>() {
+            names if names.is_empty() => Collect::Nothing,
+            names => Collect::Named(names),
         };
         Ok(Case {
             name: self.name.clone(),
-            folder: Some(self.path.clone()),
+            path: Some(self.path.clone()),
             input: Input {
-                stdin: self.read_file(INPUT, "")?,
+                stdin: text(input_file(&self.path))?.unwrap_or_default(),
+                args: settings.args,
+                files: self.data(FILES)?,
+                collect,
             },
-            expected: Expected::default(),
-            limits: settings.limits.over(self.base_limits),
+            expected: Expected {
+                stdout: text(self.output_file()?)?,
+                stderr: text(self.path.join(STDERR))?,
+                written,
+                exit: settings.exit.0,
+            },
+            compare: settings
+                .compare
+                .map_or_else(|| exercise.compare_in(group), |own| own.0),
+            limits: settings.limits.over(group.limits.over(exercise.limits)),
             hint: settings.hint,
         })
     }
 
-    fn read_file(&self, name: &str, advice: &str) -> Result<Vec<u8>> {
-        let path = self.path.join(name);
-        if !path.is_file() {
-            let cause = format!("this case has no {name}{advice}");
-            return Err(Error::in_file(&self.path, None, cause));
+    /// Where its expected standard output is, or would be.
+    pub fn output_file(&self) -> Result<PathBuf> {
+        if self.path.is_dir() {
+            return Ok(self.path.join(OUTPUT));
         }
-        Ok(text::decode(&files::read(&path)?))
+        match ANSWERS.map(|kind| sibling(&self.path, kind)) {
+            [Some(_), Some(_)] => Err(Error::in_file(
+                &self.path,
+                None,
+                "this case has both an .ans and an .out; keep one",
+            )),
+            [ans, out] => Ok(ans.or(out).unwrap_or(self.path.with_extension(ANSWERS[0]))),
+        }
+    }
+
+    fn settings(&self) -> Result<CaseFile> {
+        match self.path.join(SETTINGS) {
+            path if path.exists() => TomlFile::read(&path)?.parse(),
+            _ => Ok(CaseFile::default()),
+        }
+    }
+
+    /// The files in one of its folders, byte for byte.
+    fn data(&self, folder: &str) -> Result<Files> {
+        let (mut names, path) = (Vec::new(), self.path.join(folder));
+        if path.is_dir() {
+            layout::list(&self.path, folder, &mut names).cannot("read", &path)?;
+        }
+        let read = |name: String| {
+            Ok((
+                name[folder.len() + 1..].to_owned(),
+                files::read(&self.path.join(name))?,
+            ))
+        };
+        names.into_iter().map(read).collect()
     }
 }
 
-fn collect(
-    path: &Path,
-    name: &str,
-    base_limits: Limits,
-    found: &mut Vec<CaseFolder>,
-) -> Result<()> {
-    let entries = files::list(path)?;
-    let is_part = |entry: &String| [INPUT, OUTPUT, SETTINGS].contains(&entry.as_str());
-    if entries.iter().any(is_part) {
-        found.push(CaseFolder {
-            name: name.to_owned(),
-            path: path.to_owned(),
-            base_limits,
-        });
-    }
-    for entry in entries.iter().filter(|entry| !is_part(entry)) {
-        let inner = path.join(entry);
-        if inner.is_dir() && (entry == "target" || !is_litter(entry)) {
-            let name = format!("{name}/{entry}");
-            collect(&inner, name.trim_start_matches('/'), base_limits, found)?;
+/// The checker programs that `groups` and their cases name, by their paths among the fixtures.
+pub fn checkers<'a>(
+    exercise: &Exercise,
+    groups: impl Iterator<Item = &'a Group>,
+) -> Result<BTreeSet<String>> {
+    let mut paths = BTreeSet::new();
+    for group in groups {
+        paths.extend(exercise.compare_in(group).checker);
+        for case in Listing::of_group(exercise, group)?.cases {
+            paths.extend(case.settings()?.compare.and_then(|own| own.0.checker));
         }
     }
-    Ok(())
+    Ok(paths)
+}
+
+/// The file with the standard input of the case at `path`.
+pub fn input_file(path: &Path) -> PathBuf {
+    if path.is_dir() {
+        path.join(INPUT)
+    } else {
+        path.to_owned()
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// The file beside `path` that has this extension, in small letters or in capitals.
+fn sibling(path: &Path, extension: &str) -> Option<PathBuf> {
+    let spellings = [extension.to_owned(), extension.to_uppercase()];
+    spellings
+        .map(|one| path.with_extension(one))
+        .into_iter()
+        .find(|path| path.is_file())
 }

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::language::Languages;
-use super::values::{Amount, Name, Replacement};
-use crate::model::{CommandLine, GroupKind, Limits};
+use super::values::{Amount, CompareKey, ExitKey, Name, Replacement};
+use crate::model::{CommandLine, GroupKind, Limits, Scoring};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +22,7 @@ pub struct ExerciseFile {
     pub simplify: Vec<Replacement>,
     #[serde(default)]
     pub limits: LimitOverrides,
+    pub compare: Option<CompareKey>,
     pub generator: Option<CommandLine>,
     #[serde(default)]
     pub languages: Languages,
@@ -48,6 +49,9 @@ pub struct Group {
     pub limits: LimitOverrides,
     #[serde(default)]
     pub masks: Vec<Replacement>,
+    pub compare: Option<CompareKey>,
+    #[serde(default)]
+    pub scoring: Scoring,
     pub count: Option<NonZeroUsize>,
     #[serde(default)]
     pub args: Vec<String>,
@@ -57,6 +61,11 @@ pub struct Group {
 #[serde(deny_unknown_fields)]
 pub struct CaseFile {
     pub hint: Option<String>,
+    #[serde(default)]
+    pub args: Vec<String>,
+    #[serde(default)]
+    pub exit: ExitKey,
+    pub compare: Option<CompareKey>,
     #[serde(default)]
     pub limits: LimitOverrides,
 }

@@ -1,5 +1,7 @@
 //! The course as a workspace of its own, for a student or for an instructor.
 
+use std::path::Path;
+
 use toml::{Table, Value};
 
 use super::layout::{
@@ -7,7 +9,7 @@ use super::layout::{
 };
 use super::mistakes::Evidence;
 use super::toml_file::{FORMAT_VERSION, TomlFile};
-use super::{Course, Exercise};
+use super::{Course, Exercise, cases};
 use crate::model::Audience;
 use crate::util::error::Result;
 use crate::util::files::Files;
@@ -15,8 +17,8 @@ use crate::util::files::Files;
 const STUDENT_README: &str = include_str!("../../templates/init/student.md");
 const INSTRUCTOR_README: &str = include_str!("../../templates/init/instructor.md");
 /// All that a student may know of a hidden group.
-const PUBLIC_KEYS: [&str; 7] = [
-    "name", "kind", "points", "needs", "hidden", "optional", "count",
+const PUBLIC_KEYS: [&str; 8] = [
+    "name", "kind", "points", "needs", "hidden", "optional", "count", "scoring",
 ];
 
 impl Course {
@@ -26,7 +28,13 @@ impl Course {
         let mut files = self.files()?;
         let exercises = self.all_exercises()?;
         if audience == Audience::Student {
-            files.retain(|name, _| self.is_for_students(name, &exercises));
+            let checkers = public_checkers(&exercises)?;
+            let is_checker = |name: &str| {
+                checkers
+                    .iter()
+                    .any(|path| Path::new(name).starts_with(path))
+            };
+            files.retain(|name, _| is_checker(name) || self.is_for_students(name, &exercises));
             files.insert(COURSE_FILE.to_owned(), self.settings(None).into_bytes());
             for exercise in &exercises {
                 files.extend(censored(exercise)?);
@@ -97,6 +105,20 @@ impl Course {
             _ => true,
         }
     }
+}
+
+/// The checker programs that students need for the cases that they have.
+fn public_checkers(exercises: &[Exercise]) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for exercise in exercises {
+        let shown = exercise
+            .groups
+            .iter()
+            .filter(|group| exercise.shows_cases_of(&group.name));
+        let own = cases::checkers(exercise, shown)?.into_iter();
+        paths.extend(own.map(|path| format!("{FIXTURES}/{}/{path}", exercise.name)));
+    }
+    Ok(paths)
 }
 
 /// Where the student's copy of `name` lies, if that is a starter.

@@ -7,7 +7,7 @@ use super::language::Language;
 use super::layout::{EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER};
 use super::toml_file::TomlFile;
 use super::values::Replacement;
-use crate::model::{CommandLine, GroupKind, Limits};
+use crate::model::{CommandLine, Compare, GroupKind, Limits};
 use crate::util::error::{Result, did_you_mean};
 
 #[derive(Clone)]
@@ -18,6 +18,7 @@ pub struct Exercise {
     pub masks: Vec<Replacement>,
     pub simplify: Vec<Replacement>,
     pub limits: Limits,
+    compare: Compare,
     pub generator: Option<CommandLine>,
     /// Never empty.
     pub languages: Vec<Language>,
@@ -44,6 +45,7 @@ impl Exercise {
             masks: file.masks,
             simplify: file.simplify,
             limits: file.limits.over(Limits::CASE),
+            compare: file.compare.map(|own| own.0).unwrap_or_default(),
             generator: file.generator,
             languages: file.languages.0,
             groups,
@@ -77,6 +79,15 @@ impl Exercise {
     /// False in a student's workspace.
     pub fn has_reference(&self) -> bool {
         self.solution_folder().is_dir()
+    }
+
+    /// How the cases of `group` are compared, unless they have a rule of their own.
+    pub fn compare_in(&self, group: &Group) -> Compare {
+        group
+            .compare
+            .as_ref()
+            .map_or(&self.compare, |own| &own.0)
+            .clone()
     }
 
     pub fn has_api_group(&self) -> bool {

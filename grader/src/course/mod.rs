@@ -176,10 +176,14 @@ impl Course {
         names.into_iter().map(read).collect()
     }
 
-    /// How a report identifies this course. Line ends do not change the digest.
+    /// How a report identifies this course. Line ends count only in a case's data files.
     pub fn info(&self) -> Result<CourseInfo> {
         let mut files = self.files()?;
-        for bytes in files.values_mut() {
+        let is_data = |name: &str| {
+            name.split('/')
+                .any(|part| [cases::FILES, cases::WRITTEN].contains(&part))
+        };
+        for (_, bytes) in files.iter_mut().filter(|(name, _)| !is_data(name)) {
             *bytes = text::decode(bytes);
         }
         Ok(CourseInfo {

@@ -2,6 +2,9 @@
 
 use regex_lite::Regex;
 use serde::Deserialize;
+use toml::Value;
+
+use crate::model::{Compare, Exit};
 
 /// A number above 0, and small enough to multiply freely.
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -72,19 +75,46 @@ pub struct Replacement {
     pub replace: String,
 }
 
-/// `bytes` after each of `masks` in turn. Bytes that are not UTF-8 stay as they are.
-pub fn masked(bytes: &[u8], masks: &[Replacement]) -> Vec<u8> {
-    masks.iter().fold(bytes.to_vec(), |bytes, mask| {
-        let mut result = Vec::with_capacity(bytes.len());
-        for chunk in bytes.utf8_chunks() {
-            result.extend(
-                mask.pattern
-                    .0
-                    .replace_all(chunk.valid(), &mask.replace)
-                    .as_bytes(),
-            );
-            result.extend(chunk.invalid());
+#[derive(Default, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct ExitKey(pub Exit);
+
+impl TryFrom<Value> for ExitKey {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value.as_integer().map(u8::try_from) {
+            Some(Ok(0)) => Ok(Self(Exit::Zero)),
+            Some(Ok(status)) => Ok(Self(Exit::Status(status))),
+            _ if value.as_str() == Some("nonzero") => Ok(Self(Exit::Nonzero)),
+            _ => Err("`exit` is a number from 0 to 255, or \"nonzero\""),
         }
-        result
-    })
+    }
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "Compare")]
+pub struct CompareKey(pub Compare);
+
+impl TryFrom<Compare> for CompareKey {
+    type Error = &'static str;
+
+    fn try_from(mut compare: Compare) -> Result<Self, Self::Error> {
+        if let Some(path) = &mut compare.checker {
+            *path = path
+                .trim_start_matches("./")
+                .trim_end_matches('/')
+                .to_owned();
+            if path.contains(['\\', ':'])
+                || path.split('/').any(|part| matches!(part, "" | "." | ".."))
+            {
+                return Err(
+                    "`checker` is a file or a folder beside exercise.toml, such as checker.py",
+                );
+            }
+        } else if !compare.checker_args.is_empty() {
+            return Err("`checker_args` needs a `checker`");
+        }
+        Ok(Self(compare))
+    }
 }

@@ -8,13 +8,12 @@ use super::judge::Judge;
 use super::shrink::{Probe, shrink};
 use super::subject::Subject;
 use super::{Grader, Listener, score};
-use crate::course::cases::INPUT;
 use crate::course::config::Group;
 use crate::model::{Case, Failure, GroupKind, Observation, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::invocation::Invocation;
-use crate::util::{files, text};
+use crate::util::{escape, files, text};
 
 /// Shrinking may use this many times the case's own limit of CPU time.
 const SHRINK_BUDGET: u32 = 4;
@@ -68,7 +67,7 @@ impl<'a> Explainer<'a> {
         failure.rerun = self
             .listener
             .rerun(shrunk.as_ref().unwrap_or(case), shrunk.is_some());
-        if self.grader.options.for_workspace && case.folder.is_some() {
+        if self.grader.options.for_workspace && case.path.is_some() {
             self.address_to_workspace(case, failure);
         }
         self.announce(judge.group, seen);
@@ -81,7 +80,9 @@ impl<'a> Explainer<'a> {
             && self.is_seen(group)
             && !mem::replace(&mut self.has_announced, true)
         {
-            self.listener.first_failure(&score::case(group, seen));
+            let mut case = score::case(group, seen);
+            case.hide_from(self.grader.options.audience);
+            self.listener.first_failure(&case);
         }
     }
 
@@ -92,11 +93,17 @@ impl<'a> Explainer<'a> {
     /// For a student who was graded on somebody else's machine.
     fn address_to_workspace(&self, case: &Case, failure: &mut Failure) {
         let exercise = &self.grader.suite.exercise;
-        if let Some(file) = failure.input.as_mut().and_then(|input| input.file.as_mut()) {
-            let path = case.folder.iter().map(|folder| folder.join(INPUT));
-            *file = path
-                .map(|path| files::name_in(&exercise.root, &path))
-                .collect();
+        let path = case.path.clone().unwrap_or_default();
+        let (here, there) = (
+            escape::text(files::shown(&path)),
+            files::name_in(&exercise.root, &path),
+        );
+        for excerpt in failure.input.iter_mut().chain(&mut failure.files) {
+            let own = excerpt
+                .file
+                .as_ref()
+                .and_then(|file| file.strip_prefix(&here));
+            excerpt.file = Some(there.clone() + &own.unwrap_or_default().replace('\\', "/"));
         }
         let own = self.subject.submission().map(|code| &code.language);
         let other = own.filter(|own| own.name() != exercise.languages[0].name());
@@ -125,7 +132,12 @@ impl<'a> Explainer<'a> {
             if spent > limits.cpu() * SHRINK_BUDGET {
                 return Ok(Probe::GiveUp);
             }
-            let mut smaller = Case::generated(case.name.clone(), input.to_vec(), case.limits);
+            let mut smaller = Case::generated(
+                case.name.clone(),
+                input.to_vec(),
+                case.limits,
+                case.compare.clone(),
+            );
             let answer = reference.try_run(&smaller, cancel)?;
             spent += answer.cpu;
             if !answer.succeeded() {

@@ -1,60 +1,103 @@
 //! Runs one case, and turns what came of it into an observation.
 
 use super::subject::Subject;
-use crate::check::Checker;
-use crate::check::excerpt::{excerpt, last_echo};
-use crate::course::Exercise;
+use super::suite::TestSuite;
+use crate::check::excerpt::{data_files, excerpt, last_echo};
+use crate::check::{self, Masks};
 use crate::course::config::Group;
 use crate::language::ending;
-use crate::model::{Case, Failure, Observation, Output, Verdict};
+use crate::model::{Case, Ending, Exit, Failure, Observation, Output, Verdict};
 use crate::util::cancel::Cancel;
-use crate::util::digest::Digest;
 use crate::util::error::Result;
-use crate::util::escape;
+use crate::util::invocation::quote;
+use crate::util::{escape, text};
 
 /// Judges the cases of one group.
 pub struct Judge<'a> {
     pub group: &'a Group,
     pub subject: &'a Subject<'a>,
-    checker: Checker<'a>,
-    prompt: Option<&'a str>,
+    suite: &'a TestSuite,
+    masks: Masks,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(exercise: &'a Exercise, group: &'a Group, subject: &'a Subject) -> Self {
+    pub fn new(suite: &'a TestSuite, group: &'a Group, subject: &'a Subject) -> Self {
         Self {
             group,
             subject,
-            checker: Checker::new(&exercise.masks, &group.masks),
-            prompt: exercise.prompt.as_deref(),
+            suite,
+            masks: Masks::new(&suite.exercise.masks, &group.masks),
         }
     }
 
     pub fn run(&self, case: &Case, cancel: &Cancel) -> Result<Observation> {
         let output = self.subject.run(&case.input, case.limits, cancel)?;
-        Ok(self.observe(case, &output))
+        self.observe(case, &output, cancel)
     }
 
-    pub fn observe(&self, case: &Case, output: &Output) -> Observation {
+    /// It is an error if the case's checker program fails.
+    pub fn observe(&self, case: &Case, output: &Output, cancel: &Cancel) -> Result<Observation> {
         let mut seen = Observation {
             cpu: output.cpu,
-            wrote_to_stderr: !output.stderr.is_empty(),
+            wrote_to_stderr: !output.stderr.is_empty() && case.expected.stderr.is_none(),
             ..Observation::new(&case.name, Verdict::Passed, None)
         };
-        let (expected, code) = (&case.expected.stdout, self.subject.submission());
-        let limits = self.subject.limits(case.limits);
-        let ended_badly = ending::explain(output, expected.len(), limits, code);
+        let (length, code) = (case.expected.stdout().len(), self.subject.submission());
+        let crash = ending::explain(output, length, self.subject.limits(case.limits), code)
+            .filter(|(verdict, _)| !case.expected.exit.excuses(output.ending, *verdict));
         // Of a flood, no more is needed than reaches past the expected output.
-        let enough = ended_badly
-            .as_ref()
-            .map_or(usize::MAX, |_| 2 * expected.len() + 4096);
+        let enough = crash.as_ref().map_or(usize::MAX, |_| 2 * length + 4096);
         let printed = &output.stdout[..output.stdout.len().min(enough)];
+        let stdout = match self.suite.checkers.of(&self.suite.exercise, case, cancel)? {
+            // What a crash has cut short is no answer, and might only upset the checker.
+            Some(checker) if crash.is_none() => {
+                check::program::ask(&checker, case, printed, cancel)?
+            }
+            Some(_) if case.expected.stdout.is_none() => Some(Failure::default()),
+            _ => check::stdout(case, printed, &self.masks),
+        };
+        let wrong = check::check(case, output, &self.masks, stdout);
+        let Some((verdict, mut failure)) = self.conclude(case, output, crash, wrong) else {
+            return Ok(seen);
+        };
+        self.show_input(case, printed, &mut failure);
+        if matches!(verdict, Verdict::WrongOutput | Verdict::Panicked) {
+            failure.hint.clone_from(&case.hint);
+        }
+        if !verdict.is_limit() {
+            seen.behaviour.printed = check::fingerprint(case, printed, output, &self.masks);
+        }
+        (seen.behaviour.verdict, seen.failure) = (verdict, Some(failure));
+        Ok(seen)
+    }
 
-        let (verdict, mut failure) = match (ended_badly, self.checker.check(expected, printed)) {
-            (None, None) => return seen,
-            (None, Some(wrong)) => {
-                let log = ending::log(&ending::stderr_tail(output), code);
-                (Verdict::WrongOutput, Failure { log, ..wrong })
+    /// The one thing to tell, of how the run ended and of what is wrong in its output.
+    fn conclude(
+        &self,
+        case: &Case,
+        output: &Output,
+        crash: Option<(Verdict, Failure)>,
+        wrong: Option<Failure>,
+    ) -> Option<(Verdict, Failure)> {
+        let wanted = case.expected.exit;
+        let status = match output.ending {
+            Ending::Exited(status) if !wanted.accepts(output.ending) => {
+                Some(format!("the exit status is {status}, and must be {wanted}"))
+            }
+            _ => None,
+        };
+        let only_status = status
+            .as_ref()
+            .map(|status| format!("your output is right, but {status}"));
+        Some(match (crash, wrong) {
+            (None, None) => (Verdict::WrongOutput, Failure::new(only_status?)),
+            (None, Some(mut wrong)) => {
+                if case.expected.stderr.is_none() {
+                    wrong.log =
+                        ending::log(&ending::stderr_tail(output), self.subject.submission());
+                }
+                wrong.cosmetic = wrong.cosmetic.filter(|_| status.is_none());
+                (Verdict::WrongOutput, wrong)
             }
             (Some((Verdict::OutputLimit, failure)), Some(Failure { difference, .. })) => (
                 Verdict::OutputLimit,
@@ -63,21 +106,37 @@ impl<'a> Judge<'a> {
                     ..failure
                 },
             ),
-            (Some(explained), _) => explained,
-        };
-        let actual = self.checker.comparable(printed);
-        let differs_at = failure.difference.as_ref().map(|first| first.line);
+            (Some((Verdict::Crashed, mut failure)), wrong) if failure.location.is_none() => {
+                let status = status.filter(|_| wanted != Exit::Zero);
+                let summary = if wrong.is_none() { only_status } else { status };
+                failure.summary = summary.unwrap_or(failure.summary);
+                (Verdict::Crashed, failure)
+            }
+            (Some(crash), _) => crash,
+        })
+    }
+
+    /// Adds what the program was given, and the echoed command at which it went wrong.
+    fn show_input(&self, case: &Case, printed: &[u8], failure: &mut Failure) {
+        let (exercise, printed) = (&self.suite.exercise, text::unix_line_ends(printed));
+        let in_stdout = failure
+            .difference
+            .as_ref()
+            .filter(|at| at.channel.is_stdout());
+        let differs_at = in_stdout.map(|first| first.line);
         let lines_before = differs_at.map_or(usize::MAX, |line| line - 1);
-        let echo = last_echo(&actual, lines_before, self.prompt);
+        let echo = last_echo(&printed, lines_before, exercise.prompt.as_deref())
+            .filter(|_| in_stdout.is_some() || failure.difference.is_none());
         failure.command = echo.as_ref().map(|echo| escape::line(echo.command, 80));
-        failure.input = Some(excerpt(case, echo.as_ref(), differs_at));
-        if matches!(verdict, Verdict::WrongOutput | Verdict::Panicked) {
-            failure.hint.clone_from(&case.hint);
+        let input = &case.input;
+        if !input.stdin.is_empty() || (input.args.is_empty() && input.files.is_empty()) {
+            failure.input = Some(excerpt(case, echo.as_ref(), differs_at));
         }
-        if !verdict.is_limit() {
-            seen.behaviour.printed = Digest::of(&actual);
+        failure.files = data_files(case);
+        if !input.args.is_empty() {
+            let words = [&exercise.name].into_iter().chain(&input.args);
+            let words: Vec<String> = words.map(|word| quote(word)).collect();
+            failure.command_line = Some(escape::text(words.join(" ")));
         }
-        (seen.behaviour.verdict, seen.failure) = (verdict, Some(failure));
-        seen
     }
 }

@@ -1,5 +1,6 @@
 //! The one way to grade: build the work, run each case, check it, then score and explain.
 
+mod checkers;
 pub mod diagnose;
 mod explain;
 mod isolation;
@@ -19,6 +20,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 
+pub use self::checkers::Checkers;
 use self::explain::Explainer;
 pub use self::reference::Reference;
 use self::subject::Subject;

@@ -24,7 +24,7 @@ pub fn race(
         let (mut own_best, mut reference_best) = (Duration::MAX, Duration::MAX);
         for _ in 0..RUNS {
             let output = judge.subject.run_afresh(&case.input, case.limits, cancel)?;
-            let seen = judge.observe(case, &output);
+            let seen = judge.observe(case, &output, cancel)?;
             if seen.verdict() != Verdict::Passed {
                 run.cases.push(seen);
                 return Ok(run);

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::check::Checker;
+use crate::check::Masks;
 use crate::course::Exercise;
 use crate::course::config::Group;
 use crate::language::{self, ending};
@@ -40,8 +40,14 @@ impl Reference {
             self.try_run(case, cancel)?,
             self.code.language.limits(case.limits),
         );
+        let exit = case.expected.exit;
         match ending::explain(&output, usize::MAX / 4, limits, Some(&self.code)) {
-            None => Ok(output),
+            None if exit.accepts(output.ending) => Ok(output),
+            None => Err(Error::new(format!(
+                "the reference of `{}` exits with 0 on {}, whose `exit` is {exit}",
+                self.exercise.name, case.name
+            ))),
+            Some((verdict, _)) if exit.excuses(output.ending, verdict) => Ok(output),
             Some((verdict, failure)) => Err(Error::new(format!(
                 "the reference of `{}` fails on {} ({}): {failure}",
                 self.exercise.name,
@@ -59,8 +65,11 @@ impl Reference {
 
     /// What a case expects, given what the reference printed for it.
     pub fn expected(&self, stdout: &[u8]) -> Expected {
-        let stdout = Checker::new(&self.exercise.masks, &[]).comparable(stdout);
-        Expected { stdout }
+        let stdout = Some(Masks::new(&self.exercise.masks, &[]).apply(stdout));
+        Expected {
+            stdout,
+            ..Expected::default()
+        }
     }
 
     /// The cases of a generated group, or of a race.
@@ -75,7 +84,12 @@ impl Reference {
         let named: Vec<_> = generated_names(group).into_iter().zip(inputs).collect();
         let (store, limits) = (Store::shared()?, group.limits.over(self.exercise.limits));
         parallel::map(&named, jobs, cancel, |(name, input), cancel| {
-            let mut case = Case::generated(name.clone(), input.clone(), limits);
+            let mut case = Case::generated(
+                name.clone(),
+                input.clone(),
+                limits,
+                self.exercise.compare_in(group),
+            );
             let key = self.key.clone().with(input);
             let stdout = if let Some(stored) = store.get("answer", key.clone()) {
                 stored

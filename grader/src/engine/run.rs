@@ -54,7 +54,7 @@ fn one_group(
     cancel: &Cancel,
 ) -> Result<GroupRun> {
     let (suite, jobs) = (&grader.suite, grader.options.jobs);
-    let judge = Judge::new(&suite.exercise, &group.config, subject);
+    let judge = Judge::new(suite, &group.config, subject);
     let cases = suite.cases(group, jobs, cancel)?;
     let mut run = GroupRun::default();
     match group.config.kind {

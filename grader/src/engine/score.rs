@@ -3,7 +3,8 @@
 use super::suite::TestGroup;
 use crate::course::config::Group;
 use crate::model::{
-    CaseReport, ExerciseReport, GroupKind, GroupReport, GroupRun, Observation, Verdict,
+    CaseReport, Cosmetic, ExerciseReport, GroupKind, GroupReport, GroupRun, Observation, Scoring,
+    Verdict,
 };
 use crate::util::escape;
 
@@ -53,13 +54,19 @@ pub fn blocker(
     }
 }
 
-/// A group earns its share of passed cases, rounded down.
+/// A group earns its share of passed cases, rounded down, unless it is all or nothing.
 pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
     let verdicts = run.cases.iter().map(Observation::verdict);
     let passed = verdicts
         .clone()
         .filter(|&one| one == Verdict::Passed)
         .count();
+    let all_or_nothing = group.config.scoring == Scoring::All;
+    let passed = if all_or_nothing && passed < group.names.len() {
+        0
+    } else {
+        passed
+    };
     let share = (group.points as usize * passed).checked_div(group.names.len());
     let (verdict, reason) = run.blocked.clone().unzip();
     let verdict = verdict.unwrap_or_else(|| overall(verdicts));
@@ -76,6 +83,7 @@ pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
         verdict,
         hidden: group.config.hidden,
         optional: group.config.optional,
+        all_or_nothing,
         reason,
     }
 }
@@ -115,6 +123,9 @@ pub fn report(
             |seen: &Observation| seen.wrote_to_stderr && seen.verdict() == Verdict::Passed;
         report.writes_to_stderr |= !own.config.hidden && run.cases.iter().any(is_noisy);
     }
+    let failures = report.cases.iter().filter_map(|case| case.failure.as_ref());
+    let kinds = failures.map(|failure| failure.cosmetic);
+    report.cosmetic = kinds.reduce(Cosmetic::together).flatten();
     let groups = report.groups.iter();
     report.score = Some(groups.clone().map(|group| group.score).sum());
     report.max_score = groups.clone().map(|group| group.max_score).sum();
@@ -174,6 +185,14 @@ mod tests {
             let (own, run) = ran("name = 'a'\npoints = 10", seen);
             let scored = group(&own, &run);
             assert_eq!((scored.score, scored.verdict), (score, verdict), "{seen}");
+        }
+    }
+
+    #[test]
+    fn an_all_or_nothing_group_needs_every_case() {
+        for (seen, score) in [("....", 10), ("...x", 0), ("..", 0)] {
+            let (own, run) = ran("name = 'a'\npoints = 10\nscoring = 'all'", seen);
+            assert_eq!(group(&own, &run).score, score, "{seen}");
         }
     }
 

@@ -6,9 +6,10 @@ use std::path::Path;
 use glob::Pattern;
 use once_cell::sync::OnceCell;
 
+use super::checkers::Checkers;
 use super::reference::{Reference, generated_names};
 use crate::course::Exercise;
-use crate::course::cases::CaseFolder;
+use crate::course::cases::{Listing, StoredCase};
 use crate::course::config::Group;
 use crate::course::layout::COURSE_FILE;
 use crate::course::mistakes::Evidence;
@@ -23,6 +24,7 @@ pub struct TestSuite {
     pub evidence: Vec<Evidence>,
     /// Whether the user chose the cases. Each is then worth a point, and none waits for another.
     pub is_partial: bool,
+    pub checkers: Checkers,
     seed: Option<u64>,
     reference: OnceCell<Reference>,
 }
@@ -56,6 +58,7 @@ impl TestSuite {
             exercise,
             evidence: Vec::new(),
             is_partial: false,
+            checkers: Checkers::default(),
             seed,
             reference: OnceCell::new(),
         })
@@ -63,9 +66,10 @@ impl TestSuite {
 
     /// The cases in `folder` and below, in place of the exercise's own.
     pub fn from_folder(mut exercise: Exercise, folder: &Path) -> Result<Self> {
-        let found = CaseFolder::below(folder, exercise.limits)?;
+        let found = Listing::below(folder)?.cases;
         if found.is_empty() {
-            let cause = "no case here: a case is a folder with an input.txt and an output.txt";
+            let cause = "no case here: a case is a folder with an input.txt and an output.txt, \
+                or a pair of files such as 1.in and 1.ans";
             return Err(Error::in_file(folder, None, cause));
         }
         let config = Group {
@@ -74,7 +78,9 @@ impl TestSuite {
         };
         exercise.groups.clear();
         let mut suite = Self::without_evidence(exercise, None)?;
-        suite.groups.push(TestGroup::stored(config, &found)?);
+        suite
+            .groups
+            .push(TestGroup::stored(&suite.exercise, config, &found)?);
         suite.keep_only(|_| true);
         Ok(suite)
     }
@@ -174,7 +180,9 @@ impl TestGroup {
     fn load(exercise: &Exercise, config: &Group, seed: Option<u64>) -> Result<Self> {
         let (name, own) = (&config.name, config.clone());
         let mut group = match config.kind {
-            GroupKind::Cases => Self::stored(own, &CaseFolder::in_group(exercise, config)?)?,
+            GroupKind::Cases => {
+                Self::stored(exercise, own, &Listing::of_group(exercise, config)?.cases)?
+            }
             GroupKind::Api => Self::new(own, vec![format!("{name}/public-items")]),
             GroupKind::Generated | GroupKind::Race => Self::new(own, generated_names(config)),
         };
@@ -203,11 +211,9 @@ impl TestGroup {
     }
 
     /// Reads the cases now, so that a broken one is found before anything is graded.
-    fn stored(config: Group, folders: &[CaseFolder]) -> Result<Self> {
-        let cases: Vec<Case> = folders
-            .iter()
-            .map(CaseFolder::read)
-            .collect::<Result<_>>()?;
+    fn stored(exercise: &Exercise, config: Group, found: &[StoredCase]) -> Result<Self> {
+        let cases = found.iter().map(|case| case.read(exercise, &config));
+        let cases: Vec<Case> = cases.collect::<Result<_>>()?;
         let names = cases.iter().map(|case| case.name.clone()).collect();
         Ok(Self {
             cases: cases.into(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ExerciseReport, Report};
+use super::{CaseReport, ExerciseReport, Report};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -42,6 +42,17 @@ impl ExerciseReport {
                 .any(|group| group.name == name && audience.sees_cases(group.hidden))
         };
         self.cases.retain(|case| is_seen(&case.group));
+        for case in &mut self.cases {
+            case.hide_from(audience);
+        }
+    }
+}
+
+impl CaseReport {
+    pub fn hide_from(&mut self, audience: Audience) {
+        if let (Some(failure), Audience::Student) = (&mut self.failure, audience) {
+            failure.for_staff.clear();
+        }
     }
 }
 

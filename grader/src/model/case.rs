@@ -1,18 +1,23 @@
-//! One test: what the program is given, and what it must do.
+//! One test: what the program is given, what it must do, and how that is compared.
 
+use std::fmt;
 use std::path::PathBuf;
 
-use super::Limits;
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Limits, Verdict};
 use crate::util::digest::Digest;
+use crate::util::files::Files;
 
 #[derive(Clone)]
 pub struct Case {
     /// `group/case`.
     pub name: String,
-    /// None for a generated case.
-    pub folder: Option<PathBuf>,
+    /// Its folder, or its `.in` file. None for a generated case.
+    pub path: Option<PathBuf>,
     pub input: Input,
     pub expected: Expected,
+    pub compare: Compare,
     pub limits: Limits,
     pub hint: Option<String>,
 }
@@ -20,29 +25,132 @@ pub struct Case {
 #[derive(Clone, Default)]
 pub struct Input {
     pub stdin: Vec<u8>,
+    pub args: Vec<String>,
+    /// What the working folder holds at the start.
+    pub files: Files,
+    pub collect: Collect,
 }
 
+/// Which files to read from the working folder at the end.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Collect {
+    #[default]
+    Nothing,
+    Named(Vec<String>),
+    /// All that are new or changed. For the course's own programs, which leave few.
+    Changed,
+}
+
+/// A stream that is None is not looked at.
 #[derive(Clone, Default)]
 pub struct Expected {
-    pub stdout: Vec<u8>,
+    pub stdout: Option<Vec<u8>>,
+    pub stderr: Option<Vec<u8>>,
+    pub written: Files,
+    pub exit: Exit,
 }
 
-impl Input {
-    pub fn digest(&self) -> Digest {
-        Digest::default().with(&self.stdin)
+/// The exit status that a case wants.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Exit {
+    #[default]
+    Zero,
+    Nonzero,
+    Status(u8),
+}
+
+/// Which differences are overlooked. By default, none.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Compare {
+    pub by: Unit,
+    pub ignore_case: bool,
+    pub absolute_tolerance: Option<Tolerance>,
+    pub relative_tolerance: Option<Tolerance>,
+    /// A program among the exercise's fixtures that judges the standard output.
+    pub checker: Option<String>,
+    pub checker_args: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    #[default]
+    Bytes,
+    /// Overlooks white space at the end of each line, and of the output.
+    Lines,
+    /// Words, however they are spaced.
+    Tokens,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Tolerance(pub f64);
+
+impl TryFrom<f64> for Tolerance {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        let fits = number.is_finite() && number >= 0.0;
+        fits.then_some(Self(number))
+            .ok_or("a tolerance is a number that is 0 or more")
     }
 }
 
 impl Case {
     /// A case that is on no disk, and whose answer the reference has yet to give.
-    pub fn generated(name: String, stdin: Vec<u8>, limits: Limits) -> Self {
+    pub fn generated(name: String, stdin: Vec<u8>, limits: Limits, compare: Compare) -> Self {
         Self {
             name,
-            folder: None,
-            input: Input { stdin },
+            path: None,
+            input: Input {
+                stdin,
+                ..Input::default()
+            },
             expected: Expected::default(),
+            compare,
             limits,
             hint: None,
+        }
+    }
+}
+
+impl Input {
+    pub fn digest(&self) -> Digest {
+        let digest = Digest::default().with(&self.stdin).with_files(&self.files);
+        digest.with(format!("{:?} {:?}", self.args, self.collect))
+    }
+}
+
+impl Expected {
+    /// The standard output; empty if any will do.
+    pub fn stdout(&self) -> &[u8] {
+        self.stdout.as_deref().unwrap_or_default()
+    }
+}
+
+impl Exit {
+    /// Whether a run that looks like a failure ended just as it should. Unwritten code never does.
+    pub fn excuses(self, ending: Ending, verdict: Verdict) -> bool {
+        self.accepts(ending) && matches!(verdict, Verdict::Crashed | Verdict::Panicked)
+    }
+
+    pub fn accepts(self, ending: Ending) -> bool {
+        match (self, ending) {
+            (Self::Zero, Ending::Exited(status)) => status == 0,
+            (Self::Nonzero, Ending::Exited(status)) => status != 0,
+            (Self::Status(wanted), Ending::Exited(status)) => status == i32::from(wanted),
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Zero => f.write_str("0"),
+            Self::Nonzero => f.write_str("nonzero"),
+            Self::Status(status) => status.fmt(f),
         }
     }
 }

@@ -13,6 +13,9 @@ pub struct Failure {
     /// The usual cause, or what to do next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
+    /// The command that was run, if the case gives it arguments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command_line: Option<String>,
     /// The echoed command at which it went wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
@@ -23,8 +26,20 @@ pub struct Failure {
     pub problems: Vec<Problem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
+    /// The data files that the program was given.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
+    /// Set if the output is right but for this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cosmetic: Option<Cosmetic>,
+    /// The start of an output that a checker program rejected.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub output: Vec<Row>,
+    /// What that checker said for the staff alone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub for_staff: Vec<String>,
     /// The compiler's own words, or the end of the program's standard error.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub log: Vec<String>,
@@ -95,10 +110,54 @@ pub struct Excerpt {
 /// Where two outputs first differ.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
+    #[serde(default, skip_serializing_if = "Channel::is_stdout")]
+    pub channel: Channel,
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
     pub rows: Vec<Row>,
+}
+
+/// Where a program's results go.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Channel {
+    #[default]
+    Stdout,
+    Stderr,
+    File(String),
+}
+
+impl Channel {
+    pub fn is_stdout(&self) -> bool {
+        *self == Self::Stdout
+    }
+}
+
+impl fmt::Display for Channel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stdout => f.write_str("standard output"),
+            Self::Stderr => f.write_str("standard error"),
+            Self::File(name) => write!(f, "the file {name}"),
+        }
+    }
+}
+
+/// A difference that leaves the words and the numbers right.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cosmetic {
+    WhiteSpace,
+    LetterCase,
+    Both,
+}
+
+impl Cosmetic {
+    /// What two failures come to. None if either is more than cosmetic.
+    pub fn together(one: Option<Self>, other: Option<Self>) -> Option<Self> {
+        Some(if one? == other? { one? } else { Self::Both })
+    }
 }
 
 /// One drawn line of an input or a difference.

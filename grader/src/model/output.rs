@@ -1,5 +1,6 @@
 //! What a program did when it was run.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,8 @@ pub struct Output<Bytes = Vec<u8>> {
     pub ending: Ending,
     pub stdout: Bytes,
     pub stderr: Bytes,
+    /// The files that were asked for and are there, or why one was not read.
+    pub written: BTreeMap<String, Result<Bytes, String>>,
     pub cpu: Duration,
 }
 
@@ -26,7 +29,12 @@ pub enum Ending {
 impl<Bytes> Output<Bytes> {
     /// The same run with each stream in another form, if all can be converted.
     pub fn try_map<T>(self, convert: impl Fn(Bytes) -> Option<T>) -> Option<Output<T>> {
+        let file = |(name, file)| match file {
+            Ok(bytes) => Some((name, Ok(convert(bytes)?))),
+            Err(reason) => Some((name, Err(reason))),
+        };
         Some(Output {
+            written: self.written.into_iter().map(file).collect::<Option<_>>()?,
             ending: self.ending,
             stdout: convert(self.stdout)?,
             stderr: convert(self.stderr)?,

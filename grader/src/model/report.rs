@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, Failure, Protections, Verdict};
+use super::{Audience, Cosmetic, Failure, Protections, Verdict};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
@@ -52,6 +52,9 @@ pub struct ExerciseReport {
     /// Whether a case that passed, and is not hidden, wrote to standard error.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub writes_to_stderr: bool,
+    /// Set if every failure is in white space or letter case alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cosmetic: Option<Cosmetic>,
     pub protections: Option<Protections>,
     /// Why no case could be run: a missing file, the compiler's complaint, or the grader's error.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -73,6 +76,16 @@ pub enum GroupKind {
     Race,
 }
 
+/// How a group's points follow from its cases.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scoring {
+    #[default]
+    Share,
+    /// Its points if every case passes, and else nothing.
+    All,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GroupReport {
     pub name: String,
@@ -85,6 +98,8 @@ pub struct GroupReport {
     pub verdict: Verdict,
     pub hidden: bool,
     pub optional: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_or_nothing: bool,
     /// Why it was skipped or not run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,

@@ -92,8 +92,11 @@ fn overview(report: &Visible) -> String {
     let mistakes = mistakes.map(|mistake| format!("Likely mistake: {}\n\n", mistake.says));
     let others = words::passed_over(exercise).map(|words| words + "\n\n");
     format!(
-        "{}\n\n{}{}",
+        "{}\n\n{}{}{}",
         words::outcome(exercise),
+        words::cosmetic(exercise)
+            .map(|words| words + "\n\n")
+            .unwrap_or_default(),
         build.chain(mistakes).chain(others).collect::<String>(),
         words::provenance(report)
     )

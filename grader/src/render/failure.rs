@@ -46,18 +46,16 @@ pub fn in_full(name: Option<&str>, verdict: Verdict, failure: &Failure) -> Strin
     }
     let mut paragraphs = vec![head];
 
-    let shown = [
-        failure.input.as_ref().map(|input| &input.rows),
-        failure.difference.as_ref().map(|d| &d.rows),
-    ];
-    let digits = digits(shown.into_iter().flatten().flatten());
+    let listings = words::listings(failure);
+    let shown = listings.iter().flat_map(|(_, rows)| *rows);
+    let digits = digits(shown.chain(failure.difference.iter().flat_map(|first| &first.rows)));
     let titled =
         |heading: String, lines: Vec<String>| [vec![format!("  {heading}:")], lines].concat();
-    if let Some(input) = &failure.input {
-        paragraphs.push(titled(
-            words::input_heading(input),
-            rows(&input.rows, digits, EXPECTED_AND_YOURS),
-        ));
+    if let Some(command) = &failure.command_line {
+        paragraphs.push(vec![format!("  Run as: {command}")]);
+    }
+    for (heading, own) in listings {
+        paragraphs.push(titled(heading, rows(own, digits, EXPECTED_AND_YOURS)));
     }
     if let Some(difference) = &failure.difference {
         let heading = words::difference_heading(failure, difference);
@@ -66,20 +64,26 @@ pub fn in_full(name: Option<&str>, verdict: Verdict, failure: &Failure) -> Strin
             rows(&difference.rows, digits, EXPECTED_AND_YOURS),
         ));
     }
-    if !failure.log.is_empty() {
-        // Behind a bar, no line of a student's can pass for one of ours.
+    // Behind a bar, no line of a student's can pass for one of ours.
+    let quoted = |lines: &[String]| -> Vec<String> {
         let bar = paint(FAINT, "│");
-        let log = failure
-            .log
+        lines
             .iter()
             .map(|line| format!("  {bar} {line}").trim_end().to_owned())
-            .collect();
-        paragraphs.push(if name.is_some() {
-            titled("Standard error".to_owned(), log)
-        } else {
-            log
-        });
+            .collect()
+    };
+    if !failure.for_staff.is_empty() {
+        paragraphs.push(titled(
+            words::FOR_STAFF.to_owned(),
+            quoted(&failure.for_staff),
+        ));
     }
+    paragraphs.push(match name {
+        Some(_) if !failure.log.is_empty() => {
+            titled("Standard error".to_owned(), quoted(&failure.log))
+        }
+        _ => quoted(&failure.log),
+    });
     let advice = failure.advice.iter().map(|advice| format!("  {advice}"));
     let hint = failure.hint.iter().map(|hint| format!("  Hint: {hint}"));
     let rerun = failure

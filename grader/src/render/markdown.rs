@@ -19,6 +19,7 @@ fn exercise(exercise: &ExerciseReport, most_bytes: usize) -> String {
         format!("## {}", escaped(&exercise.title)),
         format!("**{}**", words::outcome(exercise)),
     ];
+    blocks.extend(words::cosmetic(exercise));
     blocks.extend(words::passed_over(exercise).map(|words| fenced(&words)));
     if let Some(build) = &exercise.build {
         blocks.push(fenced(&failure::plain(None, exercise.verdict, build)));

@@ -13,14 +13,22 @@ pub const LISTED: usize = 10;
 /// The whole report, with every failure listed.
 pub fn report(report: &Visible) -> String {
     let exercise = |exercise: &ExerciseReport| {
-        let featured = exercise.featured().map(first_failure).unwrap_or_default();
-        heading(&exercise.name, &exercise.title) + &featured + &rest(exercise, usize::MAX)
+        heading(&exercise.name, &exercise.title) + &opening(exercise) + &rest(exercise, usize::MAX)
     };
     report.exercises.iter().map(exercise).collect::<String>() + &closing(report)
 }
 
 pub fn heading(name: &str, title: &str) -> String {
     format!("{}\n\n", paint(STRONG, format!("{name}: {title}")))
+}
+
+/// The first failure, below what is true of them all.
+pub fn opening(exercise: &ExerciseReport) -> String {
+    let cosmetic = words::cosmetic(exercise).map(|words| paint(NOTICE.bold(), words) + "\n\n");
+    cosmetic
+        .into_iter()
+        .chain(exercise.featured().map(first_failure))
+        .collect()
 }
 
 /// A case whose written code failed. A `todo!()` is left to [`rest`].

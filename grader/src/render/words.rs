@@ -1,9 +1,12 @@
 //! Sentences that every format shares.
 
 use crate::model::{
-    CaseReport, Difference, Excerpt, ExerciseReport, Failure, GroupReport, Race, Report, Verdict,
+    CaseReport, Channel, Cosmetic, Difference, Excerpt, ExerciseReport, Failure, GroupReport, Race,
+    Report, Row, Verdict,
 };
 use crate::util::text::count;
+
+pub const FOR_STAFF: &str = "The checker's note, which students do not see";
 
 /// "85 of 100".
 pub fn points(exercise: &ExerciseReport) -> String {
@@ -100,7 +103,14 @@ pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
         }
         (None, _) => format!("{passed} of {total} cases passed"),
     };
-    format!("{words}{hidden}").trim_start().to_owned()
+    let is_short =
+        group.all_or_nothing && group.points > 0 && group.verdict.is_failure() && passed > 0;
+    let rule = if is_short {
+        "; the points need all"
+    } else {
+        ""
+    };
+    format!("{words}{rule}{hidden}").trim_start().to_owned()
 }
 
 /// A failed case in one line, without its name.
@@ -120,7 +130,34 @@ pub fn case(case: &CaseReport) -> String {
     }
 }
 
-pub fn input_heading(input: &Excerpt) -> String {
+/// Says once, for the top of a report, that every failure is a small one.
+pub fn cosmetic(exercise: &ExerciseReport) -> Option<String> {
+    let what = match exercise.cosmetic? {
+        Cosmetic::WhiteSpace => "white space (spaces, line breaks)",
+        Cosmetic::LetterCase => "letter case",
+        Cosmetic::Both => "white space and letter case",
+    };
+    Some(format!(
+        "Every failure is only in {what}. The rest is right."
+    ))
+}
+
+/// What a failure shows before its difference, each part with its heading.
+pub fn listings(failure: &Failure) -> Vec<(String, &[Row])> {
+    let input = failure
+        .input
+        .iter()
+        .map(|input| (input_heading(input), &input.rows[..]));
+    let files = failure.files.iter().map(|file| {
+        let path = file.file.as_deref().unwrap_or_default();
+        (format!("In its folder, a copy of {path}"), &file.rows[..])
+    });
+    let output =
+        (!failure.output.is_empty()).then(|| ("Your output".to_owned(), &failure.output[..]));
+    input.chain(files).chain(output).collect()
+}
+
+fn input_heading(input: &Excerpt) -> String {
     match (&input.file, input.shrunk_from) {
         (Some(file), _) => format!("Input, from {file}"),
         (None, Some(lines)) => format!("Input, cut down from {} generated", count(lines, "line")),
@@ -134,8 +171,13 @@ pub fn difference_heading(failure: &Failure, difference: &Difference) -> String 
         .as_ref()
         .map(|command| format!(" of `{command}`"))
         .unwrap_or_default();
+    let what = match &difference.channel {
+        Channel::Stdout => format!("Output{of}"),
+        Channel::Stderr => "Standard error".to_owned(),
+        Channel::File(name) => format!("The file {name}"),
+    };
     format!(
-        "Output{of} first differs at line {}, column {}",
+        "{what} first differs at line {}, column {}",
         difference.line, difference.column
     )
 }

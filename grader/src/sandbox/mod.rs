@@ -6,6 +6,7 @@ mod confine;
 mod process;
 mod program;
 mod usage;
+mod written;
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -82,6 +83,7 @@ impl<'a> Job<'a> {
             ending,
             stdout: read(stdout)?,
             stderr: read(stderr)?,
+            written: [].into(),
             cpu,
         })
     }

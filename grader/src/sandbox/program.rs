@@ -1,10 +1,10 @@
 //! Something that can be run on an input.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Confinement, Job};
-use crate::model::{CommandLine, Input, Limits, Output};
+use super::{Confinement, Job, written};
+use crate::model::{Collect, CommandLine, Input, Limits, Output};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result, retry};
 use crate::util::files;
@@ -92,33 +92,76 @@ impl Program {
 
     fn run_once(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
         let scratch = files::scratch()?;
-        let path = scratch.path().join(INPUT);
-        files::write(&path, &input.stdin)?;
-        let (word, confinement) = match &self.kind {
-            Kind::Native(confinement) | Kind::Hosted(confinement) => {
-                (INPUT.to_owned(), Some(confinement))
-            }
-            Kind::Unconfined => (path.display().to_string(), None),
-            Kind::Shell => (quote(&path.to_string_lossy()), None),
+        let (command, stdin) = self.prepare(input, scratch.path())?;
+        let confinement = match &self.kind {
+            Kind::Native(confinement) | Kind::Hosted(confinement) => Some(confinement),
+            Kind::Unconfined | Kind::Shell => None,
         };
-        let arguments = &self.command.arguments;
-        let mut command = Command::new(&self.command.program);
-        command.args(
-            arguments
-                .iter()
-                .map(|argument| argument.replace(INPUT_FILE, &word)),
-        );
-        let is_named = arguments
-            .iter()
-            .any(|argument| argument.contains(INPUT_FILE));
         let job = Job {
             command,
-            input: (!is_named).then_some(&path),
+            input: stdin.as_deref(),
             limits,
             cap_allocations: matches!(self.kind, Kind::Native(_)),
             may_fork: confinement.is_none(),
             confinement: confinement.map(|confinement| (confinement, scratch.path())),
         };
-        job.run(cancel)
+        let output = job.run(cancel)?;
+        let written = written::collect(scratch.path(), input, stdin_name(input), limits)?;
+        Ok(Output { written, ..output })
     }
+
+    /// Fills the working `folder`, and gives the command with the file for its standard input.
+    pub fn prepare(&self, input: &Input, folder: &Path) -> Result<(Command, Option<PathBuf>)> {
+        let path = folder.join(stdin_name(input));
+        files::write(&path, &input.stdin)?;
+        files::write_all(folder, &input.files)?;
+        let word = match self.kind {
+            Kind::Native(_) | Kind::Hosted(_) => stdin_name(input).to_owned(),
+            Kind::Unconfined => path.display().to_string(),
+            Kind::Shell => quote(&path.to_string_lossy()),
+        };
+        // The user's own program stays in their folder, unless the case is about files.
+        let has_files = !input.files.is_empty() || input.collect != Collect::Nothing;
+        let moved = |word: &String| match self.kind {
+            Kind::Unconfined if has_files => absolute(word).unwrap_or(word.clone()),
+            Kind::Shell if has_files => {
+                let words = word
+                    .split(' ')
+                    .map(|one| absolute(one).map_or(one.to_owned(), |path| quote(&path)));
+                words.collect::<Vec<_>>().join(" ")
+            }
+            _ => word.clone(),
+        };
+        let own = self.command.arguments.iter();
+        let is_named = own.clone().any(|argument| argument.contains(INPUT_FILE));
+        let mut arguments: Vec<String> = own
+            .map(|one| moved(one).replace(INPUT_FILE, &word))
+            .collect();
+        if matches!(self.kind, Kind::Shell) && !input.args.is_empty() {
+            arguments[1] += r#" "$@""#;
+            arguments.push("sh".to_owned());
+        }
+        let mut command = Command::new(moved(&self.command.program));
+        command.args(arguments).args(&input.args);
+        if has_files {
+            command.current_dir(folder);
+        }
+        Ok((command, (!is_named).then_some(path)))
+    }
+}
+
+/// Beside a case's own files it keeps out of the way: one of them may well be an input.txt.
+fn stdin_name(input: &Input) -> &'static str {
+    if input.files.is_empty() {
+        INPUT
+    } else {
+        ".stdin"
+    }
+}
+
+/// The full path of `word`, if that names a file from here.
+fn absolute(word: &str) -> Option<String> {
+    let path = std::path::absolute(word).ok()?;
+    let is_path = path.is_file() || (path.is_dir() && word.contains('/'));
+    is_path.then(|| path.display().to_string())
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use self::line_pair::LinePair;
-use crate::model::{Difference, Failure, Row, RowKind};
+use crate::model::{Channel, Difference, Failure, Row, RowKind};
 use crate::util::{escape, text};
 
 /// How many lines stand before the first difference, and at most on each side of it.
@@ -80,7 +80,12 @@ pub fn first_difference(expected: &[u8], actual: &[u8]) -> Option<Failure> {
     let column = first.map_or(0, |pair| pair.common_start) + 1;
     let line = same + 1;
     Some(Failure {
-        difference: Some(Difference { line, column, rows }),
+        difference: Some(Difference {
+            channel: Channel::Stdout,
+            line,
+            column,
+            rows,
+        }),
         ..Failure::new(summary)
     })
 }
@@ -208,7 +213,7 @@ mod tests {
         fn equal_outputs_never_fail_whatever_their_line_ends(output in output()) {
             let unix: Vec<u8> = output.into_iter().filter(|&byte| byte != b'\r').collect();
             let windows = unix.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
-            prop_assert!(crate::check::Checker::new(&[], &[]).check(&unix, &windows).is_none());
+            prop_assert!(crate::check::Masks::new(&[], &[]).compare(&unix, &windows, &crate::model::Compare::default()).is_none());
         }
     }
 
