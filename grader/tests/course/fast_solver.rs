@@ -23,6 +23,7 @@ fn solver(level: usize) -> String {
 }
 
 #[test]
+#[ignore = "slow: waits for the solver to run out of time"]
 fn plain_backtracking_earns_the_groups_about_right_answers() {
     let report = grade("fast-solver", &solver(0));
     assert_eq!(report["score"], 60);

@@ -95,9 +95,16 @@ fn assert_named(made: &[(&str, &[Edit])]) {
 }
 
 #[test]
-fn each_common_mistake_is_named() {
-    for mistake in COMMON {
-        assert_named(&[mistake]);
+fn each_common_mistake_is_named_and_cut_down_to_five_commands_or_fewer() {
+    for (name, edits) in COMMON {
+        let report = grade("sudoku", &edited(PLAIN, edits));
+        assert_eq!(mistakes(&report), [name]);
+        let mut cases = report["cases"].as_array().unwrap().iter();
+        let failed = cases.find(|case| case["group"] == "generated" && case["verdict"] != "passed");
+        let input = &failed.expect(name)["failure"]["input"];
+        assert!(input["shrunk_from"].as_u64().unwrap() > 1000, "{name}");
+        let commands = input["rows"].as_array().unwrap().len();
+        assert!(commands <= 5, "{name}: {input:#}");
     }
 }
 
@@ -189,21 +196,6 @@ fn right_solutions_in_three_styles_earn_100() {
         assert_eq!(
             (&report["score"], mistakes(&report).len()),
             (&100.into(), 0)
-        );
-    }
-}
-
-#[test]
-fn a_generated_failure_is_cut_down_to_five_commands_or_fewer() {
-    for (name, edits) in COMMON {
-        let report = grade_cases("sudoku", &edited(PLAIN, edits), &["generated"]);
-        let mut cases = report["cases"].as_array().unwrap().iter();
-        let input =
-            &cases.find(|case| case["verdict"] != "passed").expect(name)["failure"]["input"];
-        assert!(input["shrunk_from"].as_u64().unwrap() > 1000, "{name}");
-        assert!(
-            input["rows"].as_array().unwrap().len() <= 5,
-            "{name}: {input:#}"
         );
     }
 }
