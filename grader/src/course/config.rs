@@ -76,6 +76,7 @@ pub struct LimitOverrides {
     cpu_seconds: Option<Amount>,
     memory_mib: Option<Amount>,
     output_mib: Option<Amount>,
+    stack_mib: Option<Amount>,
 }
 
 impl LimitOverrides {
@@ -85,6 +86,7 @@ impl LimitOverrides {
             cpu_seconds: amount(self.cpu_seconds, base.cpu_seconds),
             memory_mib: amount(self.memory_mib, base.memory_mib),
             output_mib: amount(self.output_mib, base.output_mib),
+            stack_mib: amount(self.stack_mib, base.stack_mib),
         }
     }
 }

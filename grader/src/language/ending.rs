@@ -71,6 +71,17 @@ pub fn explain(
             };
             (Verdict::TimedOut, Failure::new(summary).advise(advice))
         }
+        Ending::TooManyFiles => {
+            let (files, mib) = (Limits::FILES, limits.disk_mib());
+            let summary = format!("it wrote more than {files} files, or {mib} MiB of files");
+            let advice = "Look for a loop that makes files and never ends.";
+            (Verdict::OutputLimit, Failure::new(summary).advise(advice))
+        }
+        Ending::TooManyThreads => {
+            let summary = format!("it had more than {} threads at once", Limits::THREADS);
+            let advice = "Look for a loop that starts threads and never ends.";
+            (Verdict::MemoryLimit, Failure::new(summary).advise(advice))
+        }
         Ending::Idle => {
             let summary = format!(
                 "it did nothing but wait for {} s",

@@ -88,6 +88,7 @@ impl Rejection {
             cpu_seconds,
             memory_mib,
             output_mib,
+            ..
         } = Limits::BUILD;
         let (verdict, excess) = match outcome.ending {
             Ending::OutOfTime | Ending::Idle => {
@@ -101,6 +102,8 @@ impl Rejection {
                 Verdict::OutputLimit,
                 format!("wrote more than {output_mib} MiB"),
             ),
+            Ending::TooManyFiles => (Verdict::OutputLimit, "wrote too many files".to_owned()),
+            Ending::TooManyThreads => (Verdict::MemoryLimit, "took too many threads".to_owned()),
             Ending::Exited(_) | Ending::Signalled(_) => return None,
         };
         let advice = "Look for a huge array, or for a constant or a macro that never ends.";

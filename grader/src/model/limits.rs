@@ -9,6 +9,7 @@ pub struct Limits {
     pub cpu_seconds: f64,
     pub memory_mib: f64,
     pub output_mib: f64,
+    pub stack_mib: f64,
 }
 
 impl Limits {
@@ -16,13 +17,19 @@ impl Limits {
         cpu_seconds: 1.0,
         memory_mib: 512.0,
         output_mib: 8.0,
+        stack_mib: 8.0,
     };
     /// The output limit holds for each file that is written, so it leaves room for a program.
     pub const BUILD: Self = Self {
         cpu_seconds: 30.0,
         memory_mib: 2048.0,
         output_mib: 128.0,
+        stack_mib: 8.0,
     };
+    /// Threads at one time, in all of its processes.
+    pub const THREADS: u64 = 512;
+    /// Files and folders that it may add to its own folder.
+    pub const FILES: u64 = 4096;
 
     pub fn cpu(self) -> Duration {
         Duration::from_secs_f64(self.cpu_seconds)
@@ -39,6 +46,15 @@ impl Limits {
 
     pub fn output_bytes(self) -> u64 {
         bytes(self.output_mib)
+    }
+
+    /// What all the files that it writes may hold together.
+    pub fn disk_mib(self) -> f64 {
+        4.0 * self.output_mib
+    }
+
+    pub fn stack_bytes(self) -> u64 {
+        bytes(self.stack_mib)
     }
 }
 

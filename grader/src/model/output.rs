@@ -24,6 +24,9 @@ pub enum Ending {
     Idle,
     OutOfMemory,
     TooMuchOutput,
+    /// Its files were too many, or too large together.
+    TooManyFiles,
+    TooManyThreads,
 }
 
 impl<Bytes> Output<Bytes> {

@@ -32,7 +32,7 @@ pub fn limit(command: &mut Command, limits: Limits, cap_allocations: bool) {
         (Resource::Fsize, file_size, file_size),
         (Resource::Core, 0, 0),
         // The same depth of recursion must fit on every machine.
-        (Resource::Stack, 8 << 20, 8 << 20),
+        (Resource::Stack, limits.stack_bytes(), limits.stack_bytes()),
     ];
     if cap_allocations && cfg!(target_os = "linux") {
         // Not the address space: each thread reserves far more of that than it uses.

@@ -23,6 +23,7 @@ const FOR_ALL: &[c_long] = numbers! {
     SYS_rt_sigaction SYS_rt_sigprocmask SYS_rt_sigreturn SYS_rt_sigsuspend SYS_rt_sigtimedwait SYS_sigaltstack
     SYS_clock_gettime SYS_clock_getres SYS_clock_nanosleep SYS_nanosleep SYS_gettimeofday SYS_times
     SYS_getpid SYS_getppid SYS_gettid SYS_getuid SYS_geteuid SYS_getgid SYS_getegid SYS_getgroups SYS_getpgid
+    SYS_setitimer SYS_getitimer SYS_timer_create SYS_timer_settime SYS_timer_gettime SYS_timer_delete
     SYS_getrandom SYS_getrusage SYS_sysinfo SYS_uname SYS_umask
     SYS_openat SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_pipe2 SYS_eventfd2 SYS_lseek SYS_flock
     SYS_read SYS_readv SYS_pread64 SYS_write SYS_writev SYS_pwrite64 SYS_copy_file_range SYS_splice
@@ -43,7 +44,7 @@ const FOR_BUILDS: &[c_long] = numbers! {
 #[cfg(target_arch = "x86_64")]
 const OLDER_FOR_ALL: &[c_long] = numbers! {
     SYS_arch_prctl SYS_open SYS_stat SYS_lstat SYS_access SYS_readlink SYS_dup2 SYS_pipe SYS_poll SYS_select
-    SYS_epoll_wait SYS_pause SYS_time SYS_getrlimit SYS_getpgrp SYS_mkdir SYS_rmdir SYS_unlink SYS_rename SYS_renameat
+    SYS_alarm SYS_epoll_wait SYS_pause SYS_time SYS_getrlimit SYS_getpgrp SYS_mkdir SYS_rmdir SYS_unlink SYS_rename SYS_renameat
 };
 #[cfg(target_arch = "x86_64")]
 const OLDER_FOR_BUILDS: &[c_long] = numbers! { SYS_fork SYS_vfork SYS_chmod SYS_link SYS_symlink };
