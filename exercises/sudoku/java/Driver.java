@@ -37,6 +37,12 @@ public final class Driver {
     public static void main(String[] args) throws ReflectiveOperationException {
         var out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
         System.setOut(new PrintStream(out, true, StandardCharsets.UTF_8));
+        if (args.length > 0 && (args[0].equals("--help") || args[0].equals("-h"))) {
+            System.out.println("Usage: java coursedriver.Driver [FILE]\n");
+            System.out.println("Reads a script (set, row, check, print, new), or a board on each line,");
+            System.out.println("from FILE or from standard input, and carries it out on your Sudoku.");
+            return;
+        }
         String name = args.length > 0 ? args[0] : "standard input";
         try {
             byte[] input = args.length > 0 ? Files.readAllBytes(Path.of(name)) : System.in.readAllBytes();

@@ -18,12 +18,50 @@ pub const BAD_INPUT: u8 = 2;
 
 /// Runs `driver` on the file named in the program's arguments, or else on standard input.
 pub fn run(driver: &mut dyn FnMut(Input) -> Result<(), BadInput>) -> ExitCode {
+    run_with_help("Reads FILE, or else standard input.", driver)
+}
+
+/// Like [`run`]. `--help` prints `about`, which says what the program does with its input.
+pub fn run_with_help(
+    about: &str,
+    driver: &mut dyn FnMut(Input) -> Result<(), BadInput>,
+) -> ExitCode {
     let arguments: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();
-    match arguments.as_slice() {
-        [] => run_on(None, driver),
-        [file] => run_on(Some(file), driver),
-        _ => refuse("give one input file, or none to read standard input"),
+    if arguments.iter().any(|word| asks_for_help(word)) {
+        return help("[FILE]", about);
     }
+    match input_file(arguments) {
+        Ok(file) => run_on(file.as_deref(), driver),
+        Err(cause) => refuse(&cause),
+    }
+}
+
+pub fn asks_for_help(argument: &Path) -> bool {
+    matches!(argument.to_str(), Some("--help" | "-h"))
+}
+
+/// Prints the program's name with its `arguments`, and then `about`.
+pub fn help(arguments: &str, about: &str) -> ExitCode {
+    stop_quietly_when_output_closes();
+    let program = PathBuf::from(env::args_os().next().unwrap_or_default());
+    let name = program.file_stem().unwrap_or_default().display();
+    println!("Usage: {name} {arguments}\n\n{about}");
+    ExitCode::SUCCESS
+}
+
+/// The file among the arguments that are no option of the driver's. `None` is standard input.
+pub fn input_file(mut arguments: Vec<PathBuf>) -> Result<Option<PathBuf>, String> {
+    let is_option = |word: &&PathBuf| {
+        word.to_string_lossy().starts_with('-') && word.as_os_str() != "-" && !word.exists()
+    };
+    if let Some(option) = arguments.iter().find(is_option) {
+        let option = option.display();
+        return Err(format!("there is no option {option}; try --help"));
+    }
+    if arguments.len() > 1 {
+        return Err("give one input file, or none to read standard input".to_owned());
+    }
+    Ok(arguments.pop().filter(|file| file.as_os_str() != "-"))
 }
 
 /// Like [`run`], for a driver that reads its own arguments.
@@ -52,7 +90,7 @@ pub fn refuse(message: &str) -> ExitCode {
 }
 
 /// `println!` panics when its reader has left, as in `cargo run | head`. That is nobody's bug.
-fn stop_quietly_when_output_closes() {
+pub fn stop_quietly_when_output_closes() {
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         let message = info.payload().downcast_ref::<String>();

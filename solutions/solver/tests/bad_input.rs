@@ -111,8 +111,10 @@ fn a_file_with_no_puzzle() {
 
 #[test]
 fn a_command_among_bare_puzzles_is_not_taken_for_a_title() {
-    for command in ["SUDOKU PUZZLE1 / GUESS=0", "MAT PUZZLE1(1,1)=2"] {
-        assert_refused(&("0000\n".repeat(4) + command), 5, "no MATRIX line");
+    for command in ["SUDOKU A / GUESS=0", "MAT A(1,1)=2"] {
+        let cause = "unknown name \"A\"; the grids so far are PUZZLE1";
+        assert_refused(&("0000\n".repeat(4) + command), 5, cause);
+        assert_refused(&("0000\n".repeat(3) + command), 1, "only 3 of its 4 rows");
     }
 }
 

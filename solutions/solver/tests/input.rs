@@ -167,3 +167,11 @@ fn a_table_shows_candidates_that_it_has_no_place_for() {
     let (printed, _) = run_with(&solver, input.as_bytes());
     assert!(printed.contains("\n 2  <0 is out of range><5 is out of range><2 is listed twice>:"));
 }
+
+#[test]
+fn commands_behind_a_bare_grid_say_what_to_do_with_it() {
+    let commands = "MAT PUZZLE1(1,1)=2\nSUDOKU PUZZLE1 / STEPS=1\nSUDOKU SUDOKU.M";
+    let bare = format!("A title\n0030\n0400\n0002\n0210\n{commands}");
+    let named = bare.replace("A title", "MATRIX PUZZLE1 ///");
+    assert_eq!(output(&bare), output(&named));
+}

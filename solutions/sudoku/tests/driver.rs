@@ -77,3 +77,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn help_is_not_taken_for_a_file() {
+    let program = || Command::new(env!("CARGO_BIN_EXE_sudoku-solution"));
+    let help = program().arg("--help").assert().success();
+    let help = String::from_utf8_lossy(&help.get_output().stdout);
+    assert!(
+        help.starts_with("Usage: sudoku-solution [FILE]\n"),
+        "{help}"
+    );
+    assert!(help.contains("set I J C"), "{help}");
+    let refused = program().arg("--hlep").assert().code(2);
+    refused.stderr("error: there is no option --hlep; try --help\n");
+}

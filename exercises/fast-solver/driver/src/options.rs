@@ -6,8 +6,8 @@ use std::path::PathBuf;
 pub const USAGE: &str = "\
 Usage: fast-solver [--first] [--jobs N] [FILE]
 
-Reads a puzzle from each line of FILE, or of standard input, and prints a line for it:
-its only solution, `multiple` or `none`.
+Reads a puzzle from each line of FILE, or of standard input, and prints a line
+for it: its only solution, `multiple` or `none`.
 
   --first    print any one solution, without looking for a second
   --jobs N   solve on N threads (default 1)";

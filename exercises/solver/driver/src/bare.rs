@@ -1,27 +1,32 @@
-//! A file with no `MATRIX` line: puzzles one after another, perhaps with titles.
+//! A file with no `MATRIX` line: puzzles one after another, perhaps with titles or commands.
 
 use exercise_support::{BadInput, Line};
 
+use crate::file::{Item, Visit};
 use crate::rows::{self, PartialGrid, Row};
-use crate::{Grid, Options, Print, Solver, command, report};
+use crate::{Grid, command};
 
 const NO_MATRIX: &str = "this command has no puzzle to work on: no MATRIX line defines one";
 
-pub fn run(
-    mut lines: Vec<Result<Line, BadInput>>,
-    solver: &Solver,
-    print: Print,
-) -> Result<(), BadInput> {
+pub fn read(mut lines: Vec<Result<Line, BadInput>>, visit: Visit) -> Result<(), BadInput> {
     lines.retain(|line| !matches!(line, Ok(line) if rows::is_passed_over(&line.text)));
+    // "Sudoku 7" is a title, so only options or a change of a grid show that there are commands.
+    let is_no_title = |line: &Line| line.text.contains('=') && command::parse(&line.text).is_ok();
+    let has_commands = lines.iter().flatten().any(is_no_title);
     let mut grid = PartialGrid::default();
     let mut puzzles = 0;
     for (k, line) in lines.iter().enumerate() {
         let line = line.as_ref().map_err(BadInput::clone)?;
         let next = lines.get(k + 1).and_then(|next| next.as_ref().ok());
-        if let Some(puzzle) = read_line(line, next, &mut grid)? {
+        if has_commands && command::is_command(&line.text) {
+            if grid.shortfall().is_some() {
+                break;
+            }
+            visit(Item::Command(&line.text)).map_err(|cause| line.error(cause))?;
+        } else if let Some(grid) = read_line(line, next, &mut grid)? {
             puzzles += 1;
-            print(&format!("> SUDOKU PUZZLE{puzzles}\n"));
-            report::sudoku(&puzzle, Options::default(), solver, print);
+            let to_solve = !has_commands;
+            visit(Item::Puzzle { grid, to_solve }).map_err(|cause| line.error(cause))?;
         }
     }
     match grid.shortfall() {
@@ -37,15 +42,10 @@ fn read_line(
     next: Option<&Line>,
     grid: &mut PartialGrid,
 ) -> Result<Option<Grid>, BadInput> {
-    // "Sudoku 7" is a title, but to pass over options or a change of a cell would mislead.
-    if line.text.contains('=') && command::parse(&line.text).is_ok() {
-        return Err(line.error(NO_MATRIX));
-    }
     let may_be_title = rows::has_letters(&line.text) && !rows::resembles_puzzle(&line.text);
     match (Row::read(&line.text), grid.shortfall()) {
         (Ok(row), None) if row.is_puzzle() => {
-            let digits = row.digits(9).map_err(|cause| line.error(cause))?;
-            Ok(Some(digits.chunks(9).map(<[u8]>::to_vec).collect()))
+            row.puzzle().map(Some).map_err(|cause| line.error(cause))
         }
         (Ok(row), None) if may_be_title && is_year(&row, next) => Ok(None),
         (Ok(row), _) => grid.push(&row, line),

@@ -5,6 +5,11 @@ use crate::Options;
 /// Names are in upper case, and numbers as they were typed.
 pub enum Command {
     Matrix(String),
+    Mat(Mat),
+    Sudoku(String, Options),
+}
+
+pub enum Mat {
     Save(String),
     Copy {
         to: String,
@@ -16,7 +21,6 @@ pub enum Command {
         column: usize,
         digit: usize,
     },
-    Sudoku(String, Options),
 }
 
 /// The first word of a line, in upper case.
@@ -35,6 +39,23 @@ pub fn tidy(text: &str) -> String {
     words.join(" ").to_uppercase()
 }
 
+/// A tidy line. A `SUDOKU` command gains those of the `defaults` that it does not give itself.
+pub fn with_defaults(text: &str, defaults: &[String]) -> String {
+    let mut text = tidy(text);
+    if keyword(&text) != "SUDOKU" {
+        return text;
+    }
+    for option in defaults {
+        let (key, _) = option.split_once('=').unwrap_or_default();
+        match text.split_once('/') {
+            Some((_, own)) if own.contains(key) => {}
+            Some(_) => text = format!("{text} {option}"),
+            None => text = format!("{text} / {option}"),
+        }
+    }
+    text
+}
+
 pub fn parse(text: &str) -> Result<Command, String> {
     let text = tidy(text);
     let (keyword, rest) = text.split_once(' ').unwrap_or((&text, ""));
@@ -44,7 +65,7 @@ pub fn parse(text: &str) -> Result<Command, String> {
             Some(name) if after_slash == "//" => Ok(Command::Matrix(name)),
             _ => Err("write MATRIX name ///, with the rows on the lines below".to_owned()),
         },
-        "MAT" => parse_mat(subject),
+        "MAT" => parse_mat(subject).map(Command::Mat),
         "SUDOKU" => match name(subject) {
             Some(name) => Ok(Command::Sudoku(name, parse_options(after_slash)?)),
             None => Err("write SUDOKU name, or SUDOKU name / OPTIONS".to_owned()),
@@ -55,20 +76,20 @@ pub fn parse(text: &str) -> Result<Command, String> {
     }
 }
 
-fn parse_mat(text: &str) -> Result<Command, String> {
+fn parse_mat(text: &str) -> Result<Mat, String> {
     let usage = || "write MAT SAVE A, MAT B=A or MAT A(row,column)=digit".to_owned();
     let name = |text| name(text).ok_or_else(usage);
     let Some((target, value)) = text.split_once('=') else {
         let saved = text.strip_prefix("SAVE ").ok_or_else(usage)?;
-        return Ok(Command::Save(name(saved)?));
+        return Ok(Mat::Save(name(saved)?));
     };
     let Some((grid, cell)) = target.split_once('(') else {
         let (to, from) = (name(target)?, name(value)?);
-        return Ok(Command::Copy { to, from });
+        return Ok(Mat::Copy { to, from });
     };
     let cell = cell.trim().strip_suffix(')').ok_or_else(usage)?;
     let (row, column) = cell.split_once(',').ok_or_else(usage)?;
-    Ok(Command::Set {
+    Ok(Mat::Set {
         name: name(grid)?,
         row: number(row, "the row")?,
         column: number(column, "the column")?,
@@ -76,7 +97,7 @@ fn parse_mat(text: &str) -> Result<Command, String> {
     })
 }
 
-fn parse_options(text: &str) -> Result<Options, String> {
+pub fn parse_options(text: &str) -> Result<Options, String> {
     let text = text.replace(" =", "=").replace("= ", "=");
     let mut options = Options::default();
     let mut seen = Vec::new();
@@ -105,7 +126,7 @@ fn name(text: &str) -> Option<String> {
     is_name.then(|| name.to_owned())
 }
 
-fn number(text: &str, what: &str) -> Result<usize, String> {
+pub fn number(text: &str, what: &str) -> Result<usize, String> {
     let text = text.trim();
     if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(format!(

@@ -1,12 +1,21 @@
 //! Reads commands or bare puzzles, and prints what a solver makes of them.
 //! There is nothing to edit here.
+//!
+//! What is graded goes from `file` through `batch` to `report`. `session` is for a person at a
+//! terminal, and nothing in it is graded.
 
+mod arguments;
 mod bare;
+mod batch;
 mod command;
+mod file;
+mod grids;
 mod report;
 mod rows;
 mod script;
+pub mod session;
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use exercise_support::{BadInput, Input};
@@ -60,21 +69,23 @@ pub enum Outcome {
     Impossible,
 }
 
-/// Runs `solver` on the program's input.
+/// The whole program.
 pub fn run(solver: &Solver) -> ExitCode {
-    exercise_support::run(&mut |input| read(input, solver, &mut |text| print!("{text}")))
+    let arguments = match arguments::read() {
+        Ok(arguments) => arguments,
+        Err(status) => return status,
+    };
+    let (file, defaults) = (arguments.file.as_deref(), &arguments.options);
+    let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+    if arguments.interactive || (file.is_none() && at_terminal) {
+        return session::run(solver, file, defaults);
+    }
+    exercise_support::run_on(file, &mut |input| {
+        batch::run(input, solver, defaults, &mut |text| print!("{text}"))
+    })
 }
 
 /// Runs `solver` on `input`, up to the first line that cannot be read.
-pub fn read(mut input: Input, solver: &Solver, print: Print) -> Result<(), BadInput> {
-    // Only its end shows that a file has no MATRIX line.
-    let mut opening = Vec::new();
-    while let Some(line) = input.next() {
-        let is_script = matches!(&line, Ok(line) if command::keyword(&line.text) == "MATRIX");
-        opening.push(line);
-        if is_script {
-            return script::run(&mut opening.into_iter().chain(input), solver, print);
-        }
-    }
-    bare::run(opening, solver, print)
+pub fn read(input: Input, solver: &Solver, print: Print) -> Result<(), BadInput> {
+    batch::run(input, solver, &[], print)
 }

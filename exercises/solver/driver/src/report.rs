@@ -46,7 +46,7 @@ pub fn sudoku(puzzle: &Grid, options: Options, solver: &Solver, print: Print) ->
     (outcome != Outcome::Impossible).then_some(grid)
 }
 
-fn solve(puzzle: &Grid, options: Options, solver: &Solver, on_step: OnStep) -> (Outcome, Grid) {
+pub fn solve(puzzle: &Grid, options: Options, solver: &Solver, on_step: OnStep) -> (Outcome, Grid) {
     let mut grid = puzzle.clone();
     // `STEPS=0` is answered here, so that the first two rungs can be graded without `solve`.
     let outcome = match options.max_steps {
@@ -57,7 +57,7 @@ fn solve(puzzle: &Grid, options: Options, solver: &Solver, on_step: OnStep) -> (
     (outcome, grid)
 }
 
-fn position((row, column): Cell) -> String {
+pub fn position((row, column): Cell) -> String {
     format!("({},{})", row.saturating_add(1), column.saturating_add(1))
 }
 

@@ -12,8 +12,11 @@ const ONE_LINE: usize = 81;
 
 /// Whether a line is blank, a comment or part of a frame.
 pub fn is_passed_over(text: &str) -> bool {
-    let is_frame = |c| is_separator(c) || "-+=*".contains(c);
     text.trim_start().starts_with('#') || text.chars().all(is_frame)
+}
+
+pub fn is_frame(c: char) -> bool {
+    is_separator(c) || "-+=*".contains(c)
 }
 
 fn is_separator(c: char) -> bool {
@@ -88,12 +91,17 @@ impl<'a> Row<'a> {
         self.is_packed && self.cells.len() == ONE_LINE
     }
 
+    /// The grid of a row that [is a puzzle](Self::is_puzzle).
+    pub fn puzzle(&self) -> Result<Grid, String> {
+        Ok(self.digits(9)?.chunks(9).map(<[u8]>::to_vec).collect())
+    }
+
     fn is_whole(&self) -> bool {
         self.is_puzzle() || self.size().is_ok()
     }
 
     /// The size of the grid that starts with this row.
-    fn size(&self) -> Result<usize, String> {
+    pub fn size(&self) -> Result<usize, String> {
         let size = self.cells.len();
         let problem = match size {
             26.. if self.is_packed => {
@@ -123,6 +131,19 @@ pub fn resembles_puzzle(text: &str) -> bool {
     text.matches(is_cell).count() >= 72 && text.contains(|c| matches!(c, '1'..='9'))
 }
 
+/// Whether `text` is meant for a row, even if it is mistyped, and is no title or command.
+pub fn resembles_row(text: &str) -> bool {
+    let written = || text.chars().filter(|&c| !is_frame(c));
+    let cells = text.matches(is_cell).count();
+    match Row::read(text) {
+        // Four cells and a remark are more likely a title, such as "2024 finals".
+        Ok(row) => row.cells.len() > 4 || !has_letters(text),
+        Err(_) if text.contains('=') || 2 * cells <= written().count() => false,
+        // "I075" is a title, and "O70000163" a row.
+        Err(_) => cells >= 8 || written().next().is_some_and(is_cell),
+    }
+}
+
 /// The value of a cell in a grid of `size` rows.
 pub fn digit(cell: &str, size: usize) -> Result<u8, String> {
     match cell.parse::<u8>() {
@@ -135,7 +156,7 @@ pub fn digit(cell: &str, size: usize) -> Result<u8, String> {
     }
 }
 
-fn cells(count: usize) -> String {
+pub fn cells(count: usize) -> String {
     format!("{count} cell{}", if count == 1 { "" } else { "s" })
 }
 

@@ -6,6 +6,18 @@ use std::process::ExitCode;
 
 use exercise_support::{BadInput, Input, Line};
 
+const ABOUT: &str = "\
+Reads a script from FILE, or from standard input, and carries it out on a board:
+
+  set I J C     set(I, J, C); write a space as ' '
+  row I CHARS   set the cells of row I in turn; a . leaves its cell as it is
+  check         check(), and print its answer
+  print         print()
+  new           go on with an empty board
+
+Input that starts with neither a command nor a # comment is a board on each
+line, of 81 characters. Each is set, printed and checked.";
+
 /// One thing for the driver to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Step<'a> {
@@ -22,7 +34,7 @@ pub enum Step<'a> {
 
 /// Reads the program's input, and hands each step to `perform`.
 pub fn run(perform: &mut dyn FnMut(Step)) -> ExitCode {
-    exercise_support::run(&mut |input| read(input, perform))
+    exercise_support::run_with_help(ABOUT, &mut |input| read(input, perform))
 }
 
 /// Hands each step of `input` to `perform`, up to the first line that cannot be read.

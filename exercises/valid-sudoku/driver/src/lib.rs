@@ -13,9 +13,18 @@ pub type Board = Vec<Vec<char>>;
 
 const SIZE: usize = 9;
 
+const ABOUT: &str = r#"Reads boards from FILE, or from standard input, and prints a line for each:
+`true` if it is valid, and `false` if not.
+
+A board is nine arrays of nine cells, with "." for an empty one:
+
+  [["5","3",".",".","7",".",".",".","."],
+   ...
+   [".",".",".",".","8",".",".","7","9"]]"#;
+
 /// Reads the program's input, and hands each board to `judge`.
 pub fn run(judge: &mut dyn FnMut(Board)) -> ExitCode {
-    exercise_support::run(&mut |input| read(input, judge))
+    exercise_support::run_with_help(ABOUT, &mut |input| read(input, judge))
 }
 
 /// Hands each board of `input` to `judge`, up to the first that cannot be read.
