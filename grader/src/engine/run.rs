@@ -7,13 +7,18 @@ use super::judge::Judge;
 use super::subject::Subject;
 use super::suite::TestGroup;
 use super::{Grader, race, score};
-use crate::model::{Build, Failure, GroupKind, GroupRun, Observation, Problem, Verdict};
+use crate::model::{Build, Failure, GroupKind, GroupRun, Observation, Problem, Scoring, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::{parallel, text};
 
 /// So many time-outs in a row skip the rest of a group.
-const MAX_TIMEOUTS: usize = 2;
+const fn max_timeouts(scoring: Scoring) -> usize {
+    match scoring {
+        Scoring::Share => 2,
+        Scoring::All => 1,
+    }
+}
 
 pub fn all_groups(
     grader: &Grader,
@@ -68,9 +73,10 @@ fn one_group(
                 // Counted in the report's order, so that the number of jobs changes no grade.
                 let latest = run.cases.iter().rev();
                 let timeouts = latest.take_while(|seen| seen.verdict() == Verdict::TimedOut);
-                Ok(match timeouts.count() {
-                    MAX_TIMEOUTS.. => ControlFlow::Break(()),
-                    _ => ControlFlow::Continue(()),
+                Ok(if timeouts.count() < max_timeouts(group.config.scoring) {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
                 })
             })?;
         }

@@ -99,7 +99,12 @@ pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
             verdict.in_words().to_owned()
         }
         (None, _) if skipped > 0 && group.kind != crate::model::GroupKind::Race => {
-            format!("{passed} of {total} cases passed; {skipped} skipped after two time-outs")
+            let cause = if group.all_or_nothing {
+                "a time-out"
+            } else {
+                "two time-outs"
+            };
+            format!("{passed} of {total} cases passed; {skipped} skipped after {cause}")
         }
         (None, _) => format!("{passed} of {total} cases passed"),
     };

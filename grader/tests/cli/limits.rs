@@ -22,6 +22,19 @@ fn hanging_work_costs_two_time_outs_a_group() {
 }
 
 #[test]
+fn one_time_out_ends_a_group_that_is_all_or_nothing() {
+    let course = Scratch::double();
+    course.edit(
+        &course.settings(),
+        "points = 60",
+        "points = 60\nscoring = 'all'",
+    );
+    course.short_limit("small/one");
+    let report = report(&mut course.check_file("mine.sh", double::HANGS, "--case small"));
+    assert_eq!(verdicts(&report), ["timed_out", "skipped"]);
+}
+
+#[test]
 fn the_first_failure_is_shown_while_later_cases_run() {
     let course = Scratch::double();
     course.short_limit("small/one");
