@@ -7,6 +7,10 @@ mod common;
 
 mod api;
 mod authoring;
+#[cfg(unix)]
+mod cases;
+#[cfg(unix)]
+mod checkers;
 #[cfg(target_os = "linux")]
 mod class;
 #[cfg(target_os = "linux")]
