@@ -2,6 +2,10 @@
 
 pub mod bless;
 mod catalogue;
+pub mod kattis;
 mod lint;
+mod listing;
+mod samples;
 pub mod scaffold;
+pub mod starters;
 pub mod verify;

@@ -2,11 +2,16 @@
 
 use std::path::Path;
 
-use toml::Spanned;
+use tempfile::TempDir;
+use toml::Value;
 
+use super::listing;
+use super::starters::{LANGUAGES, Starter};
 use crate::course::Course;
-use crate::course::layout::{COURSE_FILE, FOLDERS};
-use crate::course::toml_file::TomlFile;
+use crate::course::cases::INPUT;
+use crate::course::layout::{
+    COURSE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES, FOLDERS, SOLUTIONS, STARTER,
+};
 use crate::util::error::{Error, Result};
 use crate::util::files::{self, Files};
 
@@ -34,84 +39,135 @@ const INPUTS: [(&str, &str); 2] = [
     ("1-one-word", "stressed\n"),
     ("2-several-lines", "one two\n\nthree\n"),
 ];
-/// Names that Rust or the course's layout has taken.
-const RESERVED: [&str; 8] = [
+/// Names that Rust has taken.
+const RESERVED: [&str; 7] = [
     "alloc",
     "core",
     "gen",
     "grader",
     "proc_macro",
     "std",
-    "support",
     "test",
 ];
 
-/// Writes the exercise `name`, without its outputs, and lists it last in course.toml.
-pub fn add_exercise(course: &Course, name: &str) -> Result<()> {
-    let crate_name = name.replace('-', "_");
+/// A course with no exercise, to be copied to `folder` and named after it.
+pub fn blank_course(folder: &Path) -> Result<TempDir> {
+    let (scratch, full) = (
+        files::scratch()?,
+        std::path::absolute(folder).unwrap_or_default(),
+    );
+    let title = Value::from(
+        &*full
+            .file_name()
+            .unwrap_or("Course".as_ref())
+            .to_string_lossy(),
+    );
+    files::write(
+        &scratch.path().join(COURSE_FILE),
+        format!("version = 1\ntitle = {title}\nexercises = []\n"),
+    )?;
+    // Fixtures are compared byte for byte, so git must not change their line ends.
+    files::write(
+        &scratch.path().join(".gitattributes"),
+        format!("{FIXTURES}/** -text\n"),
+    )?;
+    Ok(scratch)
+}
+
+/// Refuses a name that cannot be a new exercise's.
+pub fn check_name(course: &Course, name: &str) -> Result<()> {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
     if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(is_plain) {
         return Err(Error::new(format!(
             "`{name}` cannot name an exercise: use a-z, 0-9 and -, and start with a letter"
         )));
     }
-    if RESERVED.contains(&crate_name.as_str()) || syn::parse_str::<syn::Ident>(&crate_name).is_err()
-    {
-        return Err(Error::new(format!(
-            "`{name}` cannot name an exercise: that word is taken"
-        )));
+    if name == "support" {
+        return Err(taken(name));
     }
-    let mut folders = FOLDERS
-        .map(|top| course.root.join(top).join(name))
-        .into_iter();
-    if let Some(taken) = folders.find(|folder| folder.exists()) {
-        return Err(Error::in_file(
-            &taken,
+    let folders = FOLDERS.map(|top| course.root.join(top).join(name));
+    match folders.iter().find(|folder| folder.exists()) {
+        Some(used) => Err(Error::in_file(
+            used,
             None,
             "this exists already; choose another name",
-        ));
+        )),
+        None => Ok(()),
     }
-
-    let fill = |text: &str| text.replace("{name}", name).replace("{crate}", &crate_name);
-    let mut new: Files = TEMPLATES
-        .iter()
-        .map(|(path, text)| (fill(path), fill(text).into_bytes()))
-        .collect();
-    new.extend(INPUTS.map(|(case, input)| {
-        (
-            format!("fixtures/{name}/basics/{case}/input.txt"),
-            input.into(),
-        )
-    }));
-    for shared in ["exercises/support/", "solutions/support/"] {
-        if !course.root.join(shared).is_dir() {
-            new.extend(
-                Course::built_in()?
-                    .files()?
-                    .into_iter()
-                    .filter(|(path, _)| path.starts_with(shared)),
-            );
-        }
-    }
-    files::write_all(&course.root, &new)?;
-    if course.exercise_names.iter().any(|listed| listed == name) {
-        return Ok(());
-    }
-    list(&course.root.join(COURSE_FILE), name)
 }
 
-/// Edits the text, so that the author's comments and layout stay.
-fn list(path: &Path, name: &str) -> Result<()> {
-    #[derive(serde::Deserialize)]
-    struct Listing {
-        exercises: Spanned<Vec<Spanned<String>>>,
+/// Writes the exercise `name`, without its outputs, and lists it last in course.toml.
+pub fn add_exercise(course: &Course, name: &str, language: &str) -> Result<()> {
+    check_name(course, name)?;
+    let mut new = match LANGUAGES.iter().find(|own| own.name == language) {
+        Some(own) if own.name != "rust" => whole_program(name, own),
+        _ => rust_library(course, name)?,
+    };
+    let input = |(case, text): (&str, &str)| {
+        (
+            format!("{FIXTURES}/{name}/basics/{case}/{INPUT}"),
+            text.into(),
+        )
+    };
+    new.extend(INPUTS.map(input));
+    files::write_all(&course.root, &new)?;
+    listing::add(course, name)
+}
+
+fn whole_program(name: &str, language: &Starter) -> Files {
+    let file = language.file;
+    let fill = |text: &str| {
+        text.replace("{name}", name)
+            .replace("{file}", file)
+            .replace("{language}", &language.table())
+    };
+    let parts = [
+        (
+            format!("{EXERCISES}/{name}/README.md"),
+            fill(include_str!("../../templates/new/program/assignment.in")),
+        ),
+        (format!("{EXERCISES}/{name}/{file}"), language.starter()),
+        (
+            format!("{EXERCISES}/{name}/{STARTER}/{file}"),
+            language.starter(),
+        ),
+        (format!("{SOLUTIONS}/{name}/{file}"), language.reference()),
+        (
+            format!("{FIXTURES}/{name}/{EXERCISE_FILE}"),
+            fill(include_str!("../../templates/new/program/exercise.in")),
+        ),
+    ];
+    parts.map(|(path, text)| (path, text.into_bytes())).into()
+}
+
+/// With the workspace and the crates that it needs, if it is the course's first in Rust.
+fn rust_library(course: &Course, name: &str) -> Result<Files> {
+    let crate_name = name.replace('-', "_");
+    if RESERVED.contains(&crate_name.as_str()) || syn::parse_str::<syn::Ident>(&crate_name).is_err()
+    {
+        return Err(taken(name));
     }
-    let source = TomlFile::read(path)?;
-    let listed = source.parse::<Listing>()?.exercises;
-    let mut text = source.into_text();
-    match listed.get_ref().last() {
-        Some(last) => text.insert_str(last.span().end, &format!(", \"{name}\"")),
-        None => text.insert_str(listed.span().start + 1, &format!("\"{name}\"")),
+    let fill = |text: &str| text.replace("{name}", name).replace("{crate}", &crate_name);
+    let mut new: Files = TEMPLATES
+        .map(|(path, text)| (fill(path), fill(text).into_bytes()))
+        .into();
+    for shared in ["exercises/support/", "solutions/support/"] {
+        if !course.root.join(shared).is_dir() {
+            let built_in = Course::built_in()?.files()?.into_iter();
+            new.extend(built_in.filter(|(path, _)| path.starts_with(shared)));
+        }
     }
-    files::write_atomically(path, text)
+    if !course.root.join("Cargo.toml").exists() {
+        new.insert(
+            "Cargo.toml".to_owned(),
+            include_bytes!("../../templates/new/workspace.in").into(),
+        );
+    }
+    Ok(new)
+}
+
+fn taken(name: &str) -> Error {
+    Error::new(format!(
+        "`{name}` cannot name an exercise: that word is taken"
+    ))
 }

@@ -3,7 +3,10 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
+use tempfile::TempDir;
+
 use super::{Context, Status};
+use crate::author::scaffold::blank_course;
 use crate::cli::console;
 use crate::course::Course;
 use crate::course::layout::COURSE_FILE;
@@ -27,16 +30,21 @@ pub struct Args {
     #[arg(long)]
     instructor: bool,
 
+    /// With --instructor: a course with no exercise yet
+    #[arg(long, requires = "instructor", conflicts_with = "update")]
+    empty: bool,
+
     /// Bring corrected fixtures and new exercises to a workspace, and leave its owner's files alone
     #[arg(long)]
     update: bool,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
+    let blank = args.empty.then(|| blank_course(&args.dir)).transpose()?;
     let (course, record) = if args.update {
         for_update(args, context)?
     } else {
-        for_new(args, context)?
+        for_new(args, context, blank.as_ref().map(TempDir::path))?
     };
     let edition = record.edition;
     let mut contents = course.copy_for(edition)?;
@@ -63,10 +71,12 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         return describe_update(&changes).map(|()| Status::Passed);
     }
 
-    let (whose, first) = if args.instructor {
-        ("an instructor's copy", "verify")
+    let (whose, first) = if args.empty {
+        ("an instructor's copy", &["new", "my-exercise"][..])
+    } else if args.instructor {
+        ("an instructor's copy", &["verify"][..])
     } else {
-        ("a workspace", "watch")
+        ("a workspace", &["watch"][..])
     };
     let (folder, exercises) = (
         files::shown(&args.dir),
@@ -81,12 +91,15 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     }
     console::line(paint(
         COMMAND,
-        format!("    {}", Invocation::from_anywhere().with([first])),
+        format!(
+            "    {}",
+            Invocation::from_anywhere().with(first.iter().copied())
+        ),
     ))?;
     Ok(Status::Passed)
 }
 
-fn for_new(args: &Args, context: &Context) -> Result<(Course, Record)> {
+fn for_new(args: &Args, context: &Context, blank: Option<&Path>) -> Result<(Course, Record)> {
     if args.dir.join(COURSE_FILE).exists() {
         let update = context
             .grader
@@ -97,7 +110,7 @@ fn for_new(args: &Args, context: &Context) -> Result<(Course, Record)> {
             format!("a course is here already; `{update}` updates it"),
         ));
     }
-    let course = context.course()?;
+    let course = blank.map_or_else(|| context.course(), Course::open)?;
     let digest = |course: &Course| course.info().ok().map(|info| info.digest);
     let is_built_in =
         course.is_built_in || Course::built_in().is_ok_and(|own| digest(&own) == digest(&course));

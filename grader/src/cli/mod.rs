@@ -8,6 +8,7 @@ pub mod console;
 mod export;
 mod grade_for;
 mod hint;
+mod import;
 mod init;
 mod list;
 mod merge;
@@ -72,6 +73,8 @@ enum Command {
     Init(init::Args),
     /// Add an exercise to the course
     New(new::Args),
+    /// Add a problem package to the course as an exercise
+    Import(import::Args),
     /// Write each output.txt from the reference, and show what changed
     Bless(bless::Args),
     /// Prove the course sound
@@ -154,6 +157,7 @@ impl Cli {
             Command::Hint(args) => hint::run(&args, context),
             Command::Reset(args) => reset::run(&args, context),
             Command::Init(args) => init::run(&args, context),
+            Command::Import(args) => import::run(&args, context),
             Command::New(args) => new::run(&args, context),
             Command::Class(args) => class::run(&args, context),
             Command::Merge(args) => merge::run(&args, context),

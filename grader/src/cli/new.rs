@@ -2,6 +2,7 @@
 
 use super::{Context, Status};
 use crate::author::scaffold::add_exercise;
+use crate::author::starters::LANGUAGES;
 use crate::cli::console;
 use crate::course::Course;
 use crate::render::style::{COMMAND, paint};
@@ -12,27 +13,33 @@ use crate::util::files::shown;
 pub struct Args {
     /// The exercise's name, such as word-count
     name: String,
+
+    /// In Rust, a library under the course's driver; in the others, a whole program
+    #[arg(long, default_value = "rust", ignore_case = true, value_parser = LANGUAGES.map(|own| own.name))]
+    language: String,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let course = context.course_on_disk(&["--instructor"])?;
-    add_exercise(&course, &args.name)?;
+    add_exercise(&course, &args.name, &args.language.to_lowercase())?;
     let exercise = Course::open(&course.root)?.exercise(&args.name)?;
     super::bless::bless(&exercise, false, context)?;
 
     console::line("\nIt is a working exercise about reversing text. Make it your own:")?;
+    let (driver, more) = if args.language.eq_ignore_ascii_case("rust") {
+        (" the driver,", ", its generator and its mistakes")
+    } else {
+        ("", "")
+    };
     for (folder, parts) in [
         (
             exercise.folder(),
-            "the assignment, the driver, and the starter in .starter/",
+            format!("the assignment,{driver} and the starter in .starter/"),
         ),
-        (
-            exercise.solution_folder(),
-            "the reference, its generator and its mistakes",
-        ),
+        (exercise.solution_folder(), format!("the reference{more}")),
         (
             exercise.fixtures_folder(),
-            "the groups, and an input.txt for each case",
+            "the groups, and an input.txt for each case".to_owned(),
         ),
     ] {
         console::line(format!("  {}: {parts}", shown(&folder)))?;

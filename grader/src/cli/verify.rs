@@ -17,7 +17,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let (course, mut failed) = (context.course()?, 0);
     let mut tell = |finding| {
         match finding {
-            Finding::Progress(doing) => console::progress(doing),
+            Finding::Progress(doing) => console::progress(&doing),
             Finding::Note(note) => console::note(&note),
             Finding::Claim(claim, problems) if problems.is_empty() => {
                 console::line(format!("  {} {claim}", paint(GOOD, "✓")))?;

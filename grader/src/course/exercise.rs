@@ -28,7 +28,7 @@ pub struct Exercise {
 }
 
 impl Exercise {
-    pub(super) fn load(root: &Path, name: &str) -> Result<Self> {
+    pub fn load(root: &Path, name: &str) -> Result<Self> {
         let source = TomlFile::read(&root.join(FIXTURES).join(name).join(EXERCISE_FILE))?;
         let file: ExerciseFile = source.parse_versioned()?;
         let mut groups = Vec::new();

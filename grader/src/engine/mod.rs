@@ -175,6 +175,11 @@ impl Grader {
         Ok(Graded { report, runs })
     }
 
+    /// Builds `work` and runs nothing, to learn whether its language's tools work.
+    pub fn build_only(&self, work: &Work, cancel: &Cancel) -> Result<()> {
+        Subject::new(self, work, cancel)?.build(cancel).map(drop)
+    }
+
     /// What to record when grading ended in `error`: no score, rather than a zero.
     pub fn without_score(&self, error: Error) -> Result<Graded> {
         if matches!(error, Error::Cancelled) {

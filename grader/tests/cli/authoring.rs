@@ -1,8 +1,10 @@
 //! The author's loop: new, bless and verify.
 
 use std::fs;
+use std::path::PathBuf;
 
 use crate::common::{self, Scratch, grader_in, read, report, write};
+use assert_cmd::Command;
 use predicates::str::contains;
 
 /// A course whose one exercise is what `grader new reverse` makes.
@@ -28,12 +30,15 @@ fn a_new_exercise_is_sound_at_once() {
     insta::assert_snapshot!(String::from_utf8_lossy(&verified.get_output().stdout));
 }
 
-/// Writes each file that the guide shows, and runs each `grader` command, in order.
-#[test]
-fn the_authors_guide_works_step_by_step() {
-    let start = Scratch::tally();
+/// Writes each file that the guide shows, and runs each command, in the sections that are wanted.
+/// Returns the students' copy that it ends with.
+fn follow_the_guide(start: &Scratch, is_wanted: impl Fn(&str) -> bool) -> PathBuf {
     let mut here = start.root().to_owned();
     let guide = read(common::root().join("docs/authors.md"));
+    let guide: String = guide
+        .split("\n## ")
+        .filter(|section| is_wanted(section))
+        .collect();
     let parts: Vec<&str> = guide.split("```").collect();
     for pair in parts.chunks_exact(2) {
         let (language, block) = pair[1].split_once('\n').unwrap();
@@ -43,7 +48,13 @@ fn the_authors_guide_works_step_by_step() {
             for line in block.lines() {
                 match line.split_whitespace().collect::<Vec<_>>()[..] {
                     ["cd", folder] => here.push(folder),
-                    ["rm", "-r", folder] => fs::remove_dir_all(here.join(folder)).unwrap(),
+                    ["rm", "-r", ref names @ ..] => {
+                        for path in names.iter().map(|name| here.join(name)) {
+                            fs::remove_file(&path)
+                                .or_else(|_| fs::remove_dir_all(&path))
+                                .unwrap();
+                        }
+                    }
                     ["grader", ref arguments @ ..] => {
                         drop(grader_in(&here).args(arguments).assert().success());
                     }
@@ -52,7 +63,82 @@ fn the_authors_guide_works_step_by_step() {
             }
         }
     }
-    let students = here.join("../for-students");
+    here.join("../for-students")
+}
+
+#[test]
+#[ignore = "needs gcc, Python and a JDK"]
+fn the_authors_guide_works_in_every_language() {
+    let start = Scratch::empty();
+    let students = follow_the_guide(&start, |_| true);
+    let read_own = |name: &str| read(students.join("fixtures/first-line/basics").join(name));
+    assert_eq!(
+        read_own("copies/written/first line.txt"),
+        "Roses are red,\n"
+    );
+    assert_eq!(read_own("no-file/stderr.txt"), "Nothing to copy\n");
+    write(&students, "exercises/factor/main.py", "print(13)");
+    grader_in(&students)
+        .args(["check", "factor"])
+        .assert()
+        .success();
+    // Cargo must still accept a workspace in which some exercises are no packages.
+    for folder in [students, start.path("my-course")] {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(["metadata", "--no-deps", "--offline"])
+            .current_dir(folder)
+            .assert()
+            .success();
+    }
+}
+
+#[test]
+#[ignore = "needs gcc, g++, Python and a JDK"]
+fn a_new_exercise_in_another_language_has_no_rust_in_it() {
+    for (language, file) in [
+        ("c", "main.c"),
+        ("cpp", "main.cpp"),
+        ("python", "main.py"),
+        ("java", "Main.java"),
+    ] {
+        let scratch = Scratch::empty();
+        scratch.run("init course --instructor --empty").success();
+        scratch
+            .run(&format!(
+                "new reverse --language {language} --course course"
+            ))
+            .success();
+        scratch.run("verify --course course").success().stderr("");
+        scratch.run("init students --course course").success();
+        assert!(scratch.read("students/README.md").contains(file));
+        for path in common::files_below(scratch.root()) {
+            let own = path
+                .strip_prefix(scratch.root())
+                .unwrap()
+                .display()
+                .to_string();
+            let all = format!("{own} {}", read(&path)).to_lowercase();
+            let is_record = own.ends_with(".grader/program");
+            let has = |word: &&str| all.contains(word) && !is_record;
+            assert_eq!(
+                ["rust", "cargo", ".rs", "sudoku"].into_iter().find(has),
+                None,
+                "{own}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_authors_guide_works_in_rust() {
+    let start = Scratch::empty();
+    let is_wanted = |section: &str| {
+        ["Start", "A Rust", "Prove"]
+            .iter()
+            .any(|title| section.starts_with(title))
+    };
+    let students = follow_the_guide(&start, is_wanted);
     let one_space = "pub fn answer(line: &str) -> String { line.split(' ').count().to_string() }";
     write(&students, "exercises/word-count/src/lib.rs", one_space);
     let report = report(grader_in(&students).args(["check", "word-count"]));
@@ -210,4 +296,53 @@ fn an_exercise_needs_no_rust() {
     course.run("bless").success();
     course.run("verify").success();
     assert_eq!(course.read("fixtures/shout/all/one/output.txt"), "hello!\n");
+}
+
+#[test]
+fn verify_finds_a_language_that_cannot_be_built_and_a_driver_that_students_would_lack() {
+    let course = Scratch::double();
+    let other = "[languages.other]\nfiles = ['a.x']\nrun = ['no-such-tool']\ndriver = ['lost.x']\n";
+    course.edit(
+        &course.settings(),
+        "[languages.shell]",
+        &format!("{other}[languages.shell]"),
+    );
+    let text = course.stdout("verify");
+    assert!(
+        text.contains("✗ not so: every language can be built"),
+        "{text}"
+    );
+    assert!(
+        text.contains("exercises/double/lost.x: this driver is missing"),
+        "{text}"
+    );
+    assert!(text.contains("no-such-tool is not on the PATH"), "{text}");
+}
+
+#[test]
+fn verify_holds_samples_to_their_verdicts_and_fits_a_screen() {
+    let course = Scratch::double();
+    let sample =
+        |path: &str, source| course.write(&format!("solutions/double/samples/{path}"), source);
+    sample("passed/a.sh", common::double::RIGHT);
+    sample("partially_accepted/a.sh", common::double::SMALL_ONLY);
+    sample("crashed/a.sh", "exit 1");
+    course
+        .run("verify")
+        .success()
+        .stdout(contains("✓ every sample gets its verdict (3)"));
+    sample("wrong/a.sh", "");
+    for number in 10..60 {
+        sample(&format!("passed/{number}.sh"), common::double::WRONG);
+    }
+    let text = course.stdout("verify");
+    assert!(
+        text.contains("samples/wrong: a sample goes in a folder named for its verdict"),
+        "{text}"
+    );
+    assert!(
+        text.contains("passed/10.sh: it earns 0 of 100; small/one: expected"),
+        "{text}"
+    );
+    assert!(text.lines().count() <= 24, "{text}");
 }

@@ -17,6 +17,8 @@ mod class;
 mod confinement;
 mod diagnosis;
 #[cfg(unix)]
+mod import;
+#[cfg(unix)]
 mod limits;
 mod platforms;
 #[cfg(unix)]

@@ -1,0 +1,316 @@
+//! Turns a problem package, in the legacy or the 2025-09 format, into an exercise.
+
+mod data;
+mod package;
+mod settings;
+mod solutions;
+mod statement;
+
+use std::fs;
+use std::path::Path;
+
+use toml::Value;
+use yaml_rust2::Yaml;
+
+use self::package::{Package, number, scalar, words};
+use self::settings::Validation;
+use super::starters::{LANGUAGES, Starter};
+use super::{listing, scaffold};
+use crate::course::layout::{EXERCISE_FILE, FOLDERS};
+use crate::course::{Course, Exercise};
+use crate::util::cancel::Cancel;
+use crate::util::error::Result;
+use crate::util::files::{self, Files};
+
+/// The limit under which the accepted solutions are timed.
+const GENEROUS_SECONDS: f64 = 30.0;
+
+/// What the author should know of an import.
+#[derive(Default)]
+pub struct Imported {
+    pub cases: usize,
+    pub groups: usize,
+    pub samples: usize,
+    pub cpu_seconds: f64,
+    /// The submissions that were not taken, each with the reason.
+    pub left_out: Vec<String>,
+    /// The accepted ones that do not pass here.
+    pub failed: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// Adds the package at `path` to `course` as the exercise `name`. After an error nothing is left.
+pub fn import(
+    course: &Course,
+    path: &Path,
+    name: &str,
+    progress: &dyn Fn(&str),
+    cancel: &Cancel,
+) -> Result<Imported> {
+    scaffold::check_name(course, name)?;
+    let package = Package::open(path)?;
+    let problem = Problem {
+        about: package.yaml("problem.yaml")?,
+        package,
+    };
+    problem.refuse_unsupported()?;
+    let imported = problem
+        .write(&course.root, name, progress, cancel)
+        .inspect_err(|_| {
+            for folder in FOLDERS {
+                let _ = fs::remove_dir_all(course.root.join(folder).join(name));
+            }
+        })?;
+    listing::add(course, name)?;
+    Ok(imported)
+}
+
+struct Problem {
+    package: Package,
+    /// problem.yaml.
+    about: Yaml,
+}
+
+impl Problem {
+    /// Whether its `type` or its `validation` has this word.
+    fn is(&self, word: &str) -> bool {
+        let lists = ["type", "validation"].map(|key| words(&self.about[key]).unwrap_or_default());
+        lists.concat().iter().any(|own| own == word)
+    }
+
+    fn is_legacy(&self) -> bool {
+        scalar(&self.about["problem_format_version"])
+            .is_none_or(|version| version.starts_with("legacy"))
+    }
+
+    fn refuse_unsupported(&self) -> Result<()> {
+        let is_minimised =
+            scalar(&self.about["grading"]["objective"]).is_some_and(|goal| goal == "min");
+        let unsupported = [
+            (self.is("interactive"), "an interactive problem"),
+            (self.is("multi-pass"), "a multi-pass problem"),
+            (self.is("submit-answer"), "a submit-answer problem"),
+            (
+                self.is("score"),
+                "a problem whose output validator gives the score",
+            ),
+            (is_minimised, "a problem in which the lowest score wins"),
+        ];
+        match unsupported.into_iter().find(|(is_so, _)| *is_so) {
+            Some((_, what)) => Err(self.package.refusal("problem.yaml", what)),
+            None => Ok(()),
+        }
+    }
+
+    fn write(
+        &self,
+        root: &Path,
+        name: &str,
+        progress: &dyn Fn(&str),
+        cancel: &Cancel,
+    ) -> Result<Imported> {
+        let [own, fixtures, solution_folder] = FOLDERS.map(|folder| root.join(folder).join(name));
+        let (package, mut imported) = (&self.package, Imported::default());
+        let groups = data::groups(package, self.is("scoring"))?;
+        let cases = groups
+            .iter()
+            .flat_map(|group| group.cases.iter().map(move |case| (group, case)));
+        let validation = self.validation(&fixtures)?;
+        let rule = |case: &data::Case| {
+            let unknown =
+                |flag| format!("`{flag}` is no flag of the default validator, or lacks its number");
+            validation
+                .rule(case)
+                .map_err(|flag| package.error(&format!("data/{}.in", case.path), unknown(flag)))
+        };
+        let usual = rule(&groups[groups.len() - 1].cases[0])?;
+        for (group, case) in cases.clone() {
+            settings::write_case(
+                &fixtures,
+                group,
+                case,
+                Some(&rule(case)?).filter(|own| **own != usual),
+            )?;
+        }
+
+        let samples = groups
+            .iter()
+            .find(|group| group.path == "sample")
+            .map_or(&[][..], |group| &group.cases);
+        let (title, assignment) = statement::assignment(package, &self.about, samples)?;
+        files::write_all(&own, &self.with_constants(assignment))?;
+        let allowed = words(&self.about["languages"]).filter(|codes| *codes != ["all"]);
+        let is_allowed = |language: &&Starter| {
+            allowed
+                .as_ref()
+                .is_none_or(|codes| codes.iter().any(|code| code == language.package_code))
+        };
+        let languages: Vec<&Starter> = LANGUAGES.iter().filter(is_allowed).collect();
+        if languages.is_empty() {
+            return Err(
+                package.refusal("problem.yaml", "a problem that allows no built-in language")
+            );
+        }
+        let tables = languages
+            .iter()
+            .map(|language| self.language(language, &own));
+        let rest = settings::compare(&usual)
+            + &tables.collect::<Result<String>>()?
+            + &settings::groups(&groups);
+        let title = Value::from(title.unwrap_or(name.to_owned()));
+        let write_settings = |seconds| {
+            let head = format!("version = 1\ntitle = {title}\n{}", self.limits(seconds));
+            files::write(&fixtures.join(EXERCISE_FILE), head + &rest)
+        };
+
+        let mut solutions = solutions::read(package, &languages, &mut imported.left_out)?;
+        for solution in &mut solutions {
+            solution.files = self.with_constants(std::mem::take(&mut solution.files));
+            solution.write(&solution_folder)?;
+        }
+        let stated = number(&self.about["limits"]["time_limit"]);
+        write_settings(GENEROUS_SECONDS.max(stated.unwrap_or(0.0)))?;
+        let timing = solutions::time(
+            &Exercise::load(root, name)?,
+            &solutions,
+            &mut imported.failed,
+            progress,
+            cancel,
+        )?;
+        let Some(timing) = timing else {
+            let tried = [&imported.failed[..], &imported.left_out]
+                .concat()
+                .join("\n  ");
+            let cause =
+                format!("no accepted solution passes here, so there is no reference\n  {tried}");
+            return Err(package.error("submissions", cause.trim_end()));
+        };
+        files::write_all(&solution_folder, &timing.reference.files)?;
+        imported.cpu_seconds =
+            stated.unwrap_or_else(|| self.time_limit(timing.slowest.as_secs_f64()));
+        write_settings(imported.cpu_seconds)?;
+
+        let total: f64 = groups.iter().map(|group| group.score).sum();
+        if (total - 100.0).abs() > 1e-6 {
+            imported.notes.push(format!(
+                "the package's scores add up to {total}, and are scaled to 100"
+            ));
+        }
+        if self.is("scoring") && !self.is_legacy() && validation.checker.is_some() {
+            imported.notes.push(
+                "a case is right or wrong: any score that the checker writes is not read"
+                    .to_owned(),
+            );
+        }
+        (imported.cases, imported.groups, imported.samples) =
+            (cases.count(), groups.len(), solutions.len());
+        Ok(imported)
+    }
+
+    /// Copies the output validator, if there is one, to `fixtures`.
+    fn validation(&self, fixtures: &Path) -> Result<Validation> {
+        let package = &self.package;
+        let mut programs: Vec<String> = Vec::new();
+        if package.is_folder("output_validator")? {
+            programs.push("output_validator".to_owned());
+        } else if self.is("custom") || !self.is_legacy() {
+            let names = package.list("output_validators")?.into_iter();
+            programs.extend(names.map(|name| format!("output_validators/{name}")));
+        }
+        let checker = match &programs[..] {
+            [] if self.is("custom") => {
+                return Err(package.error(
+                    "output_validators",
+                    "the validation is custom, and there is no validator",
+                ));
+            }
+            [] => None,
+            [only] => {
+                let sources = self.with_constants(package.read_all(only)?);
+                if sources.keys().any(|name| name == "build" || name == "run") {
+                    return Err(package.refusal(only, "a validator with a `build` or `run` script"));
+                }
+                files::write_all(&fixtures.join("checker"), &sources)?;
+                Some("checker".to_owned())
+            }
+            _ => {
+                return Err(
+                    package.refusal("output_validators", "a problem with several validators")
+                );
+            }
+        };
+        let flags = words(&self.about["validator_flags"]).unwrap_or_default();
+        Ok(Validation { checker, flags })
+    }
+
+    /// The language's table in exercise.toml. Its included files go to the exercise's `folder`.
+    fn language(&self, language: &Starter, folder: &Path) -> Result<String> {
+        let mut included = self
+            .package
+            .read_all(&format!("include/{}", language.package_code))?;
+        if included.is_empty() {
+            included = self.package.read_all("include/default")?;
+        }
+        let (name, included) = (language.name, self.with_constants(included));
+        files::write_all(&folder.join(name), &included)?;
+        let driver: Vec<String> = included
+            .keys()
+            .map(|file| format!("{name}/{file}"))
+            .collect();
+        let driver = (!driver.is_empty()).then(|| format!("driver = {}\n", Value::from(driver)));
+        Ok(format!(
+            "\n{}{}{}",
+            language.table(),
+            language.contest_keys,
+            driver.unwrap_or_default()
+        ))
+    }
+
+    /// As on a contest's judge, the stack may take all of the memory.
+    fn limits(&self, seconds: f64) -> String {
+        let limit = |key: &str, usual| number(&self.about["limits"][key]).unwrap_or(usual);
+        let (memory, output) = (limit("memory", 2048.0), limit("output", 8.0));
+        format!(
+            "limits = {{ cpu_seconds = {seconds}, memory_mib = {memory}, stack_mib = {memory}, output_mib = {output} }}\n"
+        )
+    }
+
+    /// The format's rule, given the `slowest` time of an accepted solution.
+    fn time_limit(&self, slowest: f64) -> f64 {
+        let limits = &self.about["limits"];
+        let factor = number(&limits["time_multiplier"])
+            .or(number(&limits["time_multipliers"]["ac_to_time_limit"]));
+        let factor = factor.unwrap_or(if self.is_legacy() { 5.0 } else { 2.0 });
+        let step = number(&limits["time_resolution"]).unwrap_or(1.0);
+        (slowest * factor / step).ceil().max(1.0) * step
+    }
+
+    /// Fills in each `{{name}}` that problem.yaml has a constant for.
+    fn with_constants(&self, mut files: Files) -> Files {
+        let constants = self.about["constants"].as_hash().into_iter().flatten();
+        for (name, value) in constants.filter_map(|(name, value)| Some((scalar(name)?, value))) {
+            let plain = scalar(value).or(scalar(&value["value"]));
+            let variants = value.as_hash().into_iter().flatten();
+            let variants = variants.filter_map(|(key, text)| {
+                Some((format!("{name}.{}", scalar(key)?), scalar(text)?))
+            });
+            let plain = plain.into_iter().flat_map(|text| {
+                [
+                    (name.clone(), text.clone()),
+                    (format!("{name}.value"), text),
+                ]
+            });
+            for (key, text) in plain.chain(variants) {
+                for bytes in files.values_mut() {
+                    if let Ok(source) = str::from_utf8(bytes) {
+                        *bytes = source
+                            .replace(&format!("{{{{{key}}}}}"), &text)
+                            .replace(&format!("\\constant{{{key}}}"), &text)
+                            .into();
+                    }
+                }
+            }
+        }
+        files
+    }
+}

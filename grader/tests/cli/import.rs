@@ -1,0 +1,302 @@
+//! `grader import kattis`, on small packages made here.
+
+use std::os::unix::fs::symlink;
+
+use predicates::prelude::*;
+use predicates::str::contains;
+
+use crate::common::{self, Scratch};
+
+/// Prints half of a number, once `edit` has changed what it computes.
+fn half(expression: &str) -> String {
+    format!(
+        "fn main() {{\n    let text = std::io::read_to_string(std::io::stdin()).unwrap();\n    \
+        let n: f64 = text.trim().parse().unwrap();\n    println!(\"HALF  {{}}\", {expression});\n}}\n"
+    )
+}
+
+/// An empty course in course/, beside a pass-fail package in halves/ that has these files too.
+fn package(more: &[(&str, &str)]) -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.run("init course --instructor --empty").success();
+    let statement = "\\problemname{Halves}\n% A note.\nPrint \\emph{half} of $n$.\n\\section*{Input}\nA number.\n";
+    let right = half("n / 2.0 + 1e-9");
+    let usual = [
+        (
+            "problem.yaml",
+            "author: A model\nvalidator_flags: float_tolerance 1e-6\nlimits:\n  memory: 256\n  time_multiplier: 500\n",
+        ),
+        ("problem_statement/problem.en.tex", statement),
+        ("data/sample/1.in", "4\n"),
+        ("data/sample/1.ans", "half 2\n"),
+        ("data/secret/small/1.in", "6\n"),
+        ("data/secret/small/1.ans", "half 3\n"),
+        ("data/secret/wide/1.in", "777\n"),
+        ("data/secret/wide/1.ans", "half 388.5\n"),
+        ("submissions/accepted/any-name.rs", &right),
+    ];
+    for (name, contents) in usual.iter().chain(more) {
+        scratch.write(&format!("halves/{name}"), contents);
+    }
+    scratch
+}
+
+const IMPORT: &str = "import kattis halves --course course";
+
+fn groups(scratch: &Scratch) -> Vec<String> {
+    let settings: toml::Table = scratch
+        .read("course/fixtures/halves/exercise.toml")
+        .parse()
+        .unwrap();
+    settings["groups"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(ToString::to_string)
+        .collect()
+}
+
+#[test]
+fn a_legacy_package_becomes_an_exercise_whose_samples_get_their_verdicts() {
+    let scratch = package(&[
+        (
+            "submissions/wrong_answer/floor.rs",
+            &half("(n / 2.0).floor()"),
+        ),
+        (
+            "submissions/run_time_error/small/main.rs",
+            &half("[2.0, 3.0][n as usize / 6]"),
+        ),
+        (
+            "submissions/accepted/old.py",
+            "print 'half', input() / 2.0\n",
+        ),
+        ("submissions/accepted/half.hs", ""),
+        ("data/sample/1.hint", "Divide by two.\n"),
+    ]);
+    for half in ["in", "ans"] {
+        symlink(
+            format!("../small/1.{half}"),
+            scratch.path(&format!("halves/data/secret/wide/2.{half}")),
+        )
+        .unwrap();
+    }
+    let left_out =
+        "accepted/half.hs: its language is not built in\n  accepted/old.py: it is Python 2";
+    scratch
+        .run(IMPORT)
+        .success()
+        .stdout(contains("4 cases in 2 groups").and(contains(left_out)));
+    assert_eq!(
+        groups(&scratch),
+        [
+            r#"{ name = "sample" }"#,
+            r#"{ name = "secret", points = 100, hidden = true, scoring = "all", needs = ["sample"] }"#
+        ]
+    );
+    insta::assert_snapshot!(scratch.read("course/exercises/halves/README.md"));
+    assert!(
+        scratch
+            .read("course/fixtures/halves/exercise.toml")
+            .contains("memory_mib = 256")
+    );
+    assert!(
+        scratch
+            .read("course/fixtures/halves/sample/1/case.toml")
+            .contains("Divide by two.")
+    );
+
+    // Only Rust is sure to be installed, and `verify` tries every language.
+    let settings = scratch.read("course/fixtures/halves/exercise.toml");
+    let others =
+        &settings[settings.find("[languages.").unwrap()..settings.find("[languages.rust").unwrap()];
+    scratch.edit("course/fixtures/halves/exercise.toml", others, "");
+    scratch
+        .run("verify --course course")
+        .success()
+        .stdout(contains("✓ every sample gets its verdict (3)"));
+    scratch.write(
+        "course/solutions/halves/samples/wrong_answer/floor.rs",
+        half("n / 2.0"),
+    );
+    scratch
+        .run("verify --course course")
+        .code(2)
+        .stdout(contains("wrong_answer/floor.rs: it passes"));
+
+    scratch.run("init students --course course").success();
+    let handed_out = common::files_below(&scratch.path("students"));
+    assert!(
+        handed_out
+            .iter()
+            .all(|file| !common::read(file).contains("388.5"))
+    );
+}
+
+#[test]
+fn legacy_scores_become_points() {
+    let scratch = package(&[
+        (
+            "problem.yaml",
+            "type: scoring\nvalidator_flags: float_tolerance 1e-6\n",
+        ),
+        (
+            "data/testdata.yaml",
+            "on_reject: continue\ngrader_flags: ignore_sample\n",
+        ),
+        (
+            "data/secret/small/testdata.yaml",
+            "accept_score: 3\ngrader_flags: min\n",
+        ),
+        ("data/secret/wide/testdata.yaml", "accept_score: 7\n"),
+    ]);
+    scratch
+        .run(IMPORT)
+        .success()
+        .stdout(contains("add up to 10, and are scaled to 100"));
+    assert_eq!(
+        groups(&scratch)[1..],
+        [
+            r#"{ name = "small", points = 30, hidden = true, scoring = "all" }"#,
+            r#"{ name = "wide", points = 70, hidden = true }"#
+        ]
+    );
+}
+
+#[test]
+fn a_package_of_2025_brings_its_groups_arguments_files_and_checker() {
+    let checker = "fn main() {\n    let said = std::io::read_to_string(std::io::stdin()).unwrap();\n    \
+        let word = std::env::args().nth(4).unwrap();\n    std::process::exit(if said.contains(&word) { 42 } else { {{wrong}} });\n}\n";
+    let scratch = package(&[
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\ntype: scoring\nname: {en: Two halves}\nlanguages: [rust]\nlimits: {time_limit: 60}\nconstants: {wrong: 43}\n",
+        ),
+        ("output_validator/check.rs", checker),
+        (
+            "data/sample/test_group.yaml",
+            "output_validator_args: [HALF]\n",
+        ),
+        (
+            "data/secret/small/test_group.yaml",
+            "max_score: 40\noutput_validator_args: [HALF]\n",
+        ),
+        (
+            "data/secret/wide/test_group.yaml",
+            "max_score: 60\nscore_aggregation: sum\nrequire_pass: secret/small\noutput_validator_args: ['388']\n",
+        ),
+        ("data/secret/wide/1.yaml", "args: [two words]\n"),
+        ("data/secret/wide/1.files/table.txt", "a\r\n"),
+        ("submissions/rejected/zero.rs", &half("n * 0.0")),
+    ]);
+    scratch
+        .run(IMPORT)
+        .success()
+        .stdout(contains("60 s of CPU time"));
+    assert_eq!(
+        groups(&scratch)[1..],
+        [
+            r#"{ name = "small", points = 40, hidden = true, scoring = "all" }"#,
+            r#"{ name = "wide", points = 60, hidden = true, needs = ["small"] }"#
+        ]
+    );
+    assert_eq!(
+        scratch.read("course/fixtures/halves/wide/1/case.toml"),
+        "args = [\"two words\"]\n"
+    );
+    assert_eq!(
+        scratch.read("course/fixtures/halves/wide/1/files/table.txt"),
+        "a\r\n"
+    );
+    scratch.run("verify --course course").success();
+    let report =
+        scratch.report("check --course course --submission halves/submissions/rejected/zero.rs");
+    assert_eq!(
+        (&report["title"], &report["score"]),
+        (&"Two halves".into(), &40.into())
+    );
+}
+
+fn assert_refused(scratch: &Scratch, message: &str) {
+    let before = common::files_below(&scratch.path("course"));
+    scratch.run(IMPORT).code(2).stderr(contains(message));
+    assert_eq!(common::files_below(&scratch.path("course")), before);
+    assert!(
+        scratch
+            .read("course/fixtures/course.toml")
+            .contains("exercises = []")
+    );
+}
+
+#[test]
+fn what_cannot_be_carried_over_is_refused_by_name_and_leaves_nothing() {
+    for (file, contents, message) in [
+        (
+            "problem.yaml",
+            "validation: custom interactive",
+            "problem.yaml: an interactive problem cannot be imported",
+        ),
+        (
+            "problem.yaml",
+            "type: [scoring, multi-pass]",
+            "a multi-pass problem cannot",
+        ),
+        (
+            "problem.yaml",
+            "validation: custom score",
+            "whose output validator gives the score cannot",
+        ),
+        (
+            "problem.yaml",
+            "validation: custom",
+            "there is no validator",
+        ),
+        (
+            "problem.yaml",
+            "validator_flags: float_tolerance",
+            "`float_tolerance` is no flag of the default validator, or lacks",
+        ),
+        ("problem.yaml", "name: a\n  b: [", "problem.yaml:2: "),
+        (
+            "data/secret/testdata.yaml",
+            "grading: custom",
+            "data/secret: a group with a custom grader cannot",
+        ),
+        (
+            "data/secret/lone.in",
+            "1",
+            "data/secret/lone.ans: this half of a case is missing",
+        ),
+        (
+            "submissions/accepted/any-name.rs",
+            "fn main() {",
+            "no accepted solution passes here",
+        ),
+    ] {
+        assert_refused(&package(&[(file, contents)]), message);
+    }
+}
+
+#[test]
+fn a_link_that_leaves_the_package_is_not_followed() {
+    for (link, target) in [
+        ("data/sample/2.ans", "../../../private/note.txt"),
+        ("data/secret/more", "../../../private"),
+        ("problem_statement/figure.png", "../../private/note.txt"),
+        ("submissions/accepted/other.rs", "../../../private/note.txt"),
+    ] {
+        let scratch = package(&[]);
+        if link.ends_with("ans") {
+            scratch.write("halves/data/sample/2.in", "2\n");
+        }
+        scratch.write("private/note.txt", "half 1\n");
+        symlink(target, scratch.path(&format!("halves/{link}"))).unwrap();
+        assert_refused(
+            &scratch,
+            &format!("{link}: this link leads out of the package"),
+        );
+    }
+    let scratch = package(&[]);
+    symlink("..", scratch.path("halves/data/secret/small/up")).unwrap();
+    assert_refused(&scratch, "does a link lead back up?");
+}
