@@ -22,6 +22,8 @@ mod import;
 mod limits;
 mod platforms;
 #[cfg(unix)]
+mod reference;
+#[cfg(unix)]
 mod release;
 mod selection;
 mod usage;

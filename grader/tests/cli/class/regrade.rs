@@ -45,6 +45,19 @@ fn neither_jobs_nor_the_cache_change_a_byte() {
 }
 
 #[test]
+fn regrade_uses_nothing_that_is_stored() {
+    let scene = class(3);
+    scene.grade("");
+    let first = scene.results("out");
+    let mut again = scene.grader("class double in --out out --regrade");
+    let said = printed(&again.env("GRADER_LOG", "debug").assert().success());
+    assert_has(&said, "judged 3 submissions anew");
+    assert_eq!(said.matches("answer.sh\" under").count(), 3 * 3, "{said}");
+    assert!(!said.contains(&format!("found {}", common::cache().display())));
+    assert_eq!(scene.results("out"), first);
+}
+
+#[test]
 fn a_busy_machine_changes_no_grade() {
     let scene = Scene::new();
     scene.edit(&scene.settings(), "cpu_seconds = 60", "cpu_seconds = 0.25");

@@ -113,7 +113,9 @@ fn the_workspace_updates_and_keeps_the_students_work() {
 #[test]
 fn the_class_is_regraded_in_place_to_the_same_results() {
     let stored = Stored::new();
-    stored.class("--out results").assert().success();
+    // The release stored grades that rested on a machine's fault, so none of its cache is used.
+    let said = common::printed(&stored.class("--out results").assert().success());
+    common::assert_has(&said, "judged 5 submissions anew");
     assert_same_results(&stored, "results");
 }
 
