@@ -7,8 +7,9 @@ use chrono::{DateTime, Utc};
 use serde_json::json;
 
 use super::layout::Layout;
-use super::results::{ClassResults, StudentResult};
+use super::results::ClassResults;
 use super::roster::{Worksheet, decimal};
+use super::row::StudentResult;
 use super::shard::Shard;
 use super::{names, sheet};
 
@@ -76,7 +77,7 @@ fn replaced_grades(results: &ClassResults, worksheet: &Worksheet) -> Option<Stri
 /// Nobody gets a zero for handing in nothing: they may be excused, or graded elsewhere.
 fn graded(results: &ClassResults) -> impl Iterator<Item = (&StudentResult, u32)> {
     let rows = results.rows.iter();
-    rows.filter(|row| row.attempt.is_some() || row.by_hand.is_some())
+    rows.filter(|row| row.has_grade())
         .filter_map(|row| Some((row, row.score()?)))
 }
 
@@ -85,19 +86,19 @@ fn aplus(results: &ClassResults) -> String {
     let mut submissions: BTreeMap<_, Vec<&StudentResult>> = BTreeMap::new();
     for (row, score) in graded(results) {
         let label = row.attempt.as_ref().map_or(&row.id, |own| &own.label);
-        let key = (label, score, row.by_hand.is_some());
+        let key = (label, score, super::feedback::short(results, row));
         submissions.entry(key).or_default().push(row);
     }
     let assignment = results.provenance.assignment.as_ref();
     let exercise_id = assignment.and_then(|id| id.parse::<u64>().ok());
     let now = DateTime::<Utc>::from(SystemTime::now()).fixed_offset();
-    let objects = submissions.into_iter().map(|((_, score, _), rows)| {
+    let objects = submissions.into_iter().map(|((_, score, feedback), rows)| {
         let time = rows[0].attempt.as_ref().and_then(|attempt| attempt.time);
         json!({
             "exercise_id": exercise_id,
             "students_by_student_id": rows.iter().map(|row| &row.id).collect::<Vec<_>>(),
             "points": score,
-            "feedback": super::pages::short_feedback(results, rows[0]),
+            "feedback": feedback,
             "submission_time": time.unwrap_or(now).naive_local().to_string()[..16],
         })
     });

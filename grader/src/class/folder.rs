@@ -4,24 +4,26 @@ use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use super::record::Record;
 use super::results::{self, ClassResults};
 use super::shard::Shard;
-use super::{export, pages};
+use super::{export, index};
 use crate::store::Store;
 use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
 
-/// The folders that have an entry for each student, with the extension of that.
-const STUDENT_FOLDERS: [(&str, &str); 3] = [
+/// The folders that have an entry for each student, with the entries' extension.
+const STUDENT_FOLDERS: [(&str, &str); 4] = [
     ("submissions", ""),
     ("feedback", ".html"),
     ("results", ".json"),
+    ("review", ".html"),
 ];
 pub const INDEX: &str = "index.html";
 pub const GRADES: &str = "grades.csv";
-/// Our own: it marks the folder as one in which we may replace and remove files.
+/// Holds the lock and the cache. Only in a folder that has it do we replace and remove files.
 const STATE: &str = ".class";
-/// In that, from the start of a run to its end.
+/// A file in [`STATE`] that exists from the start of a run to its end.
 const UNFINISHED: &str = "unfinished";
 
 pub struct Folder {
@@ -39,7 +41,7 @@ pub struct StudentFiles {
 }
 
 impl Folder {
-    /// Takes `path` for these results, unless that would spoil somebody's files or grades.
+    /// Locks `path` for these results, unless that would overwrite other files or other grades.
     pub fn claim(path: &Path, exercise: &str, shard: Shard) -> Result<Self> {
         let refuse = |cause: String| {
             let cause = format!("{cause}; give --out a folder of its own");
@@ -50,21 +52,12 @@ impl Folder {
         {
             return refuse(format!("its {name} is not ours, and would be replaced"));
         }
-        // The folders above are left to the usual rules. This one is closed to other users.
-        if let Some(parent) = path.parent() {
-            files::create_folder(parent)?;
-        }
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o770);
         let state = path.join(STATE);
-        builder
-            .recursive(true)
-            .create(&state)
-            .cannot("create", path)?;
+        create_private(path)?;
+        create_private(&state)?;
 
         let lock = File::create(state.join("lock")).cannot("write in", path)?;
-        // A file system without locks must do without.
+        // Any other error means that the file system has no locks, which must not stop a class.
         if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
             return refuse("another grader is writing here".to_owned());
         }
@@ -121,9 +114,9 @@ impl Folder {
         files::write(&self.path.join(STATE).join(UNFINISHED), "")
     }
 
-    /// The result goes last, so that one which is there is whole.
+    /// The result is written last, so that if it exists, the student's other files do too.
     pub fn put(&self, stem: &str, own: &StudentFiles) -> Result<()> {
-        let [submission, feedback, result] = paths(&self.path, stem);
+        let [submission, feedback, result, _] = paths(&self.path, stem);
         if submitted(&submission).ok().as_ref() != Some(&own.submission) {
             remove(&submission)?;
             files::write_all(&submission, &own.submission)?;
@@ -132,7 +125,22 @@ impl Folder {
         update(&result, &own.result)
     }
 
-    /// Writes all that is about the whole class, and removes the files of those who have left it.
+    /// One student's report and source, as [`Self::put`] stored them.
+    pub fn graded(&self, stem: &str) -> Result<(Record, Files)> {
+        let [submission, _, result, _] = paths(&self.path, stem);
+        let record = serde_json::from_slice(&files::read(&result)?).map_err(|error| {
+            let cause = "this student's result is damaged; run its `grader class` again";
+            Error::in_file(&result, Some(error.line()), cause)
+        })?;
+        Ok((record, submitted(&submission)?))
+    }
+
+    pub fn put_review(&self, stem: &str, page: &str) -> Result<()> {
+        let [.., review] = paths(&self.path, stem);
+        update(&review, page.as_bytes())
+    }
+
+    /// Writes the files about the whole class, and removes those of students who have left it.
     pub fn finish(&self, results: &ClassResults) -> Result<()> {
         let current = results.rows.iter();
         let current: HashSet<PathBuf> = current
@@ -145,7 +153,7 @@ impl Folder {
                 let path = entry.cannot("read", &folder)?.path();
                 let own = path.file_name().unwrap_or_default().to_string_lossy();
                 let is_students = own.ends_with(extension) && path.is_dir() == extension.is_empty();
-                // A kill may leave the draft of a file behind.
+                // A run that was killed may have left a temporary file.
                 if (is_students && !current.contains(&path)) || own.starts_with(".tmp") {
                     remove(&path)?;
                 }
@@ -158,7 +166,7 @@ impl Folder {
         }
         let always = [
             (GRADES, results.grades_csv()),
-            (INDEX, pages::index(results)),
+            (INDEX, index::page(results)),
             (results::FILE, results.to_json()),
         ];
         for (name, contents) in import.into_iter().chain(always) {
@@ -168,9 +176,20 @@ impl Folder {
     }
 }
 
+/// Creates `path`, closed to other users. The folders above it get the usual permissions.
+pub fn create_private(path: &Path) -> Result<()> {
+    if let Some(parent) = path.parent() {
+        files::create_folder(parent)?;
+    }
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o770);
+    builder.recursive(true).create(path).cannot("create", path)
+}
+
 impl StudentFiles {
     pub fn read(folder: &Path, stem: &str) -> Result<Self> {
-        let [submission, feedback, result] = paths(folder, stem);
+        let [submission, feedback, result, _] = paths(folder, stem);
         Ok(Self {
             result: files::read(&result)?,
             feedback: files::read(&feedback)?,
@@ -186,7 +205,7 @@ fn own_names() -> impl Iterator<Item = &'static str> {
         .chain(export::FILES)
 }
 
-fn paths(folder: &Path, stem: &str) -> [PathBuf; 3] {
+fn paths(folder: &Path, stem: &str) -> [PathBuf; 4] {
     STUDENT_FOLDERS.map(|(kind, extension)| folder.join(kind).join(format!("{stem}{extension}")))
 }
 
@@ -198,7 +217,7 @@ fn submitted(folder: &Path) -> Result<Files> {
     }
 }
 
-/// Leaves a file that is right alone, so that its time tells when it last changed.
+/// Does not touch a file that has these contents, so that its time tells when it last changed.
 fn update(path: &Path, contents: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old == contents) {
         return Ok(());

@@ -1,25 +1,36 @@
-//! Joins the shards of one class, and refuses any set that is not exactly that.
+//! Joins the shards of one class. Each must be there once, and all must have had the same inputs.
 
 use std::path::{Path, PathBuf};
 
 use super::folder::{Folder, StudentFiles};
+use super::publish::publish;
 use super::results::{ClassResults, Provenance};
 use super::shard::Shard;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 use crate::util::files::shown;
+use crate::util::parallel;
 
-pub struct Shards<'a>(Vec<(&'a Path, ClassResults)>);
+/// Joins the results in `paths`, of which there must be at least one, into the folder `out`.
+pub fn merge(paths: &[PathBuf], out: &Path, cancel: &Cancel) -> Result<(ClassResults, Folder)> {
+    let shards = Shards::read(paths)?;
+    let folder = Folder::claim(out, &shards.0[0].1.provenance.exercise, Shard::WHOLE)?;
+    folder.begin()?;
+    let mut results = shards.join(&folder, cancel)?;
+    publish(&mut results, &folder, parallel::all_cores(), cancel)?;
+    Ok((results, folder))
+}
+
+struct Shards<'a>(Vec<(&'a Path, ClassResults)>);
 
 impl<'a> Shards<'a> {
-    /// There must be at least one of `paths`.
-    pub fn read(paths: &'a [PathBuf]) -> Result<Self> {
+    fn read(paths: &'a [PathBuf]) -> Result<Self> {
         let read = |path: &'a PathBuf| Ok((path.as_path(), Folder::finished(path)?));
         let mut shards: Vec<_> = paths.iter().map(read).collect::<Result<_>>()?;
         shards.sort_by_key(|(_, results)| results.shard.number);
         for pair in shards.windows(2) {
             let ((first, a), (second, b)) = (&pair[0], &pair[1]);
-            let fault = if a.shard.of != b.shard.of {
+            let mismatch = if a.shard.of != b.shard.of {
                 format!("are shards {} and {}", a.shard, b.shard)
             } else if a.shard == b.shard {
                 format!("are both shard {}", a.shard)
@@ -29,10 +40,11 @@ impl<'a> Shards<'a> {
                 continue;
             };
             let (first, second) = (shown(first), shown(second));
-            return Err(Error::new(format!("{first} and {second} {fault}")));
+            return Err(Error::new(format!("{first} and {second} {mismatch}")));
         }
         let of = shards[0].1.shard.of;
-        let is_missing = |&number: &usize| shards.iter().all(|(_, l)| l.shard.number != number);
+        let is_missing =
+            |&number: &usize| shards.iter().all(|(_, part)| part.shard.number != number);
         let missing = (1..=of).filter(is_missing).take(20);
         let missing: Vec<String> = missing.map(|n| format!("{n}/{of}")).collect();
         match missing.len() {
@@ -46,12 +58,8 @@ impl<'a> Shards<'a> {
         }
     }
 
-    pub fn exercise(&self) -> &str {
-        &self.0[0].1.provenance.exercise
-    }
-
-    /// Copies every student's files into `folder`, and gives the results of them all.
-    pub fn join(mut self, folder: &Folder, cancel: &Cancel) -> Result<ClassResults> {
+    /// Copies every student's files into `folder`, and returns the joined results.
+    fn join(mut self, folder: &Folder, cancel: &Cancel) -> Result<ClassResults> {
         for (path, results) in &self.0 {
             for row in &results.rows {
                 cancel.check()?;
@@ -61,7 +69,7 @@ impl<'a> Shards<'a> {
         let (_, mut whole) = self.0.remove(0);
         whole
             .rows
-            .extend(self.0.into_iter().flat_map(|(_, l)| l.rows));
+            .extend(self.0.into_iter().flat_map(|(_, part)| part.rows));
         whole.rows.sort_by(|a, b| a.id.cmp(&b.id));
         whole.shard = Shard::WHOLE;
         Ok(whole)
@@ -80,6 +88,8 @@ fn differences(a: &Provenance, b: &Provenance) -> String {
         (a.overrides != b.overrides, "--overrides"),
         (a.attempt != b.attempt, "--attempt"),
         (a.deadline != b.deadline, "--deadline"),
+        (a.late_penalty != b.late_penalty, "--late-penalty"),
+        (a.extensions != b.extensions, "--extensions"),
         (a.assignment != b.assignment, "--assignment"),
     ];
     let differing = parts.into_iter().filter(|(differs, _)| *differs);

@@ -1,20 +1,32 @@
-//! Grades a whole class, from a course system's download to its gradebook.
+//! Grades a whole class, from a course system's download to the term's gradebook.
 //!
-//! download → layout → students → run → results → pages, export, summary
+//! `job` leads a run: download → layout → students → run (under a `policy`) → publish.
+//! That adds `clusters` to the `results`, and writes `review` pages, the `index` and the `export`.
 
-pub mod dates;
-pub mod download;
+mod breakdown;
+mod clusters;
+mod dates;
+mod download;
 pub mod export;
+mod extensions;
+mod feedback;
 pub mod folder;
-pub mod layout;
+mod index;
+pub mod job;
+mod layout;
 pub mod merge;
 mod names;
-pub mod overrides;
-mod pages;
+mod overrides;
+mod policy;
+mod publish;
+mod record;
 pub mod results;
-pub mod roster;
-pub mod run;
-pub mod shard;
+mod review;
+mod roster;
+mod row;
+mod run;
+mod shard;
 mod sheet;
-pub mod students;
+mod student_table;
+mod students;
 pub mod summary;

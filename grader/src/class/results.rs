@@ -1,16 +1,21 @@
-//! class.json: all that is known of a graded class. Every file about the whole is drawn from it.
+//! class.json: the results of a whole class. The class page, grades.csv and the import file are
+//! all made from it.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Layout, Stray, Time};
+use super::clusters::{CaseRate, Cluster};
+use super::dates::Time;
+use super::layout::{Layout, Stray};
+use super::policy::{AttemptPolicy, LatePenalty, Policy};
 use super::roster::{Column, Worksheet};
+use super::row::StudentResult;
 use super::shard::Shard;
-use super::students::{Override, Student};
 use super::{names, sheet};
-use crate::model::{CourseInfo, ExerciseReport, GroupKind, Verdict};
+use crate::model::{CaseReport, CourseInfo};
 use crate::util::error::{Error, Result};
 use crate::util::files;
 
@@ -24,19 +29,24 @@ pub struct ClassResults {
     pub provenance: Provenance,
     pub shard: Shard,
     pub title: String,
-    /// Those that have points.
+    /// The groups of cases that have points.
     pub groups: Vec<Group>,
     /// The catalogue's sentence for each mistake's name.
     pub mistakes: BTreeMap<String, String>,
     /// Sorted by id.
     pub rows: Vec<StudentResult>,
+    /// Largest first.
+    #[serde(default)]
+    pub clusters: Vec<ClusterResult>,
+    #[serde(default)]
+    pub cases: Vec<CaseRate>,
     pub strays: Vec<Stray>,
     pub worksheet: Option<Worksheet>,
     /// The assignment in Canvas's gradebook, if that was the roster.
     pub column: Option<Column>,
 }
 
-/// What the grades rest on. Shards of one class agree in all of it.
+/// The inputs and settings that gave the grades. The shards of one class must agree in all of them.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
     pub exercise: String,
@@ -44,22 +54,15 @@ pub struct Provenance {
     pub course: CourseInfo,
     pub rustc: Option<String>,
     pub layout: Layout,
-    /// The digests of the download's list of files, and of the two tables.
+    /// The digests of the download's list of files, and of the three tables.
     pub download: String,
     pub roster: Option<String>,
     pub overrides: Option<String>,
+    pub extensions: Option<String>,
     pub attempt: AttemptPolicy,
     pub deadline: Option<Time>,
+    pub late_penalty: Option<LatePenalty>,
     pub assignment: Option<String>,
-}
-
-/// Which of a student's attempts counts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum AttemptPolicy {
-    #[default]
-    Latest,
-    Best,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,47 +71,29 @@ pub struct Group {
     pub points: u32,
 }
 
-/// One student.
+/// A cluster, with what its representative's report says.
 #[derive(Serialize, Deserialize)]
-pub struct StudentResult {
-    pub id: String,
-    pub name: String,
-    pub section: String,
-    /// What their files are called.
-    pub file: String,
-    /// What the tests gave; none if the grader failed.
-    pub tested: Option<u32>,
-    #[serde(rename = "override")]
-    pub by_hand: Option<Override>,
-    pub max_score: u32,
-    pub verdict: Verdict,
-    pub late: bool,
-    pub unlisted: bool,
-    /// None if nothing was handed in.
-    pub attempt: Option<Attempt>,
-    /// The score in each group that could be run.
-    pub groups: BTreeMap<String, u32>,
-    pub mistakes: Vec<String>,
-    /// The work's CPU time as a multiple of the reference's.
-    pub race: Option<f64>,
-    /// Why there was nothing to grade, or why the grader failed.
-    pub problem: Option<String>,
-    /// Why the score may rest on the wrong work, or be another person's.
-    pub doubts: Vec<String>,
+pub struct ClusterResult {
+    #[serde(flatten)]
+    pub cluster: Cluster,
+    /// Its smallest failing case.
+    pub example: Option<CaseReport>,
+    /// The representative's files, as submissions/ has them.
+    pub files: Vec<String>,
+    /// Whether it fails a case that students see. A mistake can be named by those alone.
+    pub is_visible: bool,
 }
 
-/// The attempt that counts.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Attempt {
-    /// What the download calls it. The members of a group share it.
-    pub label: String,
-    pub number: usize,
-    pub of: usize,
-    pub time: Option<Time>,
-    /// Of the files that were graded.
-    pub digest: Option<String>,
-    #[serde(rename = "starter")]
-    pub is_starter: bool,
+impl Provenance {
+    /// The rules for a student who has this `extension`.
+    pub fn policy(&self, extension: Option<Time>) -> Policy {
+        Policy {
+            attempt: self.attempt,
+            deadline: self.deadline,
+            extension,
+            late_penalty: self.late_penalty,
+        }
+    }
 }
 
 impl ClassResults {
@@ -141,7 +126,8 @@ impl ClassResults {
     pub fn grades_csv(&self) -> String {
         let fixed = ["id", "name", "score", "max_score", "verdict", "late"].map(String::from);
         let groups = self.groups.iter().map(|g| format!("group:{}", g.name));
-        let header = fixed.into_iter().chain(groups).chain(["note".to_owned()]);
+        let last = ["note", "tested", "penalty"].map(String::from);
+        let header = fixed.into_iter().chain(groups).chain(last);
         let number = |number: Option<u32>| number.map(|n| n.to_string()).unwrap_or_default();
         let line = |row: &StudentResult| {
             let verdict = serde_json::to_value(row.verdict).unwrap_or_default();
@@ -151,11 +137,15 @@ impl ClassResults {
                 number(row.score()),
                 row.max_score.to_string(),
                 verdict.as_str().unwrap_or_default().to_owned(),
-                row.late.to_string(),
+                row.late.map(|late| late.to_string()).unwrap_or_default(),
             ];
             let scores = self.groups.iter().map(|group| row.groups.get(&group.name));
             cells.extend(scores.map(|score| number(score.copied())));
-            cells.push(row.notes().join(". "));
+            cells.extend([
+                row.notes().join(". "),
+                number(row.tested),
+                number(row.penalty),
+            ]);
             cells
         };
         let lines = self.rows.iter().map(line);
@@ -164,6 +154,21 @@ impl ClassResults {
 
     pub fn max_score(&self) -> u32 {
         self.groups.iter().map(|group| group.points).sum()
+    }
+
+    pub fn row(&self, id: &str) -> Option<&StudentResult> {
+        let index = self.rows.binary_search_by(|row| row.id.as_str().cmp(id));
+        self.rows.get(index.ok()?)
+    }
+
+    /// The number of each clustered student's cluster, from 1, by their id.
+    pub fn cluster_numbers(&self) -> HashMap<&str, usize> {
+        let numbered = self.clusters.iter().zip(1..);
+        let members = numbered.flat_map(|(own, number)| {
+            let ids = own.cluster.students.iter();
+            ids.map(move |id| (id.as_str(), number))
+        });
+        members.collect()
     }
 
     /// Those who handed something in.
@@ -193,7 +198,7 @@ impl ClassResults {
             }
         }
         let mut made = Vec::from_iter(made);
-        made.sort_by_key(|(_, rows)| usize::MAX - rows.len());
+        made.sort_by_key(|(_, rows)| Reverse(rows.len()));
         made
     }
 
@@ -212,81 +217,5 @@ impl ClassResults {
         let mut sets: Vec<Vec<&StudentResult>> = sets.map(|(_, rows)| rows).collect();
         sets.sort_by_key(|rows| &rows[0].id);
         sets
-    }
-}
-
-impl StudentResult {
-    pub fn new(
-        student: &Student,
-        attempt: Option<Attempt>,
-        late: bool,
-        report: &ExerciseReport,
-    ) -> Self {
-        let run = report.groups.iter();
-        let run = run.filter(|group| group.kind != GroupKind::Race && group.max_score > 0);
-        let is_problem = matches!(report.verdict, Verdict::MissingFile | Verdict::GraderError);
-        let problem = report.build.as_ref().filter(|_| is_problem).map(|failure| {
-            let listed = failure.problems.iter().map(|problem| &*problem.message);
-            let details: Vec<&str> = listed.chain(failure.log.iter().map(|l| &**l)).collect();
-            match details.join(", ") {
-                details if details.is_empty() => failure.summary.clone(),
-                details => format!("{} ({details})", failure.summary),
-            }
-        });
-        let twice = (!report.passed_over.is_empty()).then(|| {
-            let (graded, others) = (report.files.join(", "), report.passed_over.join(", "));
-            format!("graded from {graded}, though this looks like an answer too: {others}")
-        });
-        Self {
-            id: student.id.clone(),
-            name: student.name.clone(),
-            section: student.section.clone(),
-            file: student.stem.clone(),
-            tested: report.score,
-            by_hand: student.by_hand.clone(),
-            max_score: report.max_score,
-            verdict: report.verdict,
-            late,
-            unlisted: student.is_unlisted,
-            attempt,
-            groups: run.map(|group| (group.name.clone(), group.score)).collect(),
-            mistakes: report.mistakes.iter().map(|m| m.name.clone()).collect(),
-            race: report.race.map(|race| race.ratio),
-            problem,
-            doubts: student.doubts.iter().cloned().chain(twice).collect(),
-        }
-    }
-
-    /// The score that counts.
-    pub fn score(&self) -> Option<u32> {
-        self.by_hand.as_ref().map(|set| set.score).or(self.tested)
-    }
-
-    /// Their id with their name, safe to show.
-    pub fn who(&self) -> String {
-        names::shown(&match &*self.name {
-            name if name.is_empty() || name == self.id => self.id.clone(),
-            name => format!("{} ({name})", self.id),
-        })
-    }
-
-    /// What the instructor should know beside the score, safe to show.
-    pub fn notes(&self) -> Vec<String> {
-        let by_hand = self.by_hand.as_ref().map(|set| {
-            let reason = names::shown(&set.reason.replace('\n', " "));
-            let tested = self.tested.map(|score| format!(", not {score}"));
-            format!("set by hand{}: {reason}", tested.unwrap_or_default())
-        });
-        let unlisted = self.unlisted.then(|| "not on the roster".to_owned());
-        let notes = [by_hand, self.problem.clone(), unlisted];
-        let doubts = self.doubts.iter().map(|doubt| names::shown(doubt));
-        notes.into_iter().flatten().chain(doubts).collect()
-    }
-
-    /// Whether a person should decide: the score may not tell what the student can do.
-    pub fn needs_a_look(&self) -> bool {
-        let has_work = self.attempt.is_some();
-        let is_in_doubt = (has_work && self.problem.is_some()) || !self.doubts.is_empty();
-        (is_in_doubt && self.by_hand.is_none()) || (has_work && self.unlisted)
     }
 }

@@ -1,24 +1,27 @@
-//! Takes each student through their attempts, and writes their files as soon as they are done.
+//! Grades each student's attempts, and writes their files as soon as they are done.
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde::Serialize;
 
+use super::dates::{self, LateMark, Time};
 use super::download::Download;
 use super::folder::{Folder, StudentFiles};
-use super::layout::{HandIn, Time};
-use super::pages;
-use super::results::{Attempt, AttemptPolicy, Provenance, StudentResult};
+use super::layout::HandIn;
+use super::overrides::Decision;
+use super::policy::{AttemptPolicy, AttemptRecord};
+use super::results::Provenance;
+use super::row::{Attempt, StudentResult};
 use super::students::Student;
-use crate::engine::{self, Grader, Work};
-use crate::model::{Audience, ExerciseReport, Failure, Report};
+use super::{feedback, record};
+use crate::engine::{self, Graded, Grader, Work};
+use crate::model::{Failure, behaviours};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
 use crate::util::error::Result;
-use crate::util::files::Files;
 use crate::util::parallel;
 
 pub struct ClassRun<'a> {
@@ -28,22 +31,15 @@ pub struct ClassRun<'a> {
     pub folder: &'a Folder,
     pub provenance: &'a Provenance,
     pub seed: Option<u64>,
+    /// Both by the student's id.
+    pub extensions: &'a HashMap<String, Time>,
+    pub decisions: &'a HashMap<String, Decision>,
 }
 
-struct GradedAttempt {
-    /// None if nothing was handed in.
-    attempt: Option<Attempt>,
-    is_late: bool,
-    files: Files,
-    report: ExerciseReport,
-}
-
-/// results/ID.json: the report, and whose it is.
-#[derive(Serialize)]
-struct ResultFile<'a> {
-    #[serde(flatten)]
-    report: &'a Report,
-    student: &'a StudentResult,
+struct GradedWork {
+    /// None if there was nothing to build.
+    submission: Option<Submission>,
+    graded: Graded,
 }
 
 impl ClassRun<'_> {
@@ -59,10 +55,11 @@ impl ClassRun<'_> {
             .with_finish(ProgressFinish::AndClear);
         bar.tick();
         let work = |team: &Vec<&Student>, cancel: &Cancel| {
-            let graded = self.choose(&team[0].attempts, cancel)?;
-            let rows = team.iter().map(|student| self.write(student, &graded));
-            rows.inspect(|_| bar.inc(1))
-                .collect::<Result<Vec<StudentResult>>>()
+            let works = self.grade_attempts(&team[0].attempts, cancel)?;
+            let rows = team
+                .iter()
+                .map(|student| self.write(student, &works, cancel));
+            rows.inspect(|_| bar.inc(1)).collect::<Result<Vec<_>>>()
         };
         let mut rows = Vec::new();
         parallel::in_order(teams, jobs, cancel, work, |_, team| {
@@ -73,92 +70,104 @@ impl ClassRun<'_> {
         Ok(rows)
     }
 
-    /// Of equally good attempts, the best is the latest that came in time.
-    fn choose(&self, attempts: &[usize], cancel: &Cancel) -> Result<GradedAttempt> {
-        let merit = |graded: &GradedAttempt| (graded.report.score, !graded.is_late);
-        let mut best: Option<GradedAttempt> = None;
-        for index in (0..attempts.len()).rev() {
-            let graded = self.grade(attempts, index, cancel)?;
-            // An attempt that we failed on may have been the best.
-            let is_unknown = graded.report.score.is_none();
-            let is_unbeatable = merit(&graded) == (Some(graded.report.max_score), true);
-            if self.provenance.attempt == AttemptPolicy::Latest || is_unknown || is_unbeatable {
-                return Ok(graded);
-            }
-            if best.as_ref().is_none_or(|b| merit(&graded) > merit(b)) {
-                best = Some(graded);
-            }
-        }
-        best.map_or_else(|| self.absent(cancel), Ok)
+    /// Grades every attempt that could count under some deadline and penalty, so that changing
+    /// those runs nothing.
+    fn grade_attempts(
+        &self,
+        attempts: &[usize],
+        cancel: &Cancel,
+    ) -> Result<Vec<Option<GradedWork>>> {
+        let grade = |attempt: &usize| {
+            let is_latest = attempts.last() == Some(attempt);
+            let could_count = is_latest || self.provenance.attempt == AttemptPolicy::Best;
+            let work = could_count.then(|| self.grade(&self.hand_ins[*attempt], cancel));
+            work.transpose()
+        };
+        attempts.iter().map(grade).collect()
     }
 
-    fn absent(&self, cancel: &Cancel) -> Result<GradedAttempt> {
-        let nothing = Err(Box::new(Failure::new("nothing was handed in")));
-        Ok(GradedAttempt {
-            attempt: None,
-            is_late: false,
-            files: Files::new(),
-            report: self
-                .grader
-                .grade(&Work::Source(nothing), &mut (), cancel)?
-                .report,
-        })
-    }
-
-    fn grade(&self, attempts: &[usize], index: usize, cancel: &Cancel) -> Result<GradedAttempt> {
-        let hand_in = &self.hand_ins[attempts[index]];
-        let (grader, exercise) = (self.grader, &self.grader.suite.exercise);
-        let found = hand_in.submission(self.download, exercise);
+    fn grade(&self, hand_in: &HandIn, cancel: &Cancel) -> Result<GradedWork> {
+        let grader = self.grader;
+        let found = hand_in.submission(self.download, &grader.suite.exercise);
         let submission = found.iter().flatten().next().cloned();
         let result = found.and_then(|found| grader.grade(&Work::Source(found), &mut (), cancel));
-        let report = result.or_else(|error| grader.without_score(error))?.report;
-        let is_past = |time: Time| {
-            self.provenance
-                .deadline
-                .is_some_and(|last| time.timestamp() > last.timestamp())
-        };
-        let is_starter = |own: &Submission| {
-            Submission::starter(exercise).is_ok_and(|starter| starter.files == own.files)
-        };
-        let digest = |own: &Submission| Digest::default().with_files(&own.files).finish();
-        Ok(GradedAttempt {
-            attempt: Some(Attempt {
-                label: hand_in.label.clone(),
-                number: index + 1,
-                of: attempts.len(),
-                time: hand_in.time,
-                digest: submission.as_ref().map(digest),
-                is_starter: submission.as_ref().is_some_and(is_starter),
-            }),
-            is_late: hand_in.is_late || hand_in.time.is_some_and(is_past),
-            files: submission.map(|own| own.files).unwrap_or_default(),
-            report,
+        Ok(GradedWork {
+            submission,
+            graded: result.or_else(|error| grader.without_score(error))?,
         })
     }
 
-    fn write(&self, student: &Student, graded: &GradedAttempt) -> Result<StudentResult> {
-        let is_late = graded.is_late || (student.is_late && graded.attempt.is_some());
-        let mut row = StudentResult::new(student, graded.attempt.clone(), is_late, &graded.report);
-        let is_undated = row.attempt.as_ref().is_some_and(|own| own.time.is_none());
-        if is_undated && self.provenance.deadline.is_some() {
-            row.doubts
-                .push("the download does not tell when it came".to_owned());
-        }
-        let (course, exercises) = (self.provenance.course.clone(), vec![graded.report.clone()]);
-        let mut report = engine::report(course, self.seed, exercises);
-        let result = ResultFile {
-            report: &report,
-            student: &row,
+    fn nothing(&self, cancel: &Cancel) -> Result<GradedWork> {
+        let nothing = Work::Source(Err(Box::new(Failure::new("nothing was handed in"))));
+        Ok(GradedWork {
+            submission: None,
+            graded: self.grader.grade(&nothing, &mut (), cancel)?,
+        })
+    }
+
+    fn records(&self, student: &Student, works: &[Option<GradedWork>]) -> Vec<AttemptRecord> {
+        let record = |(&index, work): (&usize, &Option<GradedWork>)| AttemptRecord {
+            time: self.hand_ins[index].time,
+            mark: self.hand_ins[index].late,
+            tested: work.as_ref().and_then(|work| work.graded.report.score),
         };
-        let result = serde_json::to_string_pretty(&result).expect("it is plain data") + "\n";
-        // What went wrong may name a path or a case that is the instructor's alone.
-        if let (None, Some(failure)) = (row.tested, &mut report.exercises[0].build) {
-            *failure = Failure::new("this is not your fault, and your work will be graded again");
+        let mut records: Vec<_> = student.attempts.iter().zip(works).map(record).collect();
+        // A worksheet tells of the latest attempt, and its times name no zone.
+        if let Some(latest) = records.last_mut() {
+            let zone = self.provenance.deadline.map(|deadline| deadline.timezone());
+            let time = student.handed_in.as_ref();
+            latest.time = latest.time.or_else(|| dates::parse(time?, zone).ok());
+            if student.late != LateMark::Untold {
+                latest.mark = student.late;
+            }
         }
+        records
+    }
+
+    fn write(
+        &self,
+        student: &Student,
+        works: &[Option<GradedWork>],
+        cancel: &Cancel,
+    ) -> Result<StudentResult> {
+        let policy = self
+            .provenance
+            .policy(self.extensions.get(&student.id).copied());
+        let records = self.records(student, works);
+        let max_score = works
+            .iter()
+            .flatten()
+            .map(|work| work.graded.report.max_score);
+        let chosen = policy.choose(&records, max_score.max().unwrap_or(0));
+        let work = match chosen.and_then(|index| works[index].as_ref()) {
+            Some(work) => work,
+            None => &self.nothing(cancel)?,
+        };
+        let files = work.submission.as_ref().map(|own| &own.files);
+        let starter = Submission::starter(&self.grader.suite.exercise);
+        let attempt = chosen.map(|index| Attempt {
+            label: self.hand_ins[student.attempts[index]].label.clone(),
+            number: index + 1,
+            of: records.len(),
+            time: records[index].time,
+            digest: files.map(|files| Digest::default().with_files(files).finish()),
+            is_starter: starter.is_ok_and(|starter| Some(&starter.files) == files),
+        });
+        let decision = self.decisions.get(&student.id).cloned().unwrap_or_default();
+        let Graded { report, runs } = &work.graded;
+        let row = StudentResult::new(student, (attempt, records), report, &policy, decision);
+
+        let report = engine::report(
+            self.provenance.course.clone(),
+            self.seed,
+            vec![report.clone()],
+        );
+        let mut failures = behaviours(runs);
+        failures.retain(|_, behaviour| behaviour.verdict.is_failure());
         let own = StudentFiles {
-            result: result.into_bytes(),
-            feedback: pages::feedback(&row, &report.for_audience(Audience::Student)).into_bytes(),
-            submission: graded.files.clone(),
+            result: record::to_json(&report, &row, &failures).into_bytes(),
+            feedback: feedback::page(&row, &policy, report).into_bytes(),
+            submission: files.cloned().unwrap_or_default(),
         };
         self.folder.put(&student.stem, &own)?;
         Ok(row)

@@ -1,4 +1,4 @@
-//! One of the equal parts into which a class is dealt, for several machines.
+//! One of the equal parts into which a class is split, to be graded on several machines.
 
 use std::fmt;
 use std::str::FromStr;

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use serde::{Deserialize, Serialize};
-
+use super::dates::LateMark;
 use super::layout::{Contents, HandIn, Layout, Person};
 use super::names;
 use super::roster::{Member, Roster, loosely};
@@ -21,19 +20,15 @@ pub struct Student {
     /// Indices of hand-ins, earliest first.
     pub attempts: Vec<usize>,
     /// By the roster's word.
-    pub is_late: bool,
+    pub late: LateMark,
+    /// When the roster says that their work came, as it writes that.
+    pub handed_in: Option<String>,
+    pub email: Option<String>,
+    pub number: Option<String>,
     /// Whether there is a roster, and it lacks them.
     pub is_unlisted: bool,
-    pub by_hand: Option<Override>,
     /// Where the download and the roster leave their work in doubt.
     pub doubts: Vec<String>,
-}
-
-/// A score that the instructor has set by hand.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Override {
-    pub score: u32,
-    pub reason: String,
 }
 
 /// Finds an id as it is written or, where that leaves no doubt, as a spreadsheet changed it.
@@ -122,7 +117,10 @@ pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student
             student.name.clone_from(&member.name);
         }
         student.section.clone_from(&member.section);
-        (student.is_late, student.is_unlisted) = (member.is_late, false);
+        student.is_unlisted = false;
+        if member.is_late {
+            student.late = LateMark::Late;
+        }
     }
     if students.len() > MAX_STUDENTS {
         return Err(Error::new(format!(

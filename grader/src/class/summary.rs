@@ -1,4 +1,4 @@
-//! What the terminal is told once a class is graded.
+//! What is printed once a class is graded.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -7,16 +7,18 @@ use std::path::Path;
 use anstyle::Style;
 
 use super::folder::{GRADES, INDEX};
-use super::results::{ClassResults, StudentResult};
+use super::results::{ClassResults, Provenance};
+use super::row::StudentResult;
 use super::shard::Shard;
 use super::{export, names};
 use crate::render::style::{BAD, COMMAND, FAINT, NOTICE, STRONG, paint};
+use crate::render::words;
 use crate::util::files;
 use crate::util::text::count;
 
-/// How many lines of a list are printed, where index.html has the rest.
+/// How many lines of a list are printed. index.html has the rest.
 const LISTED: usize = 10;
-const MISTAKES: usize = 3;
+const COMMONEST: usize = 3;
 
 /// `previous` is what the folder held before.
 pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: &Path) -> String {
@@ -37,7 +39,19 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
         let says = results.mistakes.get(name).map_or("", String::as_str);
         format!("{:>4}  {name}: {}", rows.len(), paint(FAINT, says))
     });
-    list(STRONG, "Commonest mistakes", mistakes.collect(), MISTAKES);
+    list(STRONG, "Commonest mistakes", mistakes.collect(), COMMONEST);
+    list(
+        STRONG,
+        "Failing in the same way",
+        clusters(results),
+        COMMONEST,
+    );
+    list(
+        NOTICE,
+        "Cases that may be wrong",
+        suspect_cases(results),
+        LISTED,
+    );
 
     let noted = |row: &StudentResult| format!("{}: {}", row.who(), row.notes().join("; "));
     let (scored, unscored): (Vec<&StudentResult>, Vec<&StudentResult>) =
@@ -65,6 +79,7 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
     let written = [
         (Some(INDEX), "the class at a glance"),
         (Some(GRADES), "every score"),
+        (Some("review"), "each student's code and failures, for you"),
         (Some("feedback"), "a page for each student"),
         (export::name(results), "to import into the course system"),
     ];
@@ -74,6 +89,42 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
     });
     list(STRONG, "Written", written.collect(), usize::MAX);
     out
+}
+
+/// A warning for each flag that changed scores in the last run, and was left out of this one.
+pub fn forgotten_flags(before: &ClassResults, now: &ClassResults) -> Vec<String> {
+    let flags = |own: &Provenance| {
+        [
+            ("--overrides", own.overrides.is_some()),
+            ("--extensions", own.extensions.is_some()),
+            ("--late-penalty", own.late_penalty.is_some()),
+        ]
+    };
+    let both = flags(&before.provenance)
+        .into_iter()
+        .zip(flags(&now.provenance));
+    let forgotten = both.filter(|((_, had), (_, has))| *had && !has);
+    let warning =
+        |flag| format!("the last run had {flag} and this one has not, so none is applied");
+    forgotten.map(|((flag, _), _)| warning(flag)).collect()
+}
+
+/// Those that no named mistake accounts for.
+fn clusters(results: &ClassResults) -> Vec<String> {
+    let lines = results.clusters.iter().filter_map(|own| {
+        let row = results.row(&own.cluster.representative)?;
+        let case = own.example.as_ref().filter(|_| row.mistakes.is_empty())?;
+        let (size, says) = (own.cluster.students.len(), words::case(case));
+        Some(format!("{size:>4}  {}: {}", case.name, paint(FAINT, says)))
+    });
+    lines.collect()
+}
+
+fn suspect_cases(results: &ClassResults) -> Vec<String> {
+    let suspects = results.cases.iter().filter(|rate| rate.is_suspect());
+    suspects
+        .map(|rate| format!("{}: {rate}", rate.name))
+        .collect()
 }
 
 fn opening(results: &ClassResults) -> String {
@@ -89,9 +140,11 @@ fn opening(results: &ClassResults) -> String {
         |is: &dyn Fn(&StudentResult) -> bool| results.rows.iter().filter(|row| is(row)).count();
     let counts = [
         (having(&|row| row.score() == Some(most)), "with full marks"),
-        (having(&|row| row.late), "late"),
+        (having(&|row| row.is_late()), "late"),
+        (having(&|row| row.penalty > Some(0)), "with a penalty"),
         (having(&|row| row.attempt.is_none()), "handed in nothing"),
         (having(&|row| row.by_hand.is_some()), "set by hand"),
+        (having(&|row| row.adjustment.is_some()), "adjusted"),
         (results.identical().concat().len(), "identical to another's"),
     ];
     let counts = counts.into_iter().filter(|(number, _)| *number > 0);
@@ -104,6 +157,7 @@ fn opening(results: &ClassResults) -> String {
     format!("{}\n  {}\n", paint(STRONG, heading), facts.join(", "))
 }
 
+/// A line for each student whose tested or final score is not what it was.
 fn moved(before: &ClassResults, now: &ClassResults) -> Vec<String> {
     let mut both: BTreeMap<&str, [Option<&StudentResult>; 2]> = BTreeMap::new();
     for (side, results) in [before, now].into_iter().enumerate() {
@@ -111,10 +165,22 @@ fn moved(before: &ClassResults, now: &ClassResults) -> Vec<String> {
             both.entry(&row.id).or_default()[side] = Some(row);
         }
     }
-    let score = |row: &StudentResult| row.score().map_or("no score".to_owned(), |n| n.to_string());
+    let number = |score: Option<u32>| score.map_or("no score".to_owned(), |n| n.to_string());
+    let score = |row: &StudentResult| number(row.score());
     let line = |rows: [Option<&StudentResult>; 2]| match rows {
-        [Some(old), Some(new)] => (score(old) != score(new))
-            .then(|| format!("{}: {} → {}", new.who(), score(old), score(new))),
+        [Some(old), Some(new)] => {
+            let (scores, tested) = ([old.score(), new.score()], [old.tested, new.tested]);
+            let moved = |[old, new]: [_; 2]| format!("{} → {}", number(old), number(new));
+            let change = match (scores[0] == scores[1], tested[0] == tested[1]) {
+                (true, true) => return None,
+                (true, false) => format!("still {} (tested {})", score(new), moved(tested)),
+                (false, false) if scores != tested => {
+                    format!("{} (tested {})", moved(scores), moved(tested))
+                }
+                (false, _) => moved(scores),
+            };
+            Some(format!("{}: {change}", new.who()))
+        }
         [None, Some(new)] => Some(format!("{}: new, {}", new.who(), score(new))),
         [Some(old), None] => Some(format!("{}: {} → not in the class", old.who(), score(old))),
         [None, None] => None,

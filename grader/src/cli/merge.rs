@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Context, Status, class};
-use crate::class::folder::Folder;
-use crate::class::merge::Shards;
-use crate::class::shard::Shard;
+use crate::class::merge::merge;
 use crate::util::error::Result;
 
 #[derive(clap::Args)]
@@ -21,8 +19,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
-    let shards = Shards::read(&args.shards)?;
-    let folder = Folder::claim(&args.out, shards.exercise(), Shard::WHOLE)?;
-    folder.begin()?;
-    class::publish(&shards.join(&folder, &context.cancel)?, &folder)
+    let (results, folder) = merge(&args.shards, &args.out, &context.cancel)?;
+    class::report(&results, &folder)
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use super::{HandIn, Item, Person};
+use super::{HandIn, Item, LateMark, Person};
 
 /// Under anonymous grading there is no name, and `anon_…` stands for the user.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -50,7 +50,9 @@ pub fn read<'a>(items: &[Item<'a>]) -> Vec<HandIn<'a>> {
         HandIn {
             label: part(first, "owner").to_owned(),
             people: vec![Person::new(id, part(first, "name"))],
-            is_late: first.name("late").is_some(),
+            late: first
+                .name("late")
+                .map_or(LateMark::OnTime, |_| LateMark::Late),
             files,
             ..HandIn::default()
         }

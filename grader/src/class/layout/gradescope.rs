@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use yaml_rust2::parser::{Event, Parser};
 
-use super::{HandIn, Item, Person, Time, parse_time};
+use super::{HandIn, Item, LateMark, Person, Time, parse_time};
 use crate::class::download::{Download, Entry};
 use crate::class::names;
 use crate::util::error::Result;
@@ -54,7 +54,7 @@ pub fn read<'a>(
             order: number(&label).unwrap_or(0),
             time: about.time,
             files: folder.flat_map(|item| item.files(item.name)).collect(),
-            is_late: false,
+            late: LateMark::Untold,
             doubt: is_unknown.then(|| format!("{METADATA} does not tell whose this is")),
             label,
         }

@@ -9,9 +9,9 @@ mod plain;
 use std::collections::BTreeMap;
 use std::io;
 
-use chrono::{DateTime, FixedOffset};
 use serde::{Deserialize, Serialize};
 
+use super::dates::{LateMark, Time};
 use super::download::{Download, Entry};
 use crate::course::Exercise;
 use crate::model::Failure;
@@ -19,8 +19,6 @@ use crate::submission::archive::leads_out;
 use crate::submission::tree::{Tree, is_passed_over};
 use crate::submission::{Found, select};
 use crate::util::error::{Error, IoContext, Result};
-
-pub type Time = DateTime<FixedOffset>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -42,7 +40,7 @@ pub struct HandIn<'a> {
     /// A later attempt has a larger one.
     pub order: u64,
     pub time: Option<Time>,
-    pub is_late: bool,
+    pub late: LateMark,
     /// What the download should tell of it, and does not.
     pub doubt: Option<String>,
     /// Under the names that the student gave them.

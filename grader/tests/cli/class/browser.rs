@@ -109,7 +109,7 @@ fn the_pages_sort_filter_link_and_obey_no_student() {
             "title": "A tally of digits: the class", "overflows": false, "images": 0,
             "sorted": ["s5 s6 s10 s3 s2 s4 s1", "s1 s2 s4 s3 s10 s5 s6", "s1 s2 s3 s4 s5 s6 s10"],
             "filtered": "s2 s4", "identical": ["Zéro · Zero, again"],
-            "commonest": "accepts-zero", "groups": 5, "counted": 6, "link": "feedback/s3.html",
+            "commonest": "accepts-zero", "groups": 5, "counted": 6, "link": "review/s3.html",
         })
     );
 

@@ -62,10 +62,7 @@ fn work_without_an_owner_or_a_time_holds_up_nobody_else() {
         "Needs a look\n  submission_9: submission_metadata.yml does not tell whose this is; \
         the download does not tell when it came\n",
     );
-    assert_eq!(
-        scene.grades("id late"),
-        ["11 | false", "submission_9 | false"]
-    );
+    assert_eq!(scene.grades("id late"), ["11 | false", "submission_9 | "]);
 }
 
 #[test]

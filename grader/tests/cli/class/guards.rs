@@ -200,7 +200,7 @@ fn names_and_output_stay_text() {
         ]
     );
     let results = scene.results("out");
-    assert_eq!(results.len(), 3 + 6 * 2 + 5);
+    assert_eq!(results.len(), 3 + 6 * 3 + 5);
     for (path, contents) in results {
         let path = path.to_str().unwrap();
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "_./".contains(c);

@@ -42,12 +42,12 @@ fn a_plain_class_is_the_same_as_a_folder_a_zip_or_a_tar() {
         let said = scene.grade("");
         assert_eq!(
             scene.read("out/grades.csv"),
-            "id,name,score,max_score,verdict,late,group:small,group:large,note\n\
-            ann,,100,100,passed,false,60,40,\n\
-            bo.b,,60,100,wrong_output,false,60,0,\n\
-            cy,,100,100,passed,false,60,40,\n\
-            di,,0,100,wrong_output,false,0,0,\n\
-            ed,,0,100,missing_file,false,0,0,answer.sh was not found (essay.pdf)\n"
+            "id,name,score,max_score,verdict,late,group:small,group:large,note,tested,penalty\n\
+            ann,,100,100,passed,false,60,40,,100,0\n\
+            bo.b,,60,100,wrong_output,false,60,0,,60,0\n\
+            cy,,100,100,passed,false,60,40,,100,0\n\
+            di,,0,100,wrong_output,false,0,0,,0,0\n\
+            ed,,0,100,missing_file,false,0,0,answer.sh was not found (essay.pdf),0,0\n"
         );
         assert_has(&said, "notes.txt: it is no folder, archive or source file");
         assert_eq!(scene.read("out/submissions/bo.b/answer.sh"), SMALL_ONLY);

@@ -85,14 +85,18 @@ fn an_override_survives_a_regrade_and_its_reason_stays_with_the_instructor() {
     scene.grade("--overrides set.csv");
     scene.case("small/two", "2\n", "5\n");
     let said = scene.grade("--overrides set.csv");
-    assert_has(&said, "Since the last run\n  007: 100 → 70\n\n");
+    assert_has(
+        &said,
+        "Since the last run\n  007: 100 → 70\n  k2: still 85 (tested 60 → 30)\n\n",
+    );
     assert_eq!(
         scene.grades("id score note")[1],
         "k2 | 85 | set by hand, not 30: Helped by 007"
     );
     let page = scene.read("out/feedback/k2.html");
-    assert_has(&page, "Your score is 85 of 100.");
-    assert!(!page.contains("Helped"));
+    assert_has(&page, "85 of 100");
+    assert_has(&page, "Set by hand to 85");
+    assert!(!page.contains("30 of 100") && !page.contains("Helped"));
 
     let said = scene.grade("");
     assert_has(&said, "k2: 85 → 30");
@@ -112,10 +116,10 @@ fn a_bad_override_stops_the_run_before_it_starts() {
             ":2: the score `7.5` is not a whole number from 0 to 100",
         ),
         ("k2,101,why", ":2: the score `101`"),
-        ("k2,,why", ":2: the score ``"),
+        ("k2,,why", ":2: this line has a reason, but no score"),
         ("k2,5,", ":2: give a reason"),
         ("k2,7,5,why", ":2: this line has more cells"),
-        ("k2,5,a\nk2,6,b", ":3: `k2` has a score on line 2 too"),
+        ("k2,5,a\nk2,6,b", ":3: `k2` is on line 2 too"),
         ("k2,5,\"a\n007,6,b", ":2: a quote is not closed"),
     ] {
         scene.write("set.csv", format!("id,score,reason\n{lines}\n"));

@@ -1,19 +1,25 @@
-//! The web pages: the instructor's view of the class, and the frame of a student's feedback.
+//! index.html: the instructor's view of the class.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use askama::Template;
 
+use super::clusters::CaseRate;
+use super::dates;
 use super::layout::Stray;
 use super::names::{in_url, shown};
-use super::results::{ClassResults, StudentResult};
+use super::results::{ClassResults, ClusterResult};
+use super::row::StudentResult;
 use super::shard::Shard;
-use crate::model::{Verdict, Visible};
-use crate::render::html::{self, STYLESHEET, prose};
+use crate::render::html::{self, STYLESHEET, in_full, prose};
+use crate::render::words;
 use crate::util::text::count;
 
 /// The histogram has this many bars below that of full marks.
 const BARS: u32 = 10;
+/// So many clusters are shown with their failure. The members' own pages have it for the rest.
+const MAX_EXAMPLES: usize = 100;
 
 #[derive(Template)]
 #[template(path = "class/index.html")]
@@ -23,12 +29,16 @@ struct Index<'a> {
     facts: Vec<(&'static str, String)>,
     histogram: Vec<Bar>,
     rates: Vec<Bar>,
+    suspects: Vec<&'a CaseRate>,
+    clusters: Vec<ClusterView<'a>>,
+    cluster_numbers: HashMap<&'a str, usize>,
     causes: Vec<Cause<'a>>,
     identical: Vec<Vec<&'a StudentResult>>,
     /// The number of each student's set among `identical`, from 1.
     sets: HashMap<&'a str, usize>,
     doubtful: Vec<&'a StudentResult>,
     strays: &'a [Stray],
+    has_penalty: bool,
     has_race: bool,
     has_names: bool,
 }
@@ -39,29 +49,21 @@ struct Bar {
     percent: usize,
 }
 
-/// Something that cost points, with those whom it did.
+struct ClusterView<'a> {
+    result: &'a ClusterResult,
+    representative: &'a StudentResult,
+    members: Vec<&'a StudentResult>,
+}
+
+/// A named mistake or a verdict, with the students who lost points by it.
 struct Cause<'a> {
     name: &'a str,
     says: &'a str,
     rows: Vec<&'a StudentResult>,
 }
 
-#[derive(Template)]
-#[template(path = "class/feedback.html")]
-struct Feedback<'a> {
-    row: &'a StudentResult,
-    title: &'a str,
-    report: String,
-}
-
-#[derive(Template)]
-#[template(path = "class/short-feedback.html")]
-struct ShortFeedback<'a> {
-    results: &'a ClassResults,
-    row: &'a StudentResult,
-}
-
-pub fn index(results: &ClassResults) -> String {
+pub fn page(results: &ClassResults) -> String {
+    let (clusters, cluster_numbers) = (results.clusters.iter(), results.cluster_numbers());
     let identical = results.identical();
     let sets = identical.iter().zip(1..);
     let sets = sets.flat_map(|(rows, number)| rows.iter().map(move |row| (&*row.id, number)));
@@ -70,34 +72,26 @@ pub fn index(results: &ClassResults) -> String {
         facts: facts(results),
         histogram: histogram(results),
         rates: rates(results),
-        causes: causes(results),
+        suspects: results.cases.iter().filter(|r| r.is_suspect()).collect(),
+        clusters: clusters
+            .filter_map(|own| ClusterView::new(results, own))
+            .collect(),
+        causes: causes(results, &cluster_numbers),
+        cluster_numbers,
         sets: sets.collect(),
         identical,
         doubtful: results.rows.iter().filter(|r| r.needs_a_look()).collect(),
         strays: &results.strays,
+        has_penalty: results.provenance.late_penalty.is_some(),
         has_race: results.rows.iter().any(|row| row.race.is_some()),
         has_names: results.rows.iter().any(|row| !row.name.is_empty()),
     })
 }
 
-/// It tells neither who else is in the group, nor why a score was set by hand: that may name others.
-pub fn feedback(row: &StudentResult, report: &Visible) -> String {
-    html::filled(&Feedback {
-        row,
-        title: &report.exercises[0].title,
-        report: html::fragment(report),
-    })
-}
-
-/// A few lines of feedback, for a system that takes a whole class's in one request.
-pub fn short_feedback(results: &ClassResults, row: &StudentResult) -> String {
-    html::filled(&ShortFeedback { results, row })
-}
-
 fn facts(results: &ClassResults) -> Vec<(&'static str, String)> {
     let (scores, most) = (results.scores(), results.max_score());
     let full = scores.iter().filter(|&&score| score == most).count();
-    let late = results.rows.iter().filter(|row| row.late).count();
+    let late = results.rows.iter().filter(|row| row.is_late()).count();
     let present = results.present().count();
     let median = results.median();
     vec![
@@ -140,8 +134,8 @@ fn rates(results: &ClassResults) -> Vec<Bar> {
     bars.collect()
 }
 
-/// The named mistakes, and then by their verdicts all the others who lost points.
-fn causes(results: &ClassResults) -> Vec<Cause<'_>> {
+/// The named mistakes, and then, by verdict, those who failed with neither a name nor a cluster.
+fn causes<'a>(results: &'a ClassResults, clusters: &HashMap<&str, usize>) -> Vec<Cause<'a>> {
     let named = results.by_mistake().into_iter().map(|(name, rows)| Cause {
         name,
         says: results.mistakes.get(name).map_or("", String::as_str),
@@ -149,7 +143,7 @@ fn causes(results: &ClassResults) -> Vec<Cause<'_>> {
     });
     let mut others: Vec<Cause> = Vec::new();
     let failed = results.present().filter(|row| row.verdict.is_failure());
-    for row in failed.filter(|row| row.mistakes.is_empty()) {
+    for row in failed.filter(|row| row.mistakes.is_empty() && !clusters.contains_key(&*row.id)) {
         let name = row.verdict.in_words();
         match others.iter_mut().find(|cause| cause.name == name) {
             Some(cause) => cause.rows.push(row),
@@ -160,42 +154,49 @@ fn causes(results: &ClassResults) -> Vec<Cause<'_>> {
             }),
         }
     }
-    others.sort_by_key(|cause| usize::MAX - cause.rows.len());
+    others.sort_by_key(|cause| Reverse(cause.rows.len()));
     named.chain(others).collect()
+}
+
+/// Rounded to the nearest, but 0 only for none and 100 only for all.
+fn percent(count: usize, of: usize) -> usize {
+    match (100 * count + of / 2).checked_div(of).unwrap_or(0) {
+        rounded if count == 0 || count == of => rounded,
+        rounded => rounded.clamp(1, 99),
+    }
+}
+
+impl<'a> ClusterView<'a> {
+    fn new(results: &'a ClassResults, result: &'a ClusterResult) -> Option<Self> {
+        let ids = result.cluster.students.iter();
+        Some(Self {
+            result,
+            representative: results.row(&result.cluster.representative)?,
+            members: ids.filter_map(|id| results.row(id)).collect(),
+        })
+    }
+
+    /// The representative's work among the results, and where mistakes.toml would have it.
+    fn paths(&self) -> (String, String) {
+        let from = format!("submissions/{}", self.representative.file);
+        let to = format!("mistakes/{}", self.result.cluster.name);
+        match &self.result.files[..] {
+            [only] => {
+                let extension = only.rfind('.').map_or("", |dot| &only[dot..]);
+                (shown(&format!("{from}/{only}")), shown(&(to + extension)))
+            }
+            _ => (from, to),
+        }
+    }
 }
 
 impl Bar {
     fn new(label: String, count: usize, of: usize) -> Self {
-        let percent = (100 * count + of / 2).checked_div(of).unwrap_or(0);
+        let percent = percent(count, of);
         Self {
             label,
             count,
             percent,
         }
-    }
-}
-
-impl StudentResult {
-    fn result(&self) -> &'static str {
-        match self.attempt {
-            Some(_) => self.verdict.in_words(),
-            None => "handed in nothing",
-        }
-    }
-
-    fn tone(&self) -> &'static str {
-        html::tone(
-            self.attempt
-                .as_ref()
-                .map_or(Verdict::NotRun, |_| self.verdict),
-        )
-    }
-
-    fn called(&self) -> String {
-        shown(if self.name.is_empty() {
-            &self.id
-        } else {
-            &self.name
-        })
     }
 }

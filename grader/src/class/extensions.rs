@@ -1,0 +1,28 @@
+//! The students who have a deadline of their own.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::dates::{self, Time};
+use super::sheet::{Line, Sheet};
+use super::student_table;
+use super::students::Student;
+use crate::util::error::Result;
+
+#[rustfmt::skip]
+const DEADLINE: &[&str] = &["deadline", "newdeadline", "extension", "duedate", "due", "until"];
+/// A spreadsheet may have the time of day in a column of its own.
+const TIME: &[&str] = &["time"];
+
+/// By the student's id. A date that names no zone is in that of the class's `deadline`.
+pub fn read(path: &Path, students: &[Student], deadline: Time) -> Result<HashMap<String, Time>> {
+    let has_columns = |header: &Line| header.column(DEADLINE).is_some();
+    let extension = |sheet: &Sheet, line: &Line| {
+        let columns = [DEADLINE, TIME].map(|headings| sheet.header.column(headings));
+        let cells = columns.iter().flatten().map(|&at| sheet.one_line(line, at));
+        let text = cells.collect::<Result<Vec<_>>>()?.join(" ");
+        dates::parse(&text, Some(deadline.timezone())).map_err(|cause| sheet.error(line, cause))
+    };
+    let header = ("`id` and `deadline`", has_columns);
+    student_table::read(path, students, header, extension)
+}

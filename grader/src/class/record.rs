@@ -1,0 +1,61 @@
+//! results/ID.json: the instructor's report on one student, with their row and their failures.
+
+use serde::{Deserialize, Serialize};
+
+use super::clusters::Observed;
+use super::row::StudentResult;
+use crate::model::{Behaviour, Behaviours, ExerciseReport, GroupKind, Report, Verdict};
+
+#[derive(Serialize)]
+struct Written<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    student: &'a StudentResult,
+    failures: &'a Behaviours,
+}
+
+/// The part of the file that the class's pages are made from.
+#[derive(Deserialize)]
+pub struct Record {
+    exercises: [ExerciseReport; 1],
+    /// What the work did on each case that it failed. Version 0.1 did not store it.
+    #[serde(default)]
+    failures: Behaviours,
+}
+
+pub fn to_json(report: &Report, student: &StudentResult, failures: &Behaviours) -> String {
+    let written = Written {
+        report,
+        student,
+        failures,
+    };
+    serde_json::to_string_pretty(&written).expect("it is plain data") + "\n"
+}
+
+impl Record {
+    pub fn report(&self) -> &ExerciseReport {
+        &self.exercises[0]
+    }
+
+    /// None if nothing was handed in. `size` is that of the source.
+    pub fn observed<'a>(&'a self, row: &'a StudentResult, size: usize) -> Option<Observed<'a>> {
+        let report = self.report();
+        // How a race goes depends on the machine.
+        let races = report.groups.iter().filter(|g| g.kind == GroupKind::Race);
+        let races: Vec<&str> = races.map(|group| &*group.name).collect();
+        let cases = report.cases.iter().filter(|c| !races.contains(&&*c.group));
+        let behaviour = |name: &String, verdict: Verdict| {
+            // An output that was not stored must be like no other student's.
+            let printed = row.id.clone();
+            let stored = self.failures.get(name).cloned();
+            stored.unwrap_or(Behaviour { verdict, printed })
+        };
+        let cases = cases.map(|case| (&*case.name, behaviour(&case.name, case.verdict)));
+        Some(Observed {
+            id: &row.id,
+            hand_in: &row.attempt.as_ref()?.label,
+            size,
+            cases: cases.collect(),
+        })
+    }
+}
