@@ -27,21 +27,26 @@ pub fn in_order<'a, T: Sync, R: Send>(
     let (stop, next) = (cancel.child(), AtomicUsize::new(0));
     let (sender, finished) = mpsc::channel();
     thread::scope(|scope| {
+        let mut workers = 0;
         for sender in vec![sender; jobs.get().min(items.len())] {
             let (stop, next, work) = (&stop, &next, &work);
-            scope.spawn(move || {
+            let started = thread::Builder::new().spawn_scoped(scope, move || {
                 while stop.check().is_ok() {
                     let index = next.fetch_add(1, Ordering::Relaxed);
                     let Some(item) = items.get(index) else { break };
                     let _ = sender.send((index, work(item, stop)));
                 }
             });
+            workers += usize::from(started.is_ok());
         }
         let mut early = BTreeMap::new();
         let mut take_all = || {
             for (index, item) in items.iter().enumerate() {
                 let result = loop {
-                    if let Some(result) = early.remove(&index) {
+                    // At the machine's limit on processes, there may be no thread but this one.
+                    if workers == 0 {
+                        break work(item, &stop);
+                    } else if let Some(result) = early.remove(&index) {
                         break result;
                     }
                     let Ok((index, result)) = finished.recv() else {
