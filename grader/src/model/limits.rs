@@ -53,6 +53,10 @@ impl Limits {
         4.0 * self.output_mib
     }
 
+    pub fn disk_bytes(self) -> u64 {
+        bytes(self.disk_mib())
+    }
+
     pub fn stack_bytes(self) -> u64 {
         bytes(self.stack_mib)
     }

@@ -1,30 +1,35 @@
 //! Runs one process under limits, and leaves nothing of it behind.
 
+mod blame;
 mod confine;
+mod disk;
+mod doubt;
+mod machine;
 #[cfg_attr(unix, path = "process_unix.rs")]
 #[cfg_attr(not(unix), path = "process_portable.rs")]
 mod process;
 mod program;
+#[cfg(target_os = "linux")]
+mod spawn;
 mod usage;
+mod watch;
 mod written;
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
+use self::blame::Attempt;
 pub use self::confine::{Confinement, Trust};
+use self::disk::Allowance;
+use self::doubt::{Doubt, OwnSignals};
 use self::process::Process;
 pub use self::program::Program;
+use self::watch::{TICK, Watch};
 use crate::model::{Ending, Limits, Output};
 use crate::util::cancel::Cancel;
-use crate::util::error::{IoContext, Result};
-
-/// How often a running process is looked at.
-const TICK: Duration = Duration::from_millis(20);
-/// How often its memory and state are sampled, which costs more.
-const SAMPLE_EVERY: Duration = Duration::from_millis(100);
+use crate::util::error::{Error, IoContext, Result};
 
 /// A process to run.
 pub struct Job<'a> {
@@ -32,7 +37,7 @@ pub struct Job<'a> {
     /// The file that is its standard input.
     pub input: Option<&'a Path>,
     pub limits: Limits,
-    /// Whether allocations past the limit should fail. A JVM cannot start under that.
+    /// Whether allocations past the limit should fail. A JVM or a sanitizer cannot start under that.
     pub cap_allocations: bool,
     /// Whether it may start processes of its own.
     pub may_fork: bool,
@@ -53,106 +58,129 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// What the process did by itself. If the machine may have had a hand in that, the command is
+    /// run again in the same folder, and if the machine keeps failing that is [`Error::Machine`].
     pub fn run(mut self, cancel: &Cancel) -> Result<Output> {
-        cancel.check()?;
-        let program = PathBuf::from(self.command.get_program());
-        log::debug!("running {:?} under {:?}", self.command, self.limits);
-        // Files, not pipes: nobody has to drain them, so the writer's CPU time is its own.
-        let outputs = [process::output_file(), process::output_file()];
-        let [stdout, stderr] = outputs.map(|file| file.cannot("keep the output of", &program));
-        let (stdout, stderr) = (stdout?, stderr?);
-        let mut process = self.spawn(&stdout, &stderr).cannot("start", &program)?;
+        blame::settle(|own_signals| self.attempt(own_signals, cancel))
+    }
 
-        let most = self.limits.output_bytes();
-        let overflows = || {
-            [&stdout, &stderr]
-                .iter()
-                .any(|f| f.metadata().is_ok_and(|m| m.len() > most))
+    fn attempt(&mut self, own_signals: OwnSignals, cancel: &Cancel) -> Result<Attempt> {
+        cancel.check()?;
+        log::debug!("running {:?} under {:?}", self.command, self.limits);
+        let Some((_, scratch)) = self.confinement else {
+            return self.observe(own_signals, cancel);
         };
-        let stopped_for = self.supervise(&mut process, overflows, cancel);
-        let (own_ending, cpu) = process.finish().cannot("wait for", &program)?;
-        let ending = match stopped_for? {
-            _ if overflows() => Ending::TooMuchOutput,
-            Some(ending) => ending,
-            None if cpu > self.limits.cpu() => Ending::OutOfTime,
-            None => own_ending,
+        Confinement::prepare(&mut self.command, scratch);
+        confine::with_renames(scratch, || self.observe(own_signals, cancel))
+    }
+
+    fn observe(&mut self, own_signals: OwnSignals, cancel: &Cancel) -> Result<Attempt> {
+        let (program, limits) = (PathBuf::from(self.command.get_program()), self.limits);
+        let scratch = self.confinement.map(|(_, scratch)| scratch);
+        // Files, not pipes: nobody has to drain them, so the writer's CPU time is its own.
+        let stream = || process::output_file().cannot("keep the output of", &program);
+        let mut gauges = Gauges {
+            streams: [stream()?, stream()?],
+            disk: scratch.map(|folder| Allowance::new(folder, limits)),
+            watch: Watch::new(limits, self.may_fork),
+            limits,
+        };
+        let process = Process::spawn(self, &gauges.streams, own_signals);
+        let mut process = process.cannot("start", &program)?;
+        let stopped_for = gauges.supervise(&mut process, cancel);
+        let (own_ending, cpu, own_doubt) = process.finish(limits).cannot("wait for", &program)?;
+        let (ending, doubt) = match stopped_for?.or_else(|| gauges.excess(None)) {
+            Some(ending) => (ending, None),
+            None if cpu > limits.cpu() => (Ending::OutOfTime, None),
+            None => (own_ending, own_doubt),
         };
         log::debug!("{} ended: {ending:?} after {cpu:?}", program.display());
-        let read = |file| contents(file, most).cannot("read the output of", &program);
-        Ok(Output {
+        if gauges.watch.is_starved() {
+            let cause = "got too little of the processor or of the disk to finish";
+            return Err(Error::Machine(format!("{} {cause}", program.display())));
+        }
+        let read = |file| contents(file, limits).cannot("read the output of", &program);
+        let output = Output {
             ending,
-            stdout: read(stdout)?,
-            stderr: read(stderr)?,
+            stdout: read(&gauges.streams[0])?,
+            stderr: read(&gauges.streams[1])?,
             written: [].into(),
             cpu,
+        };
+        let mut doubts = gauges.doubts(&output, self.may_fork);
+        doubts.extend(doubt);
+        Ok(Attempt {
+            output,
+            doubts,
+            program,
+            limits,
+            place: scratch.and_then(Path::parent).map(Path::to_owned),
+            is_filtered: scratch.is_some() && confine::can_filter(),
+            lowered_limit: process::lowered_limit(self),
         })
     }
+}
 
-    fn spawn(&mut self, stdout: &File, stderr: &File) -> io::Result<Process> {
-        let stdin = self
-            .input
-            .map(File::open)
-            .transpose()?
-            .map_or(Stdio::null(), Stdio::from);
-        self.command
-            .stdin(stdin)
-            .stdout(stdout.try_clone()?)
-            .stderr(stderr.try_clone()?);
-        process::limit(&mut self.command, self.limits, self.cap_allocations);
-        if let Some((confinement, scratch)) = self.confinement {
-            confinement.apply(&mut self.command, scratch, self.may_fork)?;
-        }
-        Process::spawn(&mut self.command)
-    }
+/// All that is measured of one process.
+struct Gauges<'a> {
+    /// Standard output and standard error.
+    streams: [File; 2],
+    disk: Option<Allowance<'a>>,
+    watch: Watch,
+    limits: Limits,
+}
 
+impl Gauges<'_> {
     /// Returns when the process has ended, or with the reason to end it.
-    fn supervise(
-        &self,
-        process: &mut Process,
-        overflows: impl Fn() -> bool,
-        cancel: &Cancel,
-    ) -> Result<Option<Ending>> {
-        let started = Instant::now();
-        let (mut sampled, mut idle) = (started, Duration::ZERO);
-        while !process.ends_within(TICK) {
+    fn supervise(&mut self, process: &mut Process, cancel: &Cancel) -> Result<Option<Ending>> {
+        loop {
+            let has_ended = process.ends_within(TICK);
+            self.watch.tick();
             cancel.check()?;
-            if overflows() {
-                return Ok(Some(Ending::TooMuchOutput));
+            if has_ended {
+                return Ok(None);
             }
-            if started.elapsed() > wall_limit(self.limits) {
-                return Ok(Some(Ending::OutOfTime));
-            }
-            if sampled.elapsed() < SAMPLE_EVERY {
-                continue;
-            }
-            sampled = Instant::now();
-            let Some(usage) = usage::sample(process.id(), self.may_fork) else {
-                continue;
-            };
-            if !usage.is_busy {
-                idle += SAMPLE_EVERY;
-            }
-            if usage.resident_bytes > self.limits.memory_bytes() {
-                return Ok(Some(Ending::OutOfMemory));
-            } else if usage.cpu > self.limits.cpu() {
-                return Ok(Some(Ending::OutOfTime));
-            } else if idle >= self.limits.idle() {
-                return Ok(Some(Ending::Idle));
+            let id = process.id();
+            if let Some(ending) = self.excess(Some(id)).or_else(|| self.watch.look(id)) {
+                return Ok(Some(ending));
             }
         }
-        Ok(None)
+    }
+
+    /// Whether it has written too much. It may still be `running`.
+    fn excess(&mut self, running: Option<u32>) -> Option<Ending> {
+        let most = self.limits.output_bytes();
+        let is_over = |file: &File| file.metadata().is_ok_and(|about| about.len() > most);
+        if self.streams.iter().any(is_over) {
+            return Some(Ending::TooMuchOutput);
+        }
+        let is_exceeded = self.disk.as_mut()?.is_exceeded(running);
+        is_exceeded.then_some(Ending::TooManyFiles)
+    }
+
+    fn doubts(&self, output: &Output, may_fork: bool) -> Vec<Doubt> {
+        let mut doubts = Vec::from_iter(self.watch.doubt());
+        // Work that went past its bounds has itself caused any shortage that it met.
+        if matches!(output.ending, Ending::TooManyFiles | Ending::TooManyThreads) {
+            return doubts;
+        }
+        doubts.extend(machine::complaints(output, may_fork));
+        // A compiler that succeeds had room enough, but a program may overlook a failed write.
+        if let Some(disk) = &self.disk
+            && (!output.succeeded() || (!may_fork && disk.may_have_run_short()))
+            && disk.is_full()
+        {
+            doubts.push(Doubt::DiskFull);
+        }
+        doubts
     }
 }
 
-/// The last resort: so long that a busy machine never meets it.
-fn wall_limit(limits: Limits) -> Duration {
-    let factor = if usage::IS_AVAILABLE { 100 } else { 5 };
-    limits.cpu().max(Duration::from_secs(1)) * factor
-}
-
-fn contents(mut file: File, most: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+fn contents(mut file: &File, limits: Limits) -> io::Result<Vec<u8>> {
+    let most = limits.output_bytes();
+    let length = file.metadata()?.len().min(most);
+    let mut bytes = Vec::with_capacity(length.try_into().unwrap_or(0));
     file.rewind()?;
-    file.take(most).read_to_end(&mut bytes)?;
+    file.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -2,17 +2,19 @@
 
 use std::fs::File;
 use std::io;
-use std::process::{Child, Command};
+use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::{Ending, Limits};
+use super::{Doubt, Ending, Job, Limits, OwnSignals};
 
 pub fn output_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-pub fn limit(_: &mut Command, _: Limits, _: bool) {}
+pub fn lowered_limit(_: &Job) -> Option<&'static str> {
+    None
+}
 
 pub struct Process {
     child: Child,
@@ -20,9 +22,14 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub fn spawn(job: &mut Job, [stdout, stderr]: &[File; 2], _: OwnSignals) -> io::Result<Self> {
+        let stdin = job.input.map(File::open).transpose()?;
+        job.command
+            .stdin(stdin.map_or(Stdio::null(), Stdio::from))
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?);
         Ok(Self {
-            child: command.spawn()?,
+            child: job.command.spawn()?,
             started: Instant::now(),
         })
     }
@@ -43,9 +50,11 @@ impl Process {
     }
 
     /// Counts a fifth of the time that has passed, so that only the generous wall clock decides.
-    pub fn finish(mut self) -> io::Result<(Ending, Duration)> {
+    pub fn finish(mut self, _: Limits) -> io::Result<(Ending, Duration, Option<Doubt>)> {
         let _ = self.child.kill();
         let code = self.child.wait()?.code().unwrap_or(-1);
-        Ok((Ending::Exited(code), self.started.elapsed() / 5))
+        // What Windows has for signals are statuses with the top bit set.
+        let doubt = (code < 0).then_some(Doubt::Crashed);
+        Ok((Ending::Exited(code), self.started.elapsed() / 5, doubt))
     }
 }

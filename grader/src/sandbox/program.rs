@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::blame::{self, Attempt};
+use super::doubt::OwnSignals;
 use super::{Confinement, Job, written};
 use crate::model::{Collect, CommandLine, Input, Limits, Output};
 use crate::util::cancel::Cancel;
@@ -87,17 +89,23 @@ impl Program {
 
     /// Each run has a fresh folder, so that no case can affect another.
     pub fn run(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
-        retry(|| self.run_once(input, limits, cancel))
+        retry(|| blame::settle(|own_signals| self.attempt(input, limits, own_signals, cancel)))
     }
 
-    fn run_once(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
+    fn attempt(
+        &self,
+        input: &Input,
+        limits: Limits,
+        own_signals: OwnSignals,
+        cancel: &Cancel,
+    ) -> Result<Attempt> {
         let scratch = files::scratch()?;
         let (command, stdin) = self.prepare(input, scratch.path())?;
         let confinement = match &self.kind {
             Kind::Native(confinement) | Kind::Hosted(confinement) => Some(confinement),
             Kind::Unconfined | Kind::Shell => None,
         };
-        let job = Job {
+        let mut job = Job {
             command,
             input: stdin.as_deref(),
             limits,
@@ -105,9 +113,9 @@ impl Program {
             may_fork: confinement.is_none(),
             confinement: confinement.map(|confinement| (confinement, scratch.path())),
         };
-        let output = job.run(cancel)?;
-        let written = written::collect(scratch.path(), input, stdin_name(input), limits)?;
-        Ok(Output { written, ..output })
+        let mut run = job.attempt(own_signals, cancel)?;
+        run.output.written = written::collect(scratch.path(), input, stdin_name(input), limits)?;
+        Ok(run)
     }
 
     /// Fills the working `folder`, and gives the command with the file for its standard input.

@@ -24,7 +24,6 @@ pub enum Error {
     },
     /// The machine failed, not the work or the course: a kill from outside, a full disk.
     #[error("{0}")]
-    #[expect(dead_code, reason = "the sandbox has yet to tell such failures apart")]
     Machine(String),
     /// A student's code was not run, because it could have reached the answers.
     #[error("{0}")]
@@ -42,13 +41,31 @@ impl Error {
         let (path, cause) = (path.to_owned(), cause.into());
         Self::File { path, line, cause }
     }
+
+    /// Whether the machine failed, or lacked something that it may have a moment later.
+    fn may_pass(&self) -> bool {
+        use io::ErrorKind::{
+            ExecutableFileBusy, OutOfMemory, QuotaExceeded, StorageFull, WouldBlock,
+        };
+        let kinds = [
+            StorageFull,
+            QuotaExceeded,
+            OutOfMemory,
+            WouldBlock,
+            ExecutableFileBusy,
+        ];
+        match self {
+            Self::Io { source, .. } => kinds.contains(&source.kind()),
+            other => matches!(other, Self::Machine(_)),
+        }
+    }
 }
 
 /// Does `work` again if the machine fails under it. Each try must start from nothing.
 pub fn retry<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
     for pause in [100, 1000].map(Duration::from_millis) {
         match work() {
-            Err(Error::Machine(cause)) => log::debug!("trying again, because {cause}"),
+            Err(cause) if cause.may_pass() => log::debug!("trying again, because {cause}"),
             other => return other,
         }
         std::thread::sleep(pause);

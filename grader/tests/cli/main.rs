@@ -20,6 +20,8 @@ mod diagnosis;
 mod import;
 #[cfg(unix)]
 mod limits;
+#[cfg(target_os = "linux")]
+mod machine;
 mod platforms;
 #[cfg(unix)]
 mod reference;

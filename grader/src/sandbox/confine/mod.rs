@@ -1,16 +1,26 @@
 //! Keeps a build or a run from the answers, from other students and from the machine.
 
 #[cfg(target_os = "linux")]
+mod bpf;
+#[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "linux")]
+mod renames;
 #[cfg(target_os = "linux")]
 mod syscalls;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 #[cfg(target_os = "linux")]
-use crate::model::{Isolation, Protections};
+pub use self::{
+    linux::{Seal, with_renames},
+    syscalls::can_filter,
+};
+use crate::model::Protections;
+
+/// A sanitizer's search for leaks stops the threads with `ptrace`, and fails without it.
+const SANITIZER_OPTIONS: &str = "detect_leaks=0";
 
 /// Whose code it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,10 +63,39 @@ impl Confinement {
             user: self.user,
         }
     }
+
+    /// Makes `command` start in `scratch`, with the usual variables unless it has its own.
+    pub(super) fn prepare(command: &mut Command, scratch: &Path) {
+        command.current_dir(scratch);
+        if !cfg!(target_os = "linux") {
+            return;
+        }
+        for (name, value) in [
+            ("PATH", Path::new("/usr/bin:/bin")),
+            ("LANG", Path::new("C.UTF-8")),
+            ("ASAN_OPTIONS", Path::new(SANITIZER_OPTIONS)),
+            ("TMPDIR", scratch),
+            ("HOME", scratch),
+        ] {
+            if command.get_envs().all(|(own, _)| own != name) {
+                command.env(name, value);
+            }
+        }
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
-#[expect(clippy::unused_self, clippy::unnecessary_wraps, reason = "as on Linux")]
+pub fn can_filter() -> bool {
+    false
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn with_renames<T>(_: &Path, work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[cfg(not(target_os = "linux"))]
+#[expect(clippy::unused_self, reason = "as on Linux")]
 impl Confinement {
     pub fn new(readable: Vec<PathBuf>, _: Trust) -> Self {
         Self {
@@ -67,11 +106,6 @@ impl Confinement {
 
     pub fn protections(&self, _: &[&Path]) -> Protections {
         Protections::limits_only()
-    }
-
-    pub(super) fn apply(&self, command: &mut Command, scratch: &Path, _: bool) -> io::Result<()> {
-        command.current_dir(scratch);
-        Ok(())
     }
 }
 
@@ -85,6 +119,7 @@ impl Confinement {
 
     /// What holds. Files count as isolated only if all of `secrets` are out of reach.
     pub fn protections(&self, secrets: &[&Path]) -> Protections {
+        use crate::model::Isolation;
         let files = match self.user {
             Some(_) if !secrets.iter().any(|path| linux::anyone_reaches(path)) => {
                 Isolation::OtherUser
@@ -100,26 +135,15 @@ impl Confinement {
         }
     }
 
-    /// Makes `command` start in `scratch`, with only the variables that were set on it.
-    pub(super) fn apply(
+    /// What will confine the process of `job`.
+    pub(super) fn seal(
         &self,
-        command: &mut Command,
+        job: &super::Job,
         scratch: &Path,
-        may_fork: bool,
-    ) -> io::Result<()> {
-        let own = command
-            .get_envs()
-            .filter_map(|(name, value)| Some((name.to_owned(), value?.to_owned())));
-        let own: Vec<_> = own.collect();
-        command
-            .env_clear()
-            .env("PATH", "/usr/bin:/bin")
-            .env("LANG", "C.UTF-8");
-        command
-            .env("TMPDIR", scratch)
-            .env("HOME", scratch)
-            .envs(own)
-            .current_dir(scratch);
-        linux::confine(command, &self.readable, scratch, self.user, may_fork)
+        own_signals: super::OwnSignals,
+    ) -> std::io::Result<Seal> {
+        let filter = syscalls::Filter::new(job.may_fork, own_signals);
+        let sees_itself = !job.cap_allocations && !job.may_fork;
+        Seal::new(&self.readable, scratch, self.user, filter, sees_itself)
     }
 }
