@@ -67,11 +67,35 @@ impl<'a> Job<'a> {
     fn attempt(&mut self, own_signals: OwnSignals, cancel: &Cancel) -> Result<Attempt> {
         cancel.check()?;
         log::debug!("running {:?} under {:?}", self.command, self.limits);
+        self.in_place(|job| job.observe(own_signals, cancel))
+    }
+
+    /// For a user who watches it, and can interrupt it: only its memory and threads are limited.
+    fn run_attached(mut self, cancel: &Cancel) -> Result<Ending> {
+        (self.limits.cpu_seconds, self.limits.output_mib) = (1e6, 1e6);
+        self.in_place(|job| {
+            let (program, limits) = (PathBuf::from(job.command.get_program()), job.limits);
+            let mut gauges = Gauges {
+                streams: process::own_streams().cannot("pass on the output of", &program)?,
+                disk: None,
+                watch: Watch::new(limits, job.may_fork),
+                limits,
+            };
+            let process = Process::spawn(job, &gauges.streams, OwnSignals::Allowed);
+            let mut process = process.cannot("start", &program)?;
+            let stopped_for = gauges.supervise(&mut process, cancel);
+            let (ending, ..) = process.finish(limits).cannot("wait for", &program)?;
+            Ok(stopped_for?.unwrap_or(ending))
+        })
+    }
+
+    /// Does `work` with all in place that the job's confinement needs.
+    fn in_place<T: Send>(&mut self, work: impl FnOnce(&mut Self) -> Result<T> + Send) -> Result<T> {
         let Some((_, scratch)) = self.confinement else {
-            return self.observe(own_signals, cancel);
+            return work(self);
         };
         Confinement::prepare(&mut self.command, scratch);
-        confine::with_renames(scratch, || self.observe(own_signals, cancel))
+        confine::with_renames(scratch, || work(self))
     }
 
     fn observe(&mut self, own_signals: OwnSignals, cancel: &Cancel) -> Result<Attempt> {

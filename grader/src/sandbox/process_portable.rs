@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::os::windows::io::AsHandle;
 use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -10,6 +11,13 @@ use super::{Doubt, Ending, Job, Limits, OwnSignals};
 
 pub fn output_file() -> io::Result<File> {
     tempfile::tempfile()
+}
+
+/// The grader's standard output and error.
+pub fn own_streams() -> io::Result<[File; 2]> {
+    let stdout = io::stdout().as_handle().try_clone_to_owned()?;
+    let stderr = io::stderr().as_handle().try_clone_to_owned()?;
+    Ok([stdout.into(), stderr.into()])
 }
 
 pub fn lowered_limit(_: &Job) -> Option<&'static str> {

@@ -4,6 +4,7 @@
 
 use std::fs::File;
 use std::io;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
@@ -35,6 +36,13 @@ pub fn output_file() -> io::Result<File> {
         return Ok(memory.into());
     }
     tempfile::tempfile()
+}
+
+/// The grader's standard output and error.
+pub fn own_streams() -> io::Result<[File; 2]> {
+    let stdout = io::stdout().as_fd().try_clone_to_owned()?;
+    let stderr = io::stderr().as_fd().try_clone_to_owned()?;
+    Ok([stdout.into(), stderr.into()])
 }
 
 /// Each resource limit, with the command that sets it in a shell.
@@ -134,7 +142,7 @@ fn start(job: &mut Job, [stdin, stdout, stderr]: [&File; 3], _: OwnSignals) -> i
 pub struct Process {
     pid: Pid,
     /// Becomes readable when the process ends.
-    handle: Option<std::os::fd::OwnedFd>,
+    handle: Option<OwnedFd>,
 }
 
 impl Process {

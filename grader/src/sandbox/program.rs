@@ -6,7 +6,7 @@ use std::process::Command;
 use super::blame::{self, Attempt};
 use super::doubt::OwnSignals;
 use super::{Confinement, Job, written};
-use crate::model::{Collect, CommandLine, Input, Limits, Output};
+use crate::model::{Collect, CommandLine, Ending, Input, Limits, Output};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result, retry};
 use crate::util::files;
@@ -101,21 +101,39 @@ impl Program {
     ) -> Result<Attempt> {
         let scratch = files::scratch()?;
         let (command, stdin) = self.prepare(input, scratch.path())?;
+        let mut job = self.job(command, stdin.as_deref(), limits, scratch.path());
+        let mut run = job.attempt(own_signals, cancel)?;
+        run.output.written = written::collect(scratch.path(), input, stdin_name(input), limits)?;
+        Ok(run)
+    }
+
+    /// Runs it confined, but with our standard output and error, and for as long as it likes.
+    pub fn run_attached(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Ending> {
+        let scratch = files::scratch()?;
+        let (command, stdin) = self.prepare(input, scratch.path())?;
+        let job = self.job(command, stdin.as_deref(), limits, scratch.path());
+        job.run_attached(cancel)
+    }
+
+    fn job<'a>(
+        &'a self,
+        command: Command,
+        input: Option<&'a Path>,
+        limits: Limits,
+        scratch: &'a Path,
+    ) -> Job<'a> {
         let confinement = match &self.kind {
             Kind::Native(confinement) | Kind::Hosted(confinement) => Some(confinement),
             Kind::Unconfined | Kind::Shell => None,
         };
-        let mut job = Job {
+        Job {
             command,
-            input: stdin.as_deref(),
+            input,
             limits,
             cap_allocations: matches!(self.kind, Kind::Native(_)),
             may_fork: confinement.is_none(),
-            confinement: confinement.map(|confinement| (confinement, scratch.path())),
-        };
-        let mut run = job.attempt(own_signals, cancel)?;
-        run.output.written = written::collect(scratch.path(), input, stdin_name(input), limits)?;
-        Ok(run)
+            confinement: confinement.map(|confinement| (confinement, scratch)),
+        }
     }
 
     /// Fills the working `folder`, and gives the command with the file for its standard input.
