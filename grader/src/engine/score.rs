@@ -84,6 +84,7 @@ pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
         hidden: group.config.hidden,
         optional: group.config.optional,
         all_or_nothing,
+        practice: false,
         reason,
     }
 }

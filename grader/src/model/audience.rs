@@ -42,6 +42,8 @@ impl ExerciseReport {
                 .any(|group| group.name == name && audience.sees_cases(group.hidden))
         };
         self.cases.retain(|case| is_seen(&case.group));
+        let is_shown = |name: &str| self.cases.iter().any(|case| case.name == name);
+        self.conditions.retain(|own| is_shown(&own.case));
         for case in &mut self.cases {
             case.hide_from(audience);
         }

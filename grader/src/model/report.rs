@@ -28,6 +28,7 @@ pub struct CourseInfo {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a key of the JSON")]
 pub struct ExerciseReport {
     pub name: String,
     pub title: String,
@@ -62,6 +63,14 @@ pub struct ExerciseReport {
     pub groups: Vec<GroupReport>,
     pub cases: Vec<CaseReport>,
     pub mistakes: Vec<Mistake>,
+    #[serde(default)]
+    pub conditions: Vec<Condition>,
+    /// Whether the same input gave two different outputs.
+    #[serde(default)]
+    pub varies: bool,
+    /// Whether the work seems to know the visible answers and no others. Its score is then capped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub answer_table: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub race: Option<Race>,
 }
@@ -87,6 +96,7 @@ pub enum Scoring {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a key of the JSON")]
 pub struct GroupReport {
     pub name: String,
     pub kind: GroupKind,
@@ -100,6 +110,9 @@ pub struct GroupReport {
     pub optional: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub all_or_nothing: bool,
+    /// Whether a workspace's practice trials stood in for the course's own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub practice: bool,
     /// Why it was skipped or not run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -121,6 +134,22 @@ pub struct Mistake {
     pub says: String,
     /// The cases on which the work did just what this mistake does.
     pub witnesses: Vec<String>,
+}
+
+/// Tags such that the work failed every trial that has them all.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Condition {
+    /// "You fail whenever the digit is 9 (85 of 85 tries)."
+    pub says: String,
+    pub tags: Vec<String>,
+    /// How many trials with these tags were tried, and so failed.
+    pub failed: usize,
+    /// The input of the smallest of them, as the generator wrote it.
+    pub example: String,
+    /// The case that holds the example.
+    pub case: String,
+    /// What went wrong on the example.
+    pub failure: Failure,
 }
 
 /// The hints for a group that have been given so far.

@@ -1,8 +1,12 @@
 //! What every case generator shares. The grader builds generators with rustc alone, and a seed
 //! must give the same cases for ever, so the randomness is here and not from a crate.
 
+mod trial;
+
 use std::env;
 use std::process::ExitCode;
+
+pub use trial::Trial;
 
 /// What the grader asks of a generator: `SEED COUNT [ARGUMENT]...`.
 pub struct Request {
@@ -15,6 +19,21 @@ pub struct Request {
 
 /// The `main` of a generator: prints the inputs that `make` returns, each closed by a `%%` line.
 pub fn generate(make: impl FnOnce(Request) -> Vec<String>) -> ExitCode {
+    print(|request| make(request).into_iter().map(Trial::from).collect())
+}
+
+/// The same for a group with `topics`. The trials are shuffled, so that the first of them are a
+/// fair sample for work that crashes too often to be given all.
+pub fn generate_trials(make: impl FnOnce(Request) -> Vec<Trial>) -> ExitCode {
+    print(|request| {
+        let mut random = request.random.clone();
+        let mut trials = make(request);
+        random.shuffle(&mut trials);
+        trials
+    })
+}
+
+fn print(make: impl FnOnce(Request) -> Vec<Trial>) -> ExitCode {
     let mut args = env::args().skip(1);
     let seed = args.next().and_then(|word| word.parse().ok());
     let count = args.next().and_then(|word| word.parse().ok());
@@ -27,10 +46,8 @@ pub fn generate(make: impl FnOnce(Request) -> Vec<String>) -> ExitCode {
         count,
         args: args.collect(),
     };
-    for input in make(request) {
-        let newline = if input.ends_with('\n') { "" } else { "\n" };
-        println!("{input}{newline}%%");
-    }
+    let text: String = make(request).iter().map(Trial::to_string).collect();
+    print!("{text}");
     ExitCode::SUCCESS
 }
 
