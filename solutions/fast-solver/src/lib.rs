@@ -21,5 +21,5 @@ pub fn solve(puzzle: &[u8], limit: usize) -> Vec<Vec<u8>> {
 /// The ways that [`solve`] does not take for 9×9 on most machines, for tests and benchmarks.
 pub mod paths {
     pub use crate::large::solve as learning;
-    pub use crate::nine::solve_portably as portable;
+    pub use crate::nine::{solve_packed as packed, solve_portably as portable};
 }

@@ -43,11 +43,9 @@ fn agreed(puzzle: &[u8], limit: usize) -> Solutions {
     let solutions = checked(solve(puzzle, limit), puzzle);
     assert!(solutions.len() <= limit);
     if let Ok(cells) = puzzle.try_into() {
-        assert_eq!(
-            paths::portable(cells, limit),
-            solve(puzzle, limit),
-            "{puzzle:?}"
-        );
+        for path in [paths::packed, paths::portable] {
+            assert_eq!(path(cells, limit), solve(puzzle, limit), "{puzzle:?}");
+        }
         let learnt = checked(paths::learning(puzzle, limit), puzzle);
         assert_eq!(learnt.len(), solutions.len(), "{puzzle:?}");
         assert!(
@@ -131,6 +129,21 @@ fn a_digit_beyond_the_grid_has_no_solution() {
         let mut puzzle = vec![0; cells];
         puzzle[5] = digit;
         assert!(agreed(&puzzle, 2).is_empty());
+    }
+}
+
+/// The rest of the grid is empty, so a clash that went unseen would leave a search without end.
+#[test]
+fn a_digit_any_number_of_times_in_a_block_has_no_solution() {
+    for corner in [0, 3, 6, 27, 30, 33, 54, 57, 60] {
+        for digit in 1..=9 {
+            let mut puzzle = [0; 81];
+            puzzle[corner] = digit;
+            for place in [10, 20, 1, 11, 18, 2, 9, 19] {
+                puzzle[corner + place] = digit;
+                assert!(agreed(&puzzle, 2).is_empty());
+            }
+        }
     }
 }
 

@@ -38,8 +38,8 @@ const NINE: Contest = Contest {
             Some(puzzle.solution()?.to_bytes().to_vec())
         }),
         ("ours", |puzzle| only(solve(puzzle, 2))),
-        ("ours, portable", |puzzle| {
-            only(paths::portable(puzzle.try_into().ok()?, 2))
+        ("ours, 128 bits", |puzzle| {
+            only(paths::packed(puzzle.try_into().ok()?, 2))
         }),
     ],
     at_least: 3000,

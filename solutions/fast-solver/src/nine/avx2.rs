@@ -1,4 +1,4 @@
-//! [`Lanes`] in one AVX2 register. This is the only `unsafe` code of the solver.
+//! [`Lanes`] in one AVX2 register.
 //!
 //! No pointer is involved. What the compiler cannot check is that the processor has AVX2:
 //! `Avx2` is private to this module, and only [`solve`] uses it, after asking.
@@ -8,9 +8,9 @@
 #[allow(clippy::wildcard_imports, reason = "every name starts with _mm")]
 use std::arch::x86_64::*;
 use std::mem::transmute;
-use std::ops::{Add, BitAnd, BitOr};
+use std::ops::{Add, BitAnd, BitOr, BitXor};
 
-use super::lanes::{Lanes, PADDING};
+use super::lanes::{LANE_NUMBERS, Lanes};
 
 /// Gives `None` on a processor without AVX2.
 pub fn solve(puzzle: &[u8; 81], limit: usize) -> Option<Vec<Vec<u8>>> {
@@ -47,6 +47,22 @@ macro_rules! operator {
 operator!(Add, add, _mm256_add_epi16);
 operator!(BitAnd, bitand, _mm256_and_si256);
 operator!(BitOr, bitor, _mm256_or_si256);
+operator!(BitXor, bitxor, _mm256_xor_si256);
+
+impl Avx2 {
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(avx2!(_mm256_min_epi16(self.0, other.0)))
+    }
+
+    /// The least of each block's nine cells.
+    #[inline(always)]
+    fn block_min(cells: &[Self; 9]) -> Self {
+        let top = cells[0].min(cells[1]).min(cells[2]);
+        let middle = cells[3].min(cells[4]).min(cells[5]);
+        top.min(middle).min(cells[6].min(cells[7]).min(cells[8]))
+    }
+}
 
 impl Lanes for Avx2 {
     #[inline(always)]
@@ -72,8 +88,13 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        Self(avx2!(_mm256_min_epi16(self.0, other.0)))
+    fn is_zero(self) -> Self {
+        self.equals(Self::splat(0))
+    }
+
+    #[inline(always)]
+    fn any_is_zero(cells: [Self; 9]) -> Self {
+        Self::block_min(&cells).is_zero()
     }
 
     #[inline(always)]
@@ -118,14 +139,12 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss)]
-    fn least(self) -> (u16, u16) {
-        let blocks = self | Self::from_array(PADDING);
+    fn least(keys: [Self; 9]) -> u16 {
+        let blocks = Self::block_min(&keys).shift_left::<4>() | Self::from_array(LANE_NUMBERS);
         avx2!({
             let upper = _mm256_extracti128_si256::<1>(blocks.0);
             let halves = _mm_min_epu16(_mm256_castsi256_si128(blocks.0), upper);
-            let least = _mm_cvtsi128_si32(_mm_minpos_epu16(halves)) as u16;
-            let places = _mm256_movemask_epi8(blocks.equals(Self::splat(least)).0);
-            (least, places.trailing_zeros() as u16 / 2)
+            _mm_cvtsi128_si32(_mm_minpos_epu16(halves)) as u16
         })
     }
 }

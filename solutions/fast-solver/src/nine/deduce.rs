@@ -4,37 +4,39 @@
 //! digit that is settled in a block has one row there, so it leaves that row of the blocks beside
 //! it; and a digit with one place in a row loses its other rows in that block.
 
-use super::grid::{ALL_DIGITS, Grid, block_min, block_sum};
+use super::grid::{ALL_DIGITS, Grid, block_sum};
 use super::lanes::Lanes;
 
 pub enum Outcome {
     Solved,
     DeadEnd,
-    /// The rules remove nothing more, and some cell still has a choice.
+    /// The rules settle nothing more, and some cell still has a choice.
     Stuck,
 }
 
 impl<L: Lanes> Grid<L> {
-    /// Applies the rules until they change nothing.
+    /// Applies the rules until a round settles no cell. One more round might still remove a few
+    /// candidates, but seldom enough to spare a guess.
     #[inline(always)]
     pub fn deduce(&mut self) -> Outcome {
         let all_digits = L::splat(ALL_DIGITS);
         // A copy, so that the loop can keep it in registers.
         let mut grid = *self;
-        let mut sum_before = block_sum(grid.0);
+        let mut settled = grid.spread_settled_cells();
         loop {
-            let (settled, no_repeat) = grid.spread_settled_cells();
             grid.match_lines_to_blocks();
             let present = grid.settle_lone_digits();
+            let some_cell_is_bare = L::any_is_zero(grid.0);
+            let overflow = settled.without(all_digits);
+            let complete = (present | overflow).equals(all_digits);
+            let sound = complete.without(some_cell_is_bare);
+            let before = settled;
+            settled = grid.spread_settled_cells();
 
-            let some_cell_is_bare = block_min(grid.0).is_zero();
-            let sound = no_repeat & present.equals(all_digits);
-            if !sound.without(some_cell_is_bare).all() {
+            if !sound.all() {
                 return Outcome::DeadEnd;
             }
-            // Candidates only ever go, so an equal sum means an equal block.
-            let sum = block_sum(grid.0);
-            if sum.equals(sum_before).all() {
+            if settled.equals(before).all() {
                 *self = grid;
                 let full = settled.equals(all_digits).all();
                 return if full {
@@ -43,21 +45,21 @@ impl<L: Lanes> Grid<L> {
                     Outcome::Stuck
                 };
             }
-            sum_before = sum;
         }
     }
 
     /// Rule 1: a cell with one candidate takes it from the rest of its block.
     ///
-    /// Returns each block's settled digits, and a mask of the blocks that have none of them twice.
+    /// Returns the sum of each block's settled cells.
     #[inline(always)]
-    fn spread_settled_cells(&mut self) -> (L, L) {
+    fn spread_settled_cells(&mut self) -> L {
         let cells = self.0;
         let singles = each!(k in 9 => cells[k] & cells[k].without_lowest_bit().is_zero());
-        let settled = in_any(by_row(singles));
-        self.0 = each!(k in 9 => cells[k].without(settled) | singles[k]);
-        // A sum differs from a union just when some bit is there twice.
-        (settled, block_sum(singles).equals(settled))
+        // The sum is their union, unless a digit is there twice. Then it carries, and a cell loses
+        // its last candidate, or the block loses a digit, or the sum overflows: all dead ends.
+        let settled = block_sum(singles);
+        self.0 = each!(k in 9 => cells[k].without(settled ^ singles[k]));
+        settled
     }
 
     /// Rule 2: in a band, a digit pairs off the three rows with the three blocks. So it can stand

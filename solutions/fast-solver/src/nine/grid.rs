@@ -50,8 +50,9 @@ impl<L: Lanes> Grid<L> {
     /// The cells of a solved grid, row by row.
     #[inline(always)]
     pub fn digits(&self) -> Vec<u8> {
+        let all = L::splat(ALL_DIGITS);
         // With the bits below it filled in, digit d's bit makes d ones.
-        let filled = each!(k in 9 => self.0[k] | (self.0[k] + L::splat(u16::MAX)));
+        let filled = each!(k in 9 => (self.0[k] | (self.0[k] + all)) & all);
         let mut numbers = [[0; 16]; 9];
         for (numbers, filled) in numbers.iter_mut().zip(filled) {
             *numbers = filled.count_ones().to_array();
@@ -72,11 +73,4 @@ impl<L: Lanes> Grid<L> {
 pub fn block_sum<L: Lanes>(cells: [L; 9]) -> L {
     let [a, b, c] = each!(r in 3 => cells[3 * r] + cells[3 * r + 1] + cells[3 * r + 2]);
     a + b + c
-}
-
-/// The least of each block's nine cells.
-#[inline(always)]
-pub fn block_min<L: Lanes>(cells: [L; 9]) -> L {
-    let [a, b, c] = each!(r in 3 => cells[3 * r].min(cells[3 * r + 1]).min(cells[3 * r + 2]));
-    a.min(b).min(c)
 }

@@ -1,30 +1,30 @@
 //! Chooses where to guess: in a cell with few candidates and many unsettled peers, since a guess
 //! there has the most consequences, whichever way it goes.
 
-use super::grid::{Grid, block_min, block_sum};
-use super::lanes::Lanes;
+use super::grid::{Grid, block_sum};
+use super::lanes::{LANE_NUMBERS, Lanes};
 
-const LANE_NUMBERS: [u16; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+/// All six bits of a cost, which is more than any unsettled cell has.
+const NEVER: u16 = 63;
 
+#[expect(clippy::cast_possible_truncation, reason = "k is below 9")]
 impl<L: Lanes> Grid<L> {
     /// Gives some unsettled cell its lowest candidate, and returns the grid in which it has the rest.
     #[inline(always)]
     pub fn guess(&mut self) -> Self {
-        let (vector, lane) = self.best_cell();
-        let chosen = L::from_array(LANE_NUMBERS).equals(L::splat(lane));
-        let cells = self.0[vector];
-        let rest = cells.without_lowest_bit() & chosen;
-        let mut otherwise = *self;
-        otherwise.0[vector] = cells.without(chosen) | rest;
-        self.0[vector] = cells.without(rest);
-        otherwise
+        let cells = self.0;
+        // A mask in every vector: to pick one vector by its number would send them all to memory.
+        let best = L::splat(self.best_cell());
+        let chosen = each!(k in 9 => (cell_numbers::<L>(k) ^ best).is_zero());
+        let rest = each!(k in 9 => cells[k].without_lowest_bit() & chosen[k]);
+        self.0 = each!(k in 9 => cells[k].without(rest[k]));
+        Self(each!(k in 9 => cells[k].without(chosen[k]) | rest[k]))
     }
 
-    /// The vector and lane of the unsettled cell with the least cost: 4 for each candidate, and
-    /// 1 for each settled peer.
+    /// The number of the unsettled cell with the least cost: 4 for each candidate, and 1 for each
+    /// settled peer.
     #[inline(always)]
-    #[expect(clippy::cast_possible_truncation, reason = "k is below 9")]
-    fn best_cell(&self) -> (usize, u16) {
+    fn best_cell(&self) -> u16 {
         let cells = self.0;
         let is_settled = each!(k in 9 => cells[k].without_lowest_bit().is_zero());
         let settled = each!(k in 9 => is_settled[k] & L::splat(1));
@@ -39,9 +39,16 @@ impl<L: Lanes> Grid<L> {
         let keys = each!(k in 9 => {
             let peers = in_block + beside[k / 3] + below[k % 3];
             let cost = cells[k].count_ones().shift_left::<2>() + peers;
-            cost.shift_left::<4>() | L::splat(k as u16) | (is_settled[k] & L::splat(0x4000))
+            (cost | (is_settled[k] & L::splat(NEVER))).shift_left::<4>() | L::splat(k as u16)
         });
-        let (key, lane) = block_min(keys).least();
-        (usize::from(key & 0xF), lane)
+        // Without the cost, that is the cell's number.
+        L::least(keys) & 0xFF
     }
+}
+
+/// A cell's number has four bits for its vector, and then four for its lane.
+#[inline(always)]
+#[expect(clippy::cast_possible_truncation, reason = "it is below 9")]
+fn cell_numbers<L: Lanes>(vector: usize) -> L {
+    L::splat(16 * vector as u16) | L::from_array(LANE_NUMBERS)
 }

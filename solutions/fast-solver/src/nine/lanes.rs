@@ -1,8 +1,9 @@
-//! A 16-bit number for each of the nine blocks, and what can be done to all nine at once.
+//! A small number for each of the nine blocks, and what can be done to all nine at once.
 
 use std::array;
-use std::hint::black_box;
-use std::ops::{Add, BitAnd, BitOr};
+use std::ops::{Add, BitAnd, BitOr, BitXor};
+
+use super::grid::ALL_DIGITS;
 
 /// A vector has 16 lanes, seen as 4×4. The blocks take the top left 3×3 of them; the others are
 /// padding, which never moves into a block's lane and is never looked at.
@@ -10,19 +11,24 @@ pub const fn lane(band: usize, stack: usize) -> usize {
     4 * band + stack
 }
 
-/// Every operation works lane by lane, unless it says otherwise, and `+` wraps.
-/// A *mask* is all ones in the lanes where something holds, and zero in the others.
-pub trait Lanes: Copy + Add<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> {
+/// Every operation works lane by lane, unless it says otherwise. A lane is sure to have only ten
+/// bits: a larger sum may carry into the next block of its band.
+/// A *mask* has every digit's bit in the lanes where something holds, and is zero in the others.
+pub trait Lanes:
+    Copy + Add<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
     fn from_array(lanes: [u16; 16]) -> Self;
     fn to_array(self) -> [u16; 16];
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
-    /// A mask.
+    /// A mask for `all`: one block that differs may clear its whole band.
     fn equals(self, other: Self) -> Self;
-    /// For numbers below 2¹⁵.
-    fn min(self, other: Self) -> Self;
+    /// A mask, for sets of digits.
+    fn is_zero(self) -> Self;
+    /// A mask of the blocks in which one of the nine sets is empty.
+    fn any_is_zero(cells: [Self; 9]) -> Self;
     fn shift_left<const BITS: i32>(self) -> Self;
-    /// For numbers below 2⁹.
+    /// For sets of digits.
     fn count_ones(self) -> Self;
     /// Gives each block the lane of the one `STEPS` (1 or 2) to its right, wrapping round.
     fn rightward<const STEPS: usize>(self) -> Self;
@@ -30,44 +36,32 @@ pub trait Lanes: Copy + Add<Output = Self> + BitAnd<Output = Self> + BitOr<Outpu
     fn downward<const STEPS: usize>(self) -> Self;
     /// Whether this mask holds in all nine blocks.
     fn all(self) -> bool;
-    /// The least number of any block, and the first lane that has it.
-    fn least(self) -> (u16, u16);
+    /// The least of all 81 keys, followed by four bits for the first lane that has it.
+    fn least(keys: [Self; 9]) -> u16;
 
     #[inline(always)]
     fn splat(value: u16) -> Self {
         Self::from_array([value; 16])
     }
 
-    /// A mask.
-    #[inline(always)]
-    fn is_zero(self) -> Self {
-        self.equals(Self::splat(0))
-    }
-
+    /// For sets of digits. In nine bits, to add `ALL_DIGITS` is to subtract 1.
     #[inline(always)]
     fn without_lowest_bit(self) -> Self {
-        self & (self + Self::splat(u16::MAX))
+        self & (self + Self::splat(ALL_DIGITS))
     }
 }
 
-/// All ones in the padding.
-pub const PADDING: [u16; 16] = {
+/// Each block's lane has its own number, and the padding all ones.
+pub const LANE_NUMBERS: [u16; 16] = {
     const X: u16 = u16::MAX;
-    [0, 0, 0, X, 0, 0, 0, X, 0, 0, 0, X, X, X, X, X]
+    [0, 1, 2, X, 4, 5, 6, X, 8, 9, 10, X, X, X, X, X]
 };
 
-/// Plain loops, which the compiler turns into whatever vectors the target always has.
+/// Plain loops, for processors with none of the vectors that have code of their own.
 #[derive(Clone, Copy)]
 pub struct Portable([u16; 16]);
 
 impl Portable {
-    /// All ones in the padding. If the compiler could see that, it would spare those lanes by
-    /// breaking the vectors up, which is slower.
-    #[inline(always)]
-    fn padded(self) -> Self {
-        self | Self(*black_box(&PADDING))
-    }
-
     #[inline(always)]
     fn zip(mut self, other: Self, combine: impl Fn(u16, u16) -> u16) -> Self {
         for (a, b) in self.0.iter_mut().zip(other.0) {
@@ -77,29 +71,22 @@ impl Portable {
     }
 }
 
-impl Add for Portable {
-    type Output = Self;
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        self.zip(other, u16::wrapping_add)
-    }
+macro_rules! operator {
+    ($trait:ident, $method:ident, $function:ident) => {
+        impl $trait for Portable {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, u16::$function)
+            }
+        }
+    };
 }
 
-impl BitAnd for Portable {
-    type Output = Self;
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        self.zip(other, u16::bitand)
-    }
-}
-
-impl BitOr for Portable {
-    type Output = Self;
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        self.zip(other, u16::bitor)
-    }
-}
+operator!(Add, add, wrapping_add);
+operator!(BitAnd, bitand, bitand);
+operator!(BitOr, bitor, bitor);
+operator!(BitXor, bitxor, bitxor);
 
 impl Lanes for Portable {
     #[inline(always)]
@@ -123,11 +110,16 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        // SSE2 has only the signed minimum.
-        self.zip(other, |a, b| {
-            a.cast_signed().min(b.cast_signed()).cast_unsigned()
-        })
+    fn is_zero(self) -> Self {
+        self.equals(Self::splat(0))
+    }
+
+    #[inline(always)]
+    fn any_is_zero(cells: [Self; 9]) -> Self {
+        cells
+            .into_iter()
+            .map(Self::is_zero)
+            .fold(Self::splat(0), Self::bitor)
     }
 
     #[inline(always)]
@@ -157,13 +149,16 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn all(self) -> bool {
-        self.padded().0.into_iter().fold(u16::MAX, u16::bitand) != 0
+        (0..9).all(|block| self.0[lane(block / 3, block % 3)] != 0)
     }
 
     #[inline(always)]
-    fn least(self) -> (u16, u16) {
-        let numbered = self.padded().0.into_iter().zip(0..);
-        numbered.fold((u16::MAX, 0), Ord::min)
+    fn least(keys: [Self; 9]) -> u16 {
+        let numbered = keys.map(|keys| keys.shift_left::<4>() | Self(LANE_NUMBERS));
+        numbered
+            .into_iter()
+            .flat_map(Self::to_array)
+            .fold(u16::MAX, u16::min)
     }
 }
 

@@ -24,6 +24,12 @@ mod deduce;
 mod grid;
 mod guess;
 mod lanes;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod packed;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
 
 use deduce::Outcome;
 use grid::Grid;
@@ -35,10 +41,18 @@ pub fn solve(puzzle: &[u8; 81], limit: usize) -> Vec<Vec<u8>> {
     if let Some(solutions) = avx2::solve(puzzle, limit) {
         return solutions;
     }
+    solve_packed(puzzle, limit)
+}
+
+/// Solves with 128-bit vectors, SSE2 or NEON, or on any other processor with plain loops.
+pub fn solve_packed(puzzle: &[u8; 81], limit: usize) -> Vec<Vec<u8>> {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    return search::<packed::Packed>(puzzle, limit);
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     solve_portably(puzzle, limit)
 }
 
-/// Solves with the instructions that every processor has.
+/// Solves with plain loops.
 pub fn solve_portably(puzzle: &[u8; 81], limit: usize) -> Vec<Vec<u8>> {
     search::<Portable>(puzzle, limit)
 }
