@@ -44,7 +44,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     match args.platform {
         Platform::Aplus | Platform::Gradescope => {}
         Platform::Gitlab => console::out(&Format::Text.render(&report))?,
-        Platform::Classroom50 | Platform::Github => {
+        // Its runner copies the release's text to the step's summary.
+        Platform::Classroom50 => console::out_with_commands(&Format::Github.render(&report))?,
+        Platform::Github => {
             console::out_with_commands(&Format::Github.render(&report))?;
             github::summarise(&report)?;
         }

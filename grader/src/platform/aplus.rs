@@ -67,7 +67,10 @@ pub fn export(bundle: &Bundle, request: &Request) -> Export {
             format!("Move the folder to {place} in your A+ course, where config.yaml expects it.")
         }),
         Some(format!(
-            "Name {place}config.yaml as an exercise's `config`, and commit the folder."
+            "Name {place}config.yaml as an exercise's `config`, and commit the folder.\n\
+             In a hand-written index.yaml, give the exercise these lines too, or private/ is not sent:\n\
+             {}",
+            files_to_send(place)
         )),
         bundle.has_reference.then(|| {
             "Keep that repository from students: private/ holds the references and hidden cases.".to_owned()
@@ -78,6 +81,15 @@ pub fn export(bundle: &Bundle, request: &Request) -> Export {
         files,
         steps: steps.into_iter().flatten().collect(),
     }
+}
+
+/// A+'s Git Manager sends `mount` to the grader but not `mounts`, and with a list, only that list.
+fn files_to_send(place: &str) -> String {
+    let lines = ["exercise", "private"].map(|folder| {
+        let path = quoted(format!("{place}{folder}"));
+        format!("\n    {path}: {path}")
+    });
+    format!("configure:\n  files:{}", lines.concat())
 }
 
 /// Where `out` lies in the A+ course around it, if there is one.
@@ -93,11 +105,6 @@ fn place_in_course(out: &Path) -> Option<String> {
 fn uploads(bundle: &Bundle) -> impl Iterator<Item = &String> {
     let languages = bundle.exercise.languages.iter();
     languages.flat_map(crate::course::language::Language::files)
-}
-
-/// The endings that the form takes for `file`. An archive may stand in for it, to bring modules.
-fn accepted(file: &str) -> String {
-    format!(".{},.zip", crate::submission::tree::extension(file))
 }
 
 pub fn results(report: &Visible) -> Files {

@@ -6,7 +6,6 @@ files:
 {%- for file in self::uploads(bundle) %}
   - field: file{{ loop.index }}
     name: {{ self::quoted(file) }}
-    accept: {{ self::quoted(self::accepted(file)) }}
     required: {{ bundle.exercise.languages.len() == 1 }}
 {%- endfor %}
 {%- if bundle.exercise.languages.len() > 1 %}
@@ -18,4 +17,5 @@ container:
   mount: {{ self::quoted(format!("{}exercise", self.place)) }}
   mounts:
     {{ self::quoted(format!("{}private", self.place)) }}: /private/course
-  cmd: /exercise/run.sh
+  # Through sh, since a file from Windows has no run bit.
+  cmd: sh /exercise/run.sh

@@ -16,8 +16,14 @@ unset REC SID
 # Without Landlock, the submission runs as another user. The grader checks that this held.
 chmod o-rwx "$root/private" "$feedback" || true
 
+course=$root/private/course/course.tar.gz
+if [ ! -f "$course" ]; then
+    echo "private/ was not sent to the grader: list it under 'configure: files:' in index.yaml" >&2
+    exit 1
+fi
+
 cd "$root/submission/user"
 export PATH="$root/opt/grader/bin:$root/opt/grader/rust/bin:$PATH"
 grader grade-for aplus "{{ bundle.exercise.name }}" \
-    --packed-course "$root/private/course/course.tar.gz" --results "$feedback"
+    --packed-course "$course" --results "$feedback"
 rm "$feedback/submission-set-error"

@@ -22,6 +22,10 @@ fn aplus_finds_its_place_in_the_course_and_offers_each_language() {
     run.success()
         .stdout(contains("for 100 points"))
         .stdout(contains("docker push me/rust:2"))
+        .stdout(contains(
+            r#""week1/twice/exercise": "week1/twice/exercise""#,
+        ))
+        .stdout(contains(r#""week1/twice/private": "week1/twice/private""#))
         .stdout(contains("the tools that python needs"));
 
     let config = read(out.join("config.yaml"));
@@ -33,6 +37,7 @@ fn aplus_finds_its_place_in_the_course_and_offers_each_language() {
         r#"  image: "me/rust:2""#,
         r#"  mount: "week1/twice/exercise""#,
         r#"    "week1/twice/private": /private/course"#,
+        "  cmd: sh /exercise/run.sh",
     ] {
         assert!(
             config.lines().any(|own| own == line),

@@ -147,6 +147,15 @@ fn the_graders_fault_is_the_platforms_error_state() {
 }
 
 #[test]
+fn aplus_tells_the_staff_how_to_send_a_course_that_is_not_there() {
+    let site = Site::new(Platform::Aplus, &Course::new());
+    fs::remove_file(&site.places()[0]).unwrap();
+    let outcome = site.grade(RIGHT);
+    assert_eq!(outcome.points, None);
+    assert!(outcome.log.contains("configure: files:"), "{}", outcome.log);
+}
+
+#[test]
 fn nothing_but_the_work_is_taken_from_the_checkout() {
     for site in Site::all(&Course::new()) {
         let (checkout, elsewhere) = (site.reset(), site.path("elsewhere"));

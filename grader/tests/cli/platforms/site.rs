@@ -130,7 +130,11 @@ impl Site {
     pub fn run(&self) -> Outcome {
         let [_, results, submission] = self.places();
         let mut command = match self.platform {
-            Platform::Aplus => Command::new(self.path("exercise/run.sh")),
+            Platform::Aplus => {
+                let mut sh = Command::new("sh");
+                sh.arg(self.path("exercise/run.sh"));
+                sh
+            }
             Platform::Gradescope => {
                 let mut bash = Command::new("bash");
                 bash.arg(self.path("autograder/source/run_autograder"));
@@ -143,10 +147,12 @@ impl Site {
             .env("GRADER_ROOT", self.root.path())
             .env("GRADER_CACHE", cache())
             .envs(["REC", "SID", "GITHUB_TOKEN"].map(|name| (name, TOKEN)))
-            .env_remove("GITHUB_STEP_SUMMARY")
+            .env("GITHUB_STEP_SUMMARY", self.path("summary.md"))
             .output()
             .unwrap();
         let log = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        // Classroom 50's runner writes the summary, which would then have the report twice.
+        assert!(!self.path("summary.md").exists());
         let outcome = match self.platform {
             Platform::Aplus => read_aplus(&results, log),
             Platform::Gradescope => read_gradescope(&results, log),
