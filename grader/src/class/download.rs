@@ -45,12 +45,12 @@ enum Place {
 enum Store {
     Disk,
     Zip(Mutex<ZipArchive<BufReader<File>>>),
-    /// The files of a tar, end to end, since that can only be read in order.
+    /// A temporary file with a tar's files one after another, since a tar has no random access.
     Copy(Mutex<File>),
 }
 
 impl Download {
-    /// Lists all that is in `path`, but for `results`: our own folder may lie inside it.
+    /// Lists all that is in `path`, except the folder `results`, which may lie inside it.
     pub fn open(path: &Path, results: &Path) -> Result<Self> {
         let mut listing = Listing::default();
         let store = if fs::metadata(path).cannot("read", path)?.is_dir() {
@@ -63,7 +63,8 @@ impl Download {
                 Some(Archive::Zip) => listing.zip(file),
                 Some(tar) => listing.tar(tar, file),
                 None => {
-                    let cause = "a class is a folder, or a zip or tar archive, and this is none";
+                    let cause = "a class is a folder, or a zip or tar archive, and this is none; \
+                        if it is another kind of archive, unpack it first";
                     return Err(Error::in_file(path, None, cause));
                 }
             }
@@ -135,7 +136,7 @@ impl Download {
         read.cannot("read", self.path_of(entry))
     }
 
-    /// For messages.
+    /// The entry's path as a message shows it.
     pub fn path_of(&self, entry: &Entry) -> PathBuf {
         self.path.join(names::shown(&entry.name))
     }
@@ -155,7 +156,7 @@ impl Entry {
 struct Listing(Vec<Entry>);
 
 impl Listing {
-    /// Of a folder that tools leave behind, such as target/, only its own name is kept.
+    /// A folder that tools leave behind, such as target/, is listed without its contents.
     fn add(&mut self, name: &str, mut place: Place) -> io::Result<()> {
         let mut name = names::tidy(&name.replace('\\', "/"));
         if !leads_out(&name) {

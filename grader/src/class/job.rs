@@ -6,15 +6,17 @@ use std::path::PathBuf;
 
 use super::dates::{self, LateMark, Time};
 use super::download::Download;
+use super::export::{self, PlatformState};
 use super::folder::Folder;
-use super::layout::{Contents, Layout};
+use super::layout::{Contents, Layout, Request, WorkPath};
 use super::overrides::{self, Overrides};
 use super::policy::{AttemptPolicy, LatePenalty};
 use super::results::{self, ClassResults, Group, Provenance};
-use super::roster::Roster;
+use super::roster::{self, Column, Roster};
 use super::run::ClassRun;
 use super::shard::Shard;
 use super::students::{self, Student};
+use super::worksheet::Worksheet;
 use super::{extensions, names, publish};
 use crate::course::Course;
 use crate::engine::{Grader, Options, TestSuite};
@@ -62,9 +64,17 @@ pub struct Job {
     #[arg(long, value_name = "FILE", requires = "deadline")]
     extensions: Option<PathBuf>,
 
-    /// For the import file: the exercise's id in A+, or the assignment's name in Canvas
+    /// The exercise's id in A+, or the assignment's name in Canvas or Classroom 50
     #[arg(long, value_name = "ID")]
     assignment: Option<String>,
+
+    /// What the exercise is worth on the platform; the import file is scaled to it
+    #[arg(long, value_name = "N", value_parser = export::parse_max_points)]
+    max_points: Option<f64>,
+
+    /// Where in each student's folder the work lies, such as round3/sudoku or '*/sudoku'
+    #[arg(long, value_name = "GLOB")]
+    path: Option<WorkPath>,
 
     /// What the source is [default: told from its names]
     #[arg(long, value_enum)]
@@ -101,10 +111,11 @@ impl Job {
         let suite = TestSuite::new(course.exercise(&self.exercise)?, course.seed)?;
         let (exercise, groups) = (&suite.exercise.clone(), scored_groups(&suite, warn));
         let download = Download::open(&self.source, &self.out)?;
-        let mut contents = Contents::read(&download, exercise, self.layout)?;
+        let mut contents = Contents::read(&download, exercise, &self.request())?;
         self.check_download(&contents)?;
         let roster = self.roster.as_ref().map(|p| Roster::read(p, &contents));
         let roster = roster.transpose()?;
+        let column = self.check_scale(&contents, roster.as_ref(), &exercise.title)?;
         let students = students::enrol(&contents, roster.as_ref())?;
         self.check_times(&contents, &students, warn)?;
         let max_score = groups.iter().map(|group| group.points).sum();
@@ -118,6 +129,7 @@ impl Job {
         let class = ClassRun {
             download: &download,
             hand_ins: &contents.hand_ins,
+            path: self.path.as_ref(),
             grader: &grader,
             folder: &folder,
             provenance: &provenance,
@@ -133,7 +145,6 @@ impl Job {
         let roster = roster.unwrap_or_default();
         contents.strays.extend(roster.strays);
         let mistakes = grader.suite.evidence.iter();
-        let assignment = self.assignment.as_ref().unwrap_or(&exercise.title);
         let mut results = ClassResults {
             version: results::VERSION,
             provenance,
@@ -144,9 +155,10 @@ impl Job {
             rows,
             clusters: Vec::new(),
             cases: Vec::new(),
+            platform: PlatformState::new(&contents, &students),
             strays: contents.strays,
             worksheet: roster.worksheet,
-            column: roster.columns.into_iter().find(|c| c.is_for(assignment)),
+            column,
         };
         publish::publish(&mut results, &folder, jobs, cancel)?;
         Ok(Finished {
@@ -159,6 +171,33 @@ impl Job {
     fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         let tables = [&self.roster, &self.overrides, &self.extensions];
         tables.into_iter().flatten().chain([&self.source])
+    }
+
+    fn request(&self) -> Request<'_> {
+        let listed = self.roster.as_deref().map(roster::possible_ids);
+        Request {
+            layout: self.layout,
+            assignment: self.assignment.as_deref(),
+            path: self.path.as_ref(),
+            listed: listed.unwrap_or_default(),
+        }
+    }
+
+    /// Gives the assignment's column in Canvas's gradebook, if that is the roster.
+    fn check_scale(
+        &self,
+        contents: &Contents,
+        roster: Option<&Roster>,
+        title: &str,
+    ) -> Result<Option<Column>> {
+        let assignment = self.assignment.as_deref().unwrap_or(title);
+        let column = roster.map_or(Ok(None), |roster| roster.column_for(assignment))?;
+        let worksheet = roster.and_then(|roster| roster.worksheet.as_ref());
+        let stated = worksheet.and_then(Worksheet::maximum);
+        let stated = stated.or(column.as_ref().map(|column| column.points));
+        let fault = |points| export::max_points_fault(points, contents.layout, stated);
+        let fault = self.max_points.and_then(fault);
+        fault.map_or(Ok(column), |cause| Err(Error::new(cause)))
     }
 
     fn check_download(&self, contents: &Contents) -> Result<()> {
@@ -323,6 +362,8 @@ impl Job {
             deadline: self.deadline,
             late_penalty: self.late_penalty,
             assignment: self.assignment.clone(),
+            path: self.path.as_ref().map(WorkPath::to_string),
+            max_points: self.max_points,
         })
     }
 }

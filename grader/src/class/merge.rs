@@ -91,6 +91,8 @@ fn differences(a: &Provenance, b: &Provenance) -> String {
         (a.late_penalty != b.late_penalty, "--late-penalty"),
         (a.extensions != b.extensions, "--extensions"),
         (a.assignment != b.assignment, "--assignment"),
+        (a.path != b.path, "--path"),
+        (a.max_points != b.max_points, "--max-points"),
     ];
     let differing = parts.into_iter().filter(|(differs, _)| *differs);
     differing

@@ -1,4 +1,4 @@
-//! Keeps names and ids from outside plain text: on a screen, in a file's name and in a link.
+//! Makes students' names and ids safe for a terminal, a file's name and a link.
 
 use std::collections::HashMap;
 
@@ -10,14 +10,14 @@ use crate::util::digest::Digest;
 use crate::util::escape::Piece;
 
 /// Leaves room for an extension, on any file system.
-const LONGEST_STEM: usize = 100;
+const MAX_STEM: usize = 100;
 
 /// One spelling for each name: macOS writes `ä` as two characters.
 pub fn tidy(text: &str) -> String {
     text.trim().nfc().collect()
 }
 
-/// What is left of a name once a course system has put it in a file's name.
+/// Only the letters and digits, in lower case. Different names may give the same.
 pub fn squashed(text: &str) -> String {
     let letters = text.nfc().filter(|c| c.is_alphanumeric());
     letters.flat_map(char::to_lowercase).collect()
@@ -33,7 +33,7 @@ pub fn are_unlike(one: &str, other: &str) -> bool {
     !one.is_empty() && !other.is_empty() && !one.iter().any(|word| other.contains(word))
 }
 
-/// Draws only what would steer a terminal or turn a line round: many scripts need their marks.
+/// Escapes control and text-direction characters, but not the combining marks that scripts need.
 pub fn shown(text: &str) -> String {
     let mut out = String::new();
     for c in text.chars() {
@@ -68,7 +68,7 @@ pub fn is_safe_stem(stem: &str) -> bool {
     let is_device = ["con", "prn", "aux", "nul"].contains(&&*device)
         || (device.len() == 4
             && ["com", "lpt"].contains(&device.trim_end_matches(char::is_numeric)));
-    (1..=LONGEST_STEM).contains(&stem.len())
+    (1..=MAX_STEM).contains(&stem.len())
         && stem.chars().all(is_plain)
         && !stem.starts_with(['.', '-', ' '])
         && !stem.ends_with(['.', ' '])

@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 use super::clusters::{self, Cluster, Tally};
 use super::folder::Folder;
 use super::results::{ClassResults, ClusterResult};
-use super::review;
 use super::row::StudentResult;
+use super::{export, review};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::parallel;
@@ -52,6 +52,7 @@ pub fn publish(
         let page = review::page(results, index, cluster, record.report(), &source);
         folder.put_review(&row.file, &page)
     })?;
+    export::supersede(results, folder.previous.as_ref());
     folder.finish(results)
 }
 

@@ -9,11 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::clusters::{CaseRate, Cluster};
 use super::dates::Time;
+use super::export::PlatformState;
 use super::layout::{Layout, Stray};
 use super::policy::{AttemptPolicy, LatePenalty, Policy};
-use super::roster::{Column, Worksheet};
+use super::roster::Column;
 use super::row::StudentResult;
 use super::shard::Shard;
+use super::worksheet::Worksheet;
 use super::{names, sheet};
 use crate::model::{CaseReport, CourseInfo};
 use crate::util::error::{Error, Result};
@@ -44,6 +46,8 @@ pub struct ClassResults {
     pub worksheet: Option<Worksheet>,
     /// The assignment in Canvas's gradebook, if that was the roster.
     pub column: Option<Column>,
+    #[serde(default)]
+    pub platform: PlatformState,
 }
 
 /// The inputs and settings that gave the grades. The shards of one class must agree in all of them.
@@ -63,6 +67,8 @@ pub struct Provenance {
     pub deadline: Option<Time>,
     pub late_penalty: Option<LatePenalty>,
     pub assignment: Option<String>,
+    pub path: Option<String>,
+    pub max_points: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]

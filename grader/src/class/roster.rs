@@ -1,15 +1,15 @@
 //! The list of who is in the class: any table with ids, or Moodle's grading worksheet.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::dates::LateMark;
 use super::layout::{Contents, Layout, Stray};
 use super::names;
 use super::sheet::{Line, Sheet};
+use super::worksheet::{self, Worksheet};
 use crate::util::error::{Error, Result};
 
 /// Headings, as [`names::squashed`] leaves them.
@@ -23,19 +23,23 @@ const NAME: &[&str] = &["name", "fullname", "studentname", "student", "nimi"];
 const FIRST_NAME: &[&str] = &["firstname", "givenname", "first", "etunimi", "vorname"];
 #[rustfmt::skip]
 const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last", "sukunimi", "nachname"];
-const GROUP: &[&str] = &["group", "groupname", "team", "ryhmä", "gruppe", "groupe"];
+pub const GROUP: &[&str] = &["group", "groupname", "team", "ryhmä", "gruppe", "groupe"];
 const SECTION: &[&str] = &["section"];
-const EMAIL: &[&str] = &["email", "emailaddress"];
-const STATUS: &[&str] = &["status", "tila", "statut", "estado", "stato"];
+const EMAIL: &[&str] = &[
+    "email",
+    "emailaddress",
+    "sähköposti",
+    "sähköpostiosoite",
+    "emailadresse",
+];
+/// An id that a student keeps, whatever the platform calls them.
+#[rustfmt::skip]
+pub const NUMBER: &[&str] = &[
+    "studentnumber", "studentid", "studentno", "sid", "idnumber", "sisuserid", "opiskelijanumero",
+    "tunnistenumero", "matrikelnummer", "idnummer", "numérodidentification", "númerodeid",
+];
 /// In Canvas's gradebook, the name on the line that tells what each assignment is worth.
 const WORTH: &str = "Points Possible";
-
-/// How a worksheet's status says so, after a length of time. `overdue` is work not handed in.
-static LATE: LazyLock<Regex> = LazyLock::new(|| {
-    let words = "late|zu spät|verspätet|myöhässä|en retard|tarde|in ritardo|te laat|för sent";
-    Regex::new(&format!(r"(?i) - .*(?:\d.* (?:{words})|(?:{words}) .*\d)"))
-        .expect("the pattern is valid")
-});
 
 #[derive(Default)]
 pub struct Roster {
@@ -52,43 +56,49 @@ pub struct Member {
     pub name: String,
     pub group: String,
     pub section: String,
-    pub is_late: bool,
-    /// Of their work in Moodle, without its details.
+    /// In lower case.
+    pub email: Option<String>,
+    pub number: Option<String>,
+    /// These three are from Moodle's worksheet. The status is without its details.
     pub status: String,
+    pub late: LateMark,
+    pub handed_in: Option<String>,
 }
 
+/// An assignment in Canvas's gradebook.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Column {
+    /// Its name, and then its id in brackets.
     pub heading: String,
     pub points: f64,
+    /// What the gradebook has already, by id.
+    #[serde(default)]
+    pub grades: BTreeMap<String, String>,
 }
 
-impl Column {
-    /// Canvas puts the assignment's id after its name.
-    pub fn is_for(&self, assignment: &str) -> bool {
-        let name = self.heading.rsplit_once(" (").map(|(name, _)| name);
-        self.heading == assignment || name == Some(assignment)
-    }
+/// All that may be an id in the roster at `path`, as [`loosely`] leaves it. It helps to read the
+/// download, which [`Roster::read`] needs first; that also reports any fault in the file.
+pub fn possible_ids(path: &Path) -> HashSet<String> {
+    let Ok(Some(sheet)) = Sheet::read(path, has_ids) else {
+        return HashSet::new();
+    };
+    let columns = sheet.header.columns(ID);
+    let lines = sheet.lines.iter();
+    let cells = lines.flat_map(|line| columns.iter().map(|&at| line.cell(at)));
+    cells.filter(|id| !id.is_empty()).map(loosely).collect()
 }
 
-/// Moodle's worksheet, kept so that it can be filled in.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Worksheet {
-    pub header: Vec<String>,
-    /// Each with its participant's number.
-    pub rows: Vec<(String, Vec<String>)>,
-    /// The maximum grade stands in the column after it.
-    pub grade_column: usize,
+fn has_ids(line: &Line, _: &[Line]) -> bool {
+    line.column(ID).is_some()
 }
 
 impl Roster {
     pub fn read(path: &Path, contents: &Contents) -> Result<Self> {
         if contents.layout == Layout::Moodle
-            && let Some(sheet) = Sheet::read(path, is_worksheet_header)?
+            && let Some(roster) = worksheet::read(path)?
         {
-            return Self::from_worksheet(&sheet);
+            return Ok(roster);
         }
-        let has_ids = |line: &Line, _: &[Line]| line.column(ID).is_some();
         let has_names = |line: &Line, _: &[Line]| line.column(NAME).is_some();
         let sheet = match Sheet::read(path, has_ids)? {
             None => Sheet::read(path, has_names)?,
@@ -99,6 +109,36 @@ impl Roster {
             &sheet.ok_or_else(|| Error::in_file(path, None, cause))?,
             contents,
         )
+    }
+
+    /// The column in Canvas's gradebook that has this heading, or else this name or id.
+    pub fn column_for(&self, assignment: &str) -> Result<Option<Column>> {
+        let name = |heading: &str| heading.rsplit_once(" (").map(|(name, _)| name.to_owned());
+        let tests: [&dyn Fn(&str) -> bool; 4] = [
+            &|heading| heading == assignment,
+            &|heading| name(heading).is_some_and(|name| name == assignment),
+            &|heading| heading.ends_with(&format!(" ({assignment})")),
+            &|heading| {
+                name(heading).is_some_and(|name| name.to_lowercase() == assignment.to_lowercase())
+            },
+        ];
+        for is_meant in tests {
+            let meant = self
+                .columns
+                .iter()
+                .filter(|column| is_meant(&column.heading));
+            match meant.collect::<Vec<_>>()[..] {
+                [] => {}
+                [column] => return Ok(Some(column.clone())),
+                [one, other, ..] => {
+                    return Err(Error::new(names::shown(&format!(
+                        "the gradebook has both `{}` and `{}`; give one of these as --assignment",
+                        one.heading, other.heading
+                    ))));
+                }
+            }
+        }
+        Ok(None)
     }
 
     fn from_table(sheet: &Sheet, contents: &Contents) -> Result<Self> {
@@ -112,111 +152,86 @@ impl Roster {
         let people = contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
         let by_email = people.filter_map(|person| Some((person.email.as_ref()?, &*person.id)));
         let (by_email, email): (HashMap<_, _>, _) = (by_email.collect(), header.column(EMAIL));
-        let mut roster = Self::default();
-        let mut seen: HashMap<&str, (usize, String)> = HashMap::new();
+        let number = header.column(NUMBER);
+        let (mut roster, mut assignments) = (Self::default(), Vec::new());
+        let mut seen: HashMap<&str, (&Line, String)> = HashMap::new();
         for line in &sheet.lines {
             let parts = name_columns.iter().map(|&at| sheet.one_line(line, at));
             let name = names::tidy(&parts.collect::<Result<Vec<_>>>()?.join(" "));
-            let known = email.and_then(|at| by_email.get(&line.cell(at).to_lowercase()));
+            let email = line.optional(email).map(|text| text.to_lowercase());
+            let known = email.as_ref().and_then(|email| by_email.get(email));
             let id = known.copied().unwrap_or(sheet.one_line(line, ids)?);
             if id.is_empty() {
                 // Canvas puts lines about the assignments below its header.
-                if contents.layout == Layout::Canvas && name == WORTH {
-                    roster.columns = columns(header, line);
+                if contents.layout == Layout::Canvas && name.eq_ignore_ascii_case(WORTH) {
+                    assignments = assignments_in(header, line);
                 } else if contents.layout != Layout::Canvas || !name.is_empty() {
                     let reason = format!("this line has no {}", header.cell(ids));
                     roster.strays.push(Stray::new(&sheet.place(line), &reason));
                 }
                 continue;
             }
-            match seen.insert(id, (line.number, name.clone())) {
-                Some((_, earlier)) if earlier == name => continue,
-                Some((number, earlier)) => {
-                    let cause =
-                        format!("{name} has the id {id}, as {earlier} has on line {number}");
-                    return Err(sheet.error(line, cause));
-                }
-                None => {}
+            if let Some((earlier, other)) = seen.insert(id, (line, name.clone())) {
+                let cause = if other != name {
+                    format!(
+                        "{name} has the id {id}, as {other} has on line {}",
+                        earlier.number
+                    )
+                } else if changes_work(contents, [earlier, line].map(|own| own.optional(group))) {
+                    format!("{id} is in another group on line {}", earlier.number)
+                } else {
+                    continue;
+                };
+                return Err(sheet.error(line, cause));
             }
-            let cell = |column: Option<usize>| column.map_or("", |at| line.cell(at)).to_owned();
+            for (at, column) in &mut assignments {
+                let grade = line.optional(Some(*at));
+                column
+                    .grades
+                    .extend(grade.map(|grade| (id.to_owned(), grade)));
+            }
             roster.members.push(Member {
                 id: id.to_owned(),
                 name,
-                group: cell(group),
-                section: cell(section),
+                group: line.optional(group).unwrap_or_default(),
+                section: line.optional(section).unwrap_or_default(),
+                email,
+                number: line.optional(number),
                 ..Member::default()
             });
         }
+        roster.columns = assignments.into_iter().map(|(_, column)| column).collect();
         Ok(roster)
-    }
-
-    /// The headings are translated, so the columns are found by what is in them.
-    fn from_worksheet(sheet: &Sheet) -> Result<Self> {
-        let is_maximum = |&at: &usize| {
-            let is_grade = |cell: &str| cell.is_empty() || decimal(cell).is_some();
-            sheet.lines.iter().all(|line| {
-                decimal(line.cell(at)).is_some_and(|most| most > 0.0)
-                    && line.cell(at) == sheet.lines[0].cell(at)
-                    && is_grade(line.cell(at - 1))
-            })
-        };
-        let Some(maximum) = (2..sheet.header.cells.len()).rev().find(is_maximum) else {
-            let cause = "this worksheet has no column with the maximum grade; \
-                in Moodle, set the assignment's grade type to Point and download it again";
-            return Err(sheet.error(&sheet.header, cause));
-        };
-        let grade_column = maximum - 1;
-        let group = sheet.header.column(GROUP).unwrap_or(grade_column - 1);
-        // Where grading is anonymous, the status follows the participant at once.
-        let is_named = grade_column > 2 + usize::from(sheet.header.column(GROUP).is_some());
-        let status_column = sheet.header.column(STATUS);
-        let status = |line: &Line| {
-            let whole = status_column.map_or("", |at| line.cell(at));
-            whole.split(" - ").next().unwrap_or_default().to_owned()
-        };
-        let (mut members, mut rows) = (Vec::new(), Vec::new());
-        for line in &sheet.lines {
-            let id = participant(line.cell(0)).ok_or_else(|| {
-                sheet.error(line, "this line does not start with a participant's number")
-            })?;
-            let before_grade = line.cells.iter().take(grade_column);
-            members.push(Member {
-                id: id.to_owned(),
-                name: sheet.one_line(line, is_named.into())?.to_owned(),
-                group: line.cell(group).to_owned(),
-                is_late: before_grade.into_iter().any(|cell| LATE.is_match(cell)),
-                section: String::new(),
-                status: status(line),
-            });
-            rows.push((id.to_owned(), line.cells.clone()));
-        }
-        let worksheet = Worksheet {
-            header: sheet.header.cells.clone(),
-            rows,
-            grade_column,
-        };
-        Ok(Self {
-            members,
-            worksheet: Some(worksheet),
-            ..Self::default()
-        })
     }
 }
 
-fn columns(header: &Line, worth: &Line) -> Vec<Column> {
-    let column = |(heading, points): (&String, &String)| {
-        let (heading, points) = (heading.clone(), decimal(points)?);
-        (points > 0.0).then_some(Column { heading, points })
+/// Whether it matters which of two groups a student is in. They may be just tutorial groups.
+fn changes_work(contents: &Contents, groups: [Option<String>; 2]) -> bool {
+    let people = || contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
+    let has_work = |group: &String| {
+        people().any(|person| names::squashed(person.title()) == names::squashed(group))
     };
-    let cells = header.cells.iter().zip(&worth.cells);
-    cells.filter_map(column).collect()
+    groups[0] != groups[1] && groups.iter().flatten().any(has_work)
+}
+
+/// Each with its place in the table.
+fn assignments_in(header: &Line, worth: &Line) -> Vec<(usize, Column)> {
+    let column = |at: usize| {
+        let column = Column {
+            heading: header.cell(at).to_owned(),
+            points: decimal(worth.cell(at)).filter(|points| *points > 0.0)?,
+            grades: BTreeMap::new(),
+        };
+        Some((at, column))
+    };
+    (0..header.cells.len()).filter_map(column).collect()
 }
 
 /// An id as it is after a spreadsheet has taken it for a number, or a person has typed it.
 pub fn loosely(id: &str) -> String {
     let whole = id.strip_suffix(".0").unwrap_or(id);
-    if whole.bytes().all(|byte| byte.is_ascii_digit()) {
-        whole.trim_start_matches('0').to_owned()
+    if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) {
+        format!("{:0>1}", whole.trim_start_matches('0'))
     } else {
         id.to_lowercase()
     }
@@ -224,7 +239,7 @@ pub fn loosely(id: &str) -> String {
 
 /// A number with a point or a comma.
 pub fn decimal(cell: &str) -> Option<f64> {
-    let number = cell.replace(',', ".").parse::<f64>().ok();
+    let number = cell.trim().replace(',', ".").parse::<f64>().ok();
     number.filter(|number| number.is_finite())
 }
 
@@ -243,7 +258,7 @@ fn id_column(sheet: &Sheet, contents: &Contents) -> Result<usize> {
     let has_groups = sheet.header.column(GROUP).is_some_and(|column| {
         let groups = sheet.lines.iter().map(|line| line.cell(column));
         let groups: HashSet<String> = groups.map(names::squashed).collect();
-        people().any(|person| groups.contains(&person.as_group()))
+        people().any(|person| groups.contains(&names::squashed(person.title())))
     });
     match people().next() {
         Some(person) if matches(&best) == 0 && !has_groups => Err(sheet.error(
@@ -256,17 +271,4 @@ fn id_column(sheet: &Sheet, contents: &Contents) -> Result<usize> {
         )),
         _ => Ok(best),
     }
-}
-
-fn is_worksheet_header(line: &Line, below: &[Line]) -> bool {
-    line.cells.len() >= 5
-        && !line.cell(1).is_empty()
-        && participant(line.cell(0)).is_none()
-        && below.first().and_then(|l| participant(l.cell(0))).is_some()
-}
-
-/// The number in `Participant 123`, in any language.
-fn participant(cell: &str) -> Option<&str> {
-    let (word, number) = cell.split_at(cell.find(|c: char| c.is_ascii_digit())?);
-    (word.chars().count() > 2 && number.parse::<u64>().is_ok()).then_some(number)
 }

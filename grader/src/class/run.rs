@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::dates::{self, LateMark, Time};
 use super::download::Download;
 use super::folder::{Folder, StudentFiles};
-use super::layout::HandIn;
+use super::layout::{HandIn, WorkPath};
 use super::overrides::Decision;
 use super::policy::{AttemptPolicy, AttemptRecord};
 use super::results::Provenance;
@@ -27,6 +27,7 @@ use crate::util::parallel;
 pub struct ClassRun<'a> {
     pub download: &'a Download,
     pub hand_ins: &'a [HandIn<'a>],
+    pub path: Option<&'a WorkPath>,
     pub grader: &'a Grader,
     pub folder: &'a Folder,
     pub provenance: &'a Provenance,
@@ -88,7 +89,7 @@ impl ClassRun<'_> {
 
     fn grade(&self, hand_in: &HandIn, cancel: &Cancel) -> Result<GradedWork> {
         let grader = self.grader;
-        let found = hand_in.submission(self.download, &grader.suite.exercise);
+        let found = hand_in.submission(self.download, &grader.suite.exercise, self.path);
         let submission = found.iter().flatten().next().cloned();
         let result = found.and_then(|found| grader.grade(&Work::Source(found), &mut (), cancel));
         Ok(GradedWork {

@@ -16,13 +16,16 @@ pub struct Sheet {
 #[derive(Clone)]
 pub struct Line {
     pub number: usize,
+    /// Trimmed, and without a spreadsheet's escapes.
     pub cells: Vec<String>,
+    /// Exactly as the file has them.
+    pub raw: Vec<String>,
 }
 
 impl Sheet {
-    /// The table below the first line that `is_header`, which is told the lines that follow.
+    /// The table below the first line that `is_header` accepts, given it and the lines after it.
     ///
-    /// Of the separators that give one, that which gives the most headings is taken.
+    /// The separator is the one that gives the most headings.
     pub fn read(path: &Path, is_header: impl Fn(&Line, &[Line]) -> bool) -> Result<Option<Self>> {
         let text = decode(&files::read(path)?).map_err(|why| Error::in_file(path, None, why))?;
         let tables = [b'|', b'\t', b';', b',']
@@ -57,13 +60,13 @@ impl Sheet {
         Error::in_file(&self.path, Some(line.number), names::shown(cause.as_ref()))
     }
 
-    /// A line of the file, for a list.
+    /// `FILE:LINE`, for a message.
     pub fn place(&self, line: &Line) -> String {
         let name = self.path.file_name().unwrap_or_default();
         format!("{}:{}", name.display(), line.number)
     }
 
-    /// A cell that should be short. One with a line break has swallowed the lines below it.
+    /// A cell that cannot hold a line break, so that one shows a quote which was left open.
     pub fn one_line<'a>(&self, line: &'a Line, column: usize) -> Result<&'a str> {
         match line.cell(column) {
             cell if cell.contains('\n') => Err(self.error(line, "a quote is not closed here")),
@@ -75,6 +78,14 @@ impl Sheet {
 impl Line {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// None if there is no such column, or the cell is empty.
+    pub fn optional(&self, column: Option<usize>) -> Option<String> {
+        self.cells
+            .get(column?)
+            .filter(|cell| !cell.is_empty())
+            .cloned()
     }
 
     /// The columns that have one of `headings`, in their order. Case and punctuation are ignored.
@@ -98,11 +109,12 @@ fn decode(bytes: &[u8]) -> Result<String, &'static str> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err("this is a workbook; save it as CSV");
     }
-    let text = text::decode_to_string(bytes);
-    if text.contains('\0') {
+    let text = text::decode_keeping_line_ends(bytes);
+    // A student may have typed a NUL into a later cell, which is no reason to stop.
+    if text.lines().next().is_some_and(|line| line.contains('\0')) {
         return Err("this is not text that can be read; save it as CSV in UTF-8");
     }
-    Ok(text.replace('\r', "\n"))
+    Ok(text)
 }
 
 fn split(text: &str, separator: u8) -> Vec<Line> {
@@ -111,23 +123,33 @@ fn split(text: &str, separator: u8) -> Vec<Line> {
         .flexible(true)
         .delimiter(separator)
         .from_reader(text.as_bytes());
+    let (mut counted, mut number) = (0, 1);
     let line = |record: csv::StringRecord| {
-        // The reader counts a record from the empty lines before it.
-        let (line, byte) = record
-            .position()
-            .map_or((1, 0), |at| (at.line(), at.byte()));
-        let rest = text.bytes().skip(usize::try_from(byte).unwrap_or(0));
+        // The reader's position is before any empty lines, and it counts no lone CR as a line.
+        let before = record.position().map_or(0, csv::Position::byte);
+        let rest = text
+            .get(usize::try_from(before).unwrap_or(0)..)
+            .unwrap_or_default();
+        let start = text.len() - rest.trim_start_matches(['\r', '\n']).len();
+        number += unix_lines(&text[counted..start]).matches('\n').count();
+        counted = start;
         Line {
-            number: usize::try_from(line).unwrap_or(0) + rest.take_while(|&b| b == b'\n').count(),
-            cells: record.iter().map(unwrapped).collect(),
+            number,
+            cells: record.iter().map(unescaped).collect(),
+            raw: record.iter().map(str::to_owned).collect(),
         }
     };
     let lines = reader.records().flatten().map(line);
     lines.filter(|line| line.width() > 0).collect()
 }
 
-/// A cell without what keeps a spreadsheet from changing it: `="007"`, or the `'` of `'=x`.
-fn unwrapped(cell: &str) -> String {
+fn unix_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Undoes the two ways to make a spreadsheet keep a cell as text: `="007"` and `'=x`.
+fn unescaped(cell: &str) -> String {
+    let cell = unix_lines(cell);
     let cell = cell.trim();
     let quoted = cell.strip_prefix("=\"").and_then(|c| c.strip_suffix('"'));
     let marked = cell.strip_prefix('\'').filter(|rest| is_formula(rest));
@@ -139,23 +161,29 @@ fn is_formula(cell: &str) -> bool {
     cell.trim_start().starts_with(starts) && cell != "-"
 }
 
-/// Comma-separated UTF-8, with a `'` before any cell that a spreadsheet would take for a formula.
+/// Puts a `'` before anything in `cell` that a spreadsheet would take for a formula.
+pub fn escaped(cell: &str) -> String {
+    // Where the semicolon is the separator, what follows one starts a cell.
+    let pieces = cell.split(';').map(|piece| {
+        let mark = if is_formula(piece) { "'" } else { "" };
+        format!("{mark}{piece}")
+    });
+    pieces.collect::<Vec<_>>().join(";")
+}
+
+/// Comma-separated UTF-8 for a person to open, with every cell [`escaped`].
 pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let escape = |row: Vec<String>| row.iter().map(|cell| escaped(cell)).collect();
+    write_verbatim(rows.into_iter().map(escape))
+}
+
+/// Comma-separated UTF-8 for a platform, which would store an escape as part of the cell.
+pub fn write_verbatim(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(vec![]);
     for row in rows {
-        let as_text = |cell: String| {
-            // Where the semicolon is the separator, what follows one starts a cell.
-            let pieces = cell.split(';').map(|piece| {
-                if is_formula(piece) {
-                    format!("'{piece}")
-                } else {
-                    piece.to_owned()
-                }
-            });
-            pieces.collect::<Vec<_>>().join(";")
-        };
-        let written = writer.write_record(row.into_iter().map(as_text));
-        written.expect("writing to memory cannot fail");
+        writer
+            .write_record(row)
+            .expect("writing to memory cannot fail");
     }
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }

@@ -1,9 +1,11 @@
 //! Joins the download and the roster into one list, with each student's attempts.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::dates::LateMark;
-use super::layout::{Contents, HandIn, Layout, Person};
+use super::groups::{self, Owner};
+use super::layout::{Contents, Layout};
+use super::matching::{self, Match};
 use super::names;
 use super::roster::{Member, Roster, loosely};
 use crate::util::error::{Error, Result};
@@ -15,23 +17,24 @@ pub struct Student {
     pub id: String,
     pub name: String,
     pub section: String,
-    /// What their files are called.
+    /// The name of their files among the results, without an extension.
     pub stem: String,
     /// Indices of hand-ins, earliest first.
     pub attempts: Vec<usize>,
-    /// By the roster's word.
+    /// What Moodle's worksheet says.
     pub late: LateMark,
     /// When the roster says that their work came, as it writes that.
     pub handed_in: Option<String>,
     pub email: Option<String>,
+    /// Their student number, which stays the same from one assignment to the next.
     pub number: Option<String>,
-    /// Whether there is a roster, and it lacks them.
+    /// Whether there is a roster, and they are not on it.
     pub is_unlisted: bool,
-    /// Where the download and the roster leave their work in doubt.
+    /// Why the work may not be theirs, or not all of theirs.
     pub doubts: Vec<String>,
 }
 
-/// Finds an id as it is written or, where that leaves no doubt, as a spreadsheet changed it.
+/// Finds an id as it is written or, if only one is like it, as a spreadsheet changed it.
 pub struct Lookup {
     exact: HashMap<String, usize>,
     /// None where several are alike.
@@ -55,72 +58,14 @@ impl Lookup {
     }
 }
 
-impl Person {
-    /// The name to look for among the roster's groups.
-    pub fn as_group(&self) -> String {
-        let name = [&self.name, &self.id].map(|text| names::squashed(text));
-        let found = name.into_iter().find(|name| !name.is_empty());
-        found.unwrap_or_else(|| self.id.clone())
-    }
-}
+type Students<'a> = BTreeMap<&'a str, Student>;
 
 /// Everybody in the download or on the roster, sorted by id.
 pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student>> {
     let members = roster.map_or(&[][..], |roster| &roster.members);
-    let mut groups: HashMap<String, Vec<&Member>> = HashMap::new();
-    for member in members.iter().filter(|member| !member.group.is_empty()) {
-        let group = groups.entry(names::squashed(&member.group));
-        group.or_default().push(member);
-    }
-    let listed = Lookup::new(members.iter().map(|member| &*member.id));
-
-    let mut students: BTreeMap<&str, Student> = BTreeMap::new();
-    for (index, hand_in) in contents.hand_ins.iter().enumerate() {
-        let mut add = |id, name: &str| {
-            let student = students.entry(id).or_default();
-            if !student.attempts.contains(&index) {
-                student.attempts.push(index);
-            }
-            student.doubts.extend(hand_in.doubt.clone());
-            // A+ names a group's members only all together.
-            if student.name.is_empty() || hand_in.people.len() == 1 {
-                name.clone_into(&mut student.name);
-            }
-        };
-        match group_of(hand_in, contents.layout, &groups, members, &listed) {
-            Some(group) => group.iter().for_each(|member| add(&member.id, "")),
-            None => hand_in.people.iter().for_each(|p| add(&p.id, &p.name)),
-        }
-    }
-
-    // The download's spelling of an id is the one that its system will know again.
-    let ids: Vec<&str> = students.keys().copied().collect();
-    let handed_in = Lookup::new(ids.iter().copied());
-    for student in students.values_mut() {
-        student.is_unlisted = roster.is_some();
-    }
-    let present = members.iter().filter(|m| handed_in.find(&m.id).is_some());
-    let usual_status = commonest(present.map(|member| &*member.status));
-    for (index, member) in members.iter().enumerate() {
-        let id = handed_in.find(&member.id).map(|found| ids[found]);
-        let id = id.filter(|id| listed.find(id) == Some(index));
-        let student = students.entry(id.unwrap_or(&member.id)).or_default();
-        // Moodle names a group's work by the group's number, which may be a participant's too.
-        if contents.layout == Layout::Moodle && names::are_unlike(&student.name, &member.name) {
-            let doubt = format!("the work is under the name {}", student.name);
-            student.doubts.push(doubt);
-        }
-        student
-            .doubts
-            .extend(status_doubt(member, student, usual_status));
-        if !member.name.is_empty() {
-            student.name.clone_from(&member.name);
-        }
-        student.section.clone_from(&member.section);
-        student.is_unlisted = false;
-        if member.is_late {
-            student.late = LateMark::Late;
-        }
+    let mut students = from_download(contents, members);
+    if roster.is_some() {
+        add_roster(&mut students, members, contents.layout);
     }
     if students.len() > MAX_STUDENTS {
         return Err(Error::new(format!(
@@ -133,6 +78,14 @@ pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student
     let finish = |((id, mut student), stem): ((&str, Student), String)| {
         let order = |&index: &usize| contents.hand_ins[index].order;
         student.attempts.sort_by_key(order);
+        // Only A+ has attempts. Elsewhere, a second hand-in may be another person's.
+        if student.attempts.len() > 1 && contents.layout != Layout::Aplus {
+            let labels = student.attempts.iter();
+            let labels: Vec<&str> = labels.map(|&at| &*contents.hand_ins[at].label).collect();
+            let doubt = format!("they have several hand-ins: {}", labels.join(", "));
+            student.doubts.push(doubt);
+        }
+        student.doubts.dedup();
         Student {
             id: id.to_owned(),
             stem,
@@ -140,6 +93,101 @@ pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student
         }
     };
     Ok(students.into_iter().zip(stems).map(finish).collect())
+}
+
+fn from_download<'a>(contents: &'a Contents, members: &'a [Member]) -> Students<'a> {
+    let mut students = Students::new();
+    let owners = groups::owners(contents, members);
+    for (index, (hand_in, owner)) in contents.hand_ins.iter().zip(owners).enumerate() {
+        let mut ids: Vec<&str> = Vec::new();
+        match owner {
+            Owner::Group(group) => ids.extend(group.iter().map(|member| &*member.id)),
+            Owner::People => {
+                for person in &hand_in.people {
+                    let student = students.entry(&person.id).or_default();
+                    // A+ names a group's members only all together.
+                    if student.name.is_empty() || hand_in.people.len() == 1 {
+                        student.name.clone_from(&person.name);
+                    }
+                    student.email.clone_from(&person.email);
+                    student.number.clone_from(&person.number);
+                    ids.push(&person.id);
+                }
+            }
+            Owner::Unknown(candidates) => {
+                let label = &*hand_in.label;
+                for member in &candidates {
+                    let doubt = format!("the work in {label} may be their group's");
+                    students.entry(&member.id).or_default().doubts.push(doubt);
+                }
+                let groups: BTreeSet<&str> = candidates.iter().map(|one| &*one.group).collect();
+                let doubt = match Vec::from_iter(groups).join(" or ") {
+                    groups if groups.is_empty() => {
+                        "no group on the roster has this name".to_owned()
+                    }
+                    groups => format!(
+                        "it is unclear whether this is the group {groups}; \
+                        give the two sides the same name, and each group its own"
+                    ),
+                };
+                students.entry(label).or_default().doubts.push(doubt);
+                ids.push(label);
+            }
+        }
+        for id in ids {
+            let student = students.entry(id).or_default();
+            if !student.attempts.contains(&index) {
+                student.attempts.push(index);
+                student.doubts.extend(hand_in.doubt.clone());
+            }
+        }
+    }
+    students
+}
+
+fn add_roster<'a>(students: &mut Students<'a>, members: &'a [Member], layout: Layout) {
+    let known: Vec<&str> = students.keys().copied().collect();
+    let listed: Vec<&str> = members.iter().map(|member| &*member.id).collect();
+    let matches = matching::pair(&listed, &known, &[loosely]);
+    for student in students.values_mut() {
+        student.is_unlisted = true;
+    }
+    let has_work = |found: &Match| matches!(*found, Match::One(at) if !students[known[at]].attempts.is_empty());
+    let present = members
+        .iter()
+        .zip(&matches)
+        .filter(|(_, found)| has_work(found));
+    let usual_status = commonest(present.map(|(member, _)| &*member.status));
+    for (member, found) in members.iter().zip(matches) {
+        // The download's spelling of an id is the one that its platform will know again.
+        let id = match found {
+            Match::One(at) => known[at],
+            _ => &member.id,
+        };
+        let student = students.entry(id).or_default();
+        if let Match::Ambiguous(candidates) = found {
+            let ids: Vec<&str> = candidates.iter().map(|&at| known[at]).collect();
+            student.doubts.push(format!(
+                "the work of {} may be theirs; write the id on the roster as the download does",
+                ids.join(" or ")
+            ));
+        }
+        // The number may be a group's, or a participant's in another assignment.
+        if layout == Layout::Moodle && names::are_unlike(&student.name, &member.name) {
+            let doubt = format!("the work is under the name {}", student.name);
+            student.doubts.push(doubt);
+        }
+        let doubt = status_doubt(member, student, usual_status);
+        student.doubts.extend(doubt);
+        if !member.name.is_empty() {
+            student.name.clone_from(&member.name);
+        }
+        student.email = member.email.clone().or(student.email.take());
+        student.number = member.number.clone().or(student.number.take());
+        student.section.clone_from(&member.section);
+        student.handed_in.clone_from(&member.handed_in);
+        (student.late, student.is_unlisted) = (member.late, false);
+    }
 }
 
 /// Moodle's statuses are translated, so the usual one of those with work stands for "submitted".
@@ -159,28 +207,6 @@ fn commonest<'a>(texts: impl Iterator<Item = &'a str>) -> &'a str {
     texts.for_each(|text| *counts.entry(text).or_default() += 1);
     let most = counts.into_iter().max_by_key(|(_, count)| *count);
     most.map_or("", |(text, _)| text)
-}
-
-/// The roster's group, if the hand-in bears its name and is not one student's own.
-fn group_of<'a>(
-    hand_in: &HandIn,
-    layout: Layout,
-    groups: &'a HashMap<String, Vec<&'a Member>>,
-    members: &[Member],
-    listed: &Lookup,
-) -> Option<&'a [&'a Member]> {
-    let person = hand_in.people.first()?;
-    let namesake = listed.find(&person.id).map(|index| &members[index]);
-    let is_own = match layout {
-        Layout::Aplus | Layout::Gradescope => true,
-        Layout::Plain => namesake.is_some(),
-        // A group's number may also be a participant's, and Canvas gives that of one member.
-        Layout::Moodle | Layout::Canvas => {
-            namesake.is_some_and(|member| names::squashed(&member.name) == person.as_group())
-        }
-    };
-    let group = groups.get(&person.as_group()).filter(|_| !is_own);
-    group.map(Vec::as_slice)
 }
 
 /// The students who have the very same attempts, which need grading only once.

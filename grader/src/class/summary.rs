@@ -98,6 +98,7 @@ pub fn forgotten_flags(before: &ClassResults, now: &ClassResults) -> Vec<String>
             ("--overrides", own.overrides.is_some()),
             ("--extensions", own.extensions.is_some()),
             ("--late-penalty", own.late_penalty.is_some()),
+            ("--path", own.path.is_some()),
         ]
     };
     let both = flags(&before.provenance)

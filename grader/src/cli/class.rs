@@ -34,7 +34,7 @@ pub fn report(results: &ClassResults, folder: &Folder) -> Result<Status> {
     let previous = folder.previous.as_ref();
     console::out(&summary::summary(results, previous, &folder.path))?;
     let forgotten = previous.map(|old| summary::forgotten_flags(old, results));
-    let warnings = export::advice(results).into_iter();
+    let warnings = export::advice(results, previous).into_iter();
     for warning in warnings.chain(forgotten.unwrap_or_default()) {
         console::warning(&warning);
     }

@@ -5,8 +5,13 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 /// Any text that a user brings, with CRLF as LF. Without a byte-order mark it is UTF-8, or else
 /// the code page in which Windows saves.
 pub fn decode_to_string(bytes: &[u8]) -> String {
+    decode_keeping_line_ends(bytes).replace("\r\n", "\n")
+}
+
+/// Like [`decode_to_string`], for text that must go back as it came.
+pub fn decode_keeping_line_ends(bytes: &[u8]) -> String {
     let unmarked = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
-    unmarked.decode(bytes).0.replace("\r\n", "\n")
+    unmarked.decode(bytes).0.into_owned()
 }
 
 /// Like [`decode_to_string`], for a fixture: bytes that are not UTF-8 may be what it tests.

@@ -5,20 +5,24 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use yaml_rust2::parser::{Event, Parser};
 
-use super::{HandIn, Item, LateMark, Person, Time, parse_time};
+use super::{HandIn, Item, Person, parse_time};
+use crate::class::dates::Time;
 use crate::class::download::{Download, Entry};
 use crate::class::names;
 use crate::util::error::Result;
 
 pub const METADATA: &str = "submission_metadata.yml";
+/// Ruby writes YAML 1.1, in which each of these ends a line too.
+const LINE_BREAKS: [char; 4] = ['\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// By keys such as `:sid`.
 type Submitter = BTreeMap<String, String>;
 
+/// The YAML of the two keys that we need of a submission.
 #[derive(Default)]
-struct About {
-    submitters: Vec<Submitter>,
-    time: Option<Time>,
+struct Metadata {
+    submitters: String,
+    created_at: String,
 }
 
 pub fn fits(item: &Item) -> bool {
@@ -34,16 +38,19 @@ pub fn read<'a>(
     metadata: Option<&Entry>,
     download: &Download,
 ) -> Result<Vec<HandIn<'a>>> {
-    let known = metadata.map(|entry| download.read(entry, parse));
+    let known = metadata.map(|entry| download.read(entry, extract));
     let mut known = known.transpose()?.unwrap_or_default();
     let folders: BTreeMap<&str, &Item> = items.iter().map(|item| (item.name, item)).collect();
     for item in items {
         known.entry(item.name.to_owned()).or_default();
     }
-    let shared = shared_ids(known.values().flat_map(|about| &about.submitters));
-    let hand_in = |(label, about): (String, About)| {
-        let submitters = about.submitters.iter();
-        let mut people: Vec<Person> = submitters.filter_map(|s| person(s, &shared)).collect();
+    let submitters: Vec<_> = known.values().map(Metadata::submitters).collect();
+    let shared = shared_ids(submitters.iter().flatten());
+    let hand_in = |((label, about), submitters): ((String, Metadata), &Vec<Submitter>)| {
+        let people = submitters
+            .iter()
+            .filter_map(|keys| person(keys, &shared, &label));
+        let mut people: Vec<Person> = people.collect();
         let is_unknown = people.is_empty() && metadata.is_some();
         if people.is_empty() {
             people.push(Person::new(&label, ""));
@@ -52,33 +59,41 @@ pub fn read<'a>(
         HandIn {
             people,
             order: number(&label).unwrap_or(0),
-            time: about.time,
+            time: about.time(),
             files: folder.flat_map(|item| item.files(item.name)).collect(),
-            late: LateMark::Untold,
             doubt: is_unknown.then(|| format!("{METADATA} does not tell whose this is")),
             label,
+            ..HandIn::default()
         }
     };
-    Ok(known.into_iter().map(hand_in).collect())
+    Ok(known.into_iter().zip(&submitters).map(hand_in).collect())
 }
 
-/// The student ids that several people have: they type their own, and some type a 0.
-fn shared_ids<'a>(submitters: impl Iterator<Item = &'a Submitter>) -> HashSet<String> {
-    let mut emails = HashMap::new();
-    let pairs = submitters.filter_map(|keys| value(keys, ":sid").zip(value(keys, ":email")));
-    let again = pairs.filter(|&(id, email)| *emails.entry(id).or_insert(email) != email);
-    again.map(|(id, _)| id.to_owned()).collect()
+/// The ids that several people would get: they type their own, and some type a 0.
+fn shared_ids<'a>(submitters: impl Iterator<Item = &'a Submitter>) -> HashSet<&'a str> {
+    let (mut owners, mut shared) = (HashMap::new(), HashSet::new());
+    for keys in submitters {
+        let [id, email, name] = [":sid", ":email", ":name"].map(|key| value(keys, key));
+        let owner = email.or(name);
+        shared.extend(id.filter(|id| *owners.entry(*id).or_insert(owner) != owner));
+        // Somebody who has only a name cannot be told from a namesake.
+        shared.extend(name.filter(|name| email.is_none() && owners.insert(name, None).is_some()));
+    }
+    shared
 }
 
-fn person(keys: &Submitter, shared_ids: &HashSet<String>) -> Option<Person> {
+fn person(keys: &Submitter, shared_ids: &HashSet<&str>, label: &str) -> Option<Person> {
     let [id, email, name] = [":sid", ":email", ":name"].map(|key| value(keys, key));
-    let id = id
-        .filter(|id| !shared_ids.contains(*id))
-        .or(email)
-        .or(name)?;
+    let number = id.filter(|id| !shared_ids.contains(id));
+    let id = match number.or(email) {
+        Some(id) => id.to_owned(),
+        None if shared_ids.contains(name?) => format!("{} {label}", name?),
+        None => name?.to_owned(),
+    };
     Some(Person {
         email: email.map(str::to_lowercase),
-        ..Person::new(id, name.unwrap_or_default())
+        number: number.map(str::to_owned),
+        ..Person::new(&id, name.unwrap_or_default())
     })
 }
 
@@ -87,81 +102,84 @@ fn value<'a>(keys: &'a Submitter, key: &str) -> Option<&'a str> {
     value.filter(|value| !["", "~"].contains(value))
 }
 
-/// Goes event by event: the file also holds every autograder's output for every attempt.
-fn parse(file: &mut dyn Read) -> io::Result<BTreeMap<String, About>> {
-    let mut failure = None;
-    let lines = BufReader::new(file).split(b'\n');
-    let lines = lines.map_while(|line| line.map_err(|error| failure = Some(error)).ok());
-    let characters = lines.flat_map(|line| {
-        let text = String::from_utf8_lossy(&line);
-        text.trim_start_matches('\u{FEFF}')
-            .chars()
-            .chain(['\n'])
-            .collect::<Vec<_>>()
-    });
-    let known = gather(Parser::new(characters));
-    failure.map_or(known, Err)
-}
-
-/// A mapping or a sequence that has begun.
-enum Open {
-    Mapping { key: Option<String> },
-    Sequence,
-}
-
-fn gather(mut parser: Parser<impl Iterator<Item = char>>) -> io::Result<BTreeMap<String, About>> {
-    let mut known: BTreeMap<String, About> = BTreeMap::new();
-    let mut open = Vec::new();
-    loop {
-        let (event, _) = parser.next_token().map_err(|error| {
-            io::Error::other(format!("line {}: {}", error.marker().line(), error.info()))
-        })?;
-        let keys: Vec<&str> = open.iter().filter_map(Open::key).collect();
-        let about = keys.first().map(|folder| (*folder).to_owned());
-        let about = about.map(|folder| known.entry(folder).or_default());
-        match (&event, keys.get(1..).unwrap_or_default(), about) {
-            (Event::MappingStart(..), [":submitters"], Some(about)) => {
-                about.submitters.push(BTreeMap::new());
+/// Picks lines by their indentation, and parses none. The file also holds what every autograder
+/// printed for every attempt, which is large and not always valid YAML.
+fn extract(file: &mut dyn Read) -> io::Result<BTreeMap<String, Metadata>> {
+    let mut known: BTreeMap<String, Metadata> = BTreeMap::new();
+    let (mut folder, mut key, mut key_indent) = (None, String::new(), None);
+    for bytes in BufReader::new(file).split(b'\n') {
+        let bytes = bytes?;
+        let text = String::from_utf8_lossy(&bytes);
+        for line in text.trim_start_matches('\u{FEFF}').split(LINE_BREAKS) {
+            let content = line.trim_start_matches(' ');
+            let indent = line.len() - content.len();
+            let name = content.trim_end().strip_suffix(':');
+            if let Some(name) = name.filter(|name| indent == 0 && number(name).is_some()) {
+                (folder, key_indent) = (Some(known.entry(name.to_owned()).or_default()), None);
             }
-            (Event::Scalar(value, ..), [":submitters", key], Some(about)) => {
-                if let Some(submitter) = about.submitters.last_mut() {
-                    submitter.insert((*key).to_owned(), names::tidy(value));
-                }
-            }
-            (Event::Scalar(value, ..), [":created_at"], Some(about)) => {
-                about.time = parse_time(value);
-            }
-            _ => {}
-        }
-        let ended = match event {
-            Event::StreamEnd => return Ok(known),
-            Event::MappingStart(..) => {
-                open.push(Open::Mapping { key: None });
+            let Some(about) = folder
+                .as_mut()
+                .filter(|_| indent > 0 && !content.is_empty())
+            else {
                 continue;
+            };
+            if indent == *key_indent.get_or_insert(indent) && !content.starts_with('-') {
+                content
+                    .split(' ')
+                    .next()
+                    .unwrap_or_default()
+                    .clone_into(&mut key);
             }
-            Event::SequenceStart(..) => {
-                open.push(Open::Sequence);
-                continue;
+            match &*key {
+                ":submitters:" => about.submitters.extend([line, "\n"]),
+                ":created_at:" => about.created_at.extend([line, "\n"]),
+                _ => {}
             }
-            Event::MappingEnd | Event::SequenceEnd => {
-                open.pop();
-                String::new()
-            }
-            Event::Scalar(text, ..) => text,
-            _ => String::new(),
-        };
-        // In a mapping, keys and values take turns.
-        if let Some(Open::Mapping { key }) = open.last_mut() {
-            *key = key.is_none().then_some(ended);
         }
     }
+    if known.is_empty() {
+        return Err(io::Error::other(
+            "it lists no submission; export them again",
+        ));
+    }
+    Ok(known)
 }
 
-impl Open {
-    fn key(&self) -> Option<&str> {
-        match self {
-            Self::Mapping { key } => key.as_deref(),
-            Self::Sequence => None,
+impl Metadata {
+    /// Goes by events, since a loader would turn the id 007 into the number 7.
+    fn submitters(&self) -> Vec<Submitter> {
+        let mut parser = Parser::new(self.submitters.chars());
+        let (mut submitters, mut scalars, mut depth) = (Vec::new(), Vec::new(), 0);
+        loop {
+            match parser.next_token().map(|(event, _)| event) {
+                Err(_) => return Vec::new(),
+                Ok(Event::StreamEnd) => return submitters,
+                Ok(Event::MappingStart(..) | Event::SequenceStart(..)) => depth += 1,
+                Ok(Event::Scalar(text, ..)) if depth == 3 => scalars.push(names::tidy(&text)),
+                Ok(Event::Alias(_)) if depth == 3 => scalars.push(String::new()),
+                Ok(Event::MappingEnd | Event::SequenceEnd) => {
+                    depth -= 1;
+                    // Keys and values take turns, and a nested value counts as an empty one.
+                    if depth == 3 {
+                        scalars.push(String::new());
+                    } else if depth == 2 {
+                        let pairs = scalars.chunks_exact(2);
+                        submitters
+                            .push(pairs.map(|two| (two[0].clone(), two[1].clone())).collect());
+                        scalars.clear();
+                    }
+                }
+                Ok(_) => {}
+            }
         }
+    }
+
+    /// The first that stands after any key, tag, anchor or quote.
+    fn time(&self) -> Option<Time> {
+        self.created_at.lines().find_map(|line| {
+            let line = line.trim_end_matches(['\'', '"']);
+            let mut starts = line.match_indices([' ', '\'', '"']);
+            starts.find_map(|(at, _)| parse_time(&line[at + 1..]))
+        })
     }
 }

@@ -4,19 +4,23 @@ mod aplus;
 mod canvas;
 mod gradescope;
 mod moodle;
+mod nesting;
 mod plain;
+mod work_path;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::dates::{LateMark, Time};
+pub use self::work_path::WorkPath;
+use super::dates::{self, LateMark, Time};
 use super::download::{Download, Entry};
+use super::names;
 use crate::course::Exercise;
 use crate::model::Failure;
 use crate::submission::archive::leads_out;
-use crate::submission::tree::{Tree, is_passed_over};
+use crate::submission::tree::{Tree, is_archive, is_passed_over};
 use crate::submission::{Found, select};
 use crate::util::error::{Error, IoContext, Result};
 
@@ -41,6 +45,8 @@ pub struct HandIn<'a> {
     pub order: u64,
     pub time: Option<Time>,
     pub late: LateMark,
+    /// What the platform's own grader gave it.
+    pub points: Option<u32>,
     /// What the download should tell of it, and does not.
     pub doubt: Option<String>,
     /// Under the names that the student gave them.
@@ -53,6 +59,8 @@ pub struct Person {
     /// Empty if the download does not tell.
     pub name: String,
     pub email: Option<String>,
+    /// Their student number.
+    pub number: Option<String>,
 }
 
 /// Something that became nobody's row.
@@ -67,6 +75,17 @@ pub struct Contents<'a> {
     pub layout: Layout,
     pub hand_ins: Vec<HandIn<'a>>,
     pub strays: Vec<Stray>,
+    /// The exercise's id in A+, if the download tells it.
+    pub exercise_id: Option<u64>,
+}
+
+/// What the instructor has said that helps to read a download.
+pub struct Request<'a> {
+    pub layout: Option<Layout>,
+    pub assignment: Option<&'a str>,
+    pub path: Option<&'a WorkPath>,
+    /// All that may be an id on the roster.
+    pub listed: HashSet<String>,
 }
 
 /// A file or a folder at the top of the download, with all that is in it by path from there.
@@ -112,37 +131,30 @@ impl Layout {
 }
 
 impl<'a> Contents<'a> {
-    pub fn read(
-        download: &'a Download,
-        exercise: &Exercise,
-        chosen: Option<Layout>,
-    ) -> Result<Self> {
-        let mut strays = Vec::new();
-        let (outside, inside): (Vec<_>, Vec<_>) = download
-            .entries
-            .iter()
-            .map(|entry| (&*entry.name, entry))
-            .partition(|(name, _)| leads_out(name));
-        for (name, _) in outside {
-            strays.push(Stray::new(name, "its path leads out of the download"));
+    fn new(layout: Layout, hand_ins: Vec<HandIn<'a>>) -> Self {
+        Self {
+            layout,
+            hand_ins,
+            strays: Vec::new(),
+            exercise_id: None,
         }
-        let mut items = Item::group(&inside, &mut strays);
-        // Zipping a folder puts that folder around the class.
-        let mut is_zipped = download.is_archive();
-        while let Some(index) = plain::wrapper(&items, exercise, is_zipped)
-            && Layout::of(&items, exercise) == Layout::Plain
-        {
-            let wrapper = items.remove(index);
-            let beside = format!("it lies outside the class's folder, {}", wrapper.name);
-            strays.extend(items.iter().map(|item| item.stray(&beside)));
-            (items, is_zipped) = (Item::group(&wrapper.parts, &mut strays), false);
-        }
+    }
 
-        let layout = chosen.unwrap_or_else(|| Layout::of(&items, exercise));
-        if chosen.is_none() && plain::is_one_submission(&items, exercise) {
+    pub fn read(download: &'a Download, exercise: &Exercise, request: &Request) -> Result<Self> {
+        let refuse = |cause: String| Error::in_file(&download.path, None, names::shown(&cause));
+        let mut strays = Vec::new();
+        let mut items = top_items(download, exercise, &mut strays);
+        let layout = request
+            .layout
+            .unwrap_or_else(|| Layout::of(&items, exercise));
+        if request.layout.is_none() && plain::is_one_submission(&items, exercise) {
             let cause = "this looks like one student's work, which `check --submission` grades; \
                 if it is a class, add `--layout plain`";
-            return Err(Error::in_file(&download.path, None, cause));
+            return Err(refuse(cause.to_owned()));
+        }
+        if request.layout.is_none() && layout == Layout::Plain {
+            let flat = nesting::flatten(items, download, exercise, request, &mut strays);
+            items = flat.map_err(refuse)?;
         }
         let (items, mut others): (Vec<_>, Vec<_>) = items
             .into_iter()
@@ -151,15 +163,20 @@ impl<'a> Contents<'a> {
             let index = others.iter().position(|item| item.name == name)?;
             others.remove(index).file()
         };
-        let hand_ins = match layout {
+        let mut contents = match layout {
             Layout::Aplus => {
-                aplus::read(&items, take(aplus::INFO), download, exercise, &mut strays)?
+                let info = take(aplus::INFO);
+                aplus::read(&items, info, download, exercise, request.assignment)?
             }
-            Layout::Moodle => moodle::read(&items),
-            Layout::Canvas => canvas::read(&items),
-            Layout::Gradescope => gradescope::read(&items, take(gradescope::METADATA), download)?,
-            Layout::Plain => plain::read(&items),
+            Layout::Moodle => Self::new(layout, moodle::read(&items)),
+            Layout::Canvas => Self::new(layout, canvas::read(&items, &request.listed)),
+            Layout::Gradescope => {
+                let metadata = take(gradescope::METADATA);
+                Self::new(layout, gradescope::read(&items, metadata, download)?)
+            }
+            Layout::Plain => plain::read(&items, request).map_err(refuse)?,
         };
+        strays.append(&mut contents.strays);
         strays.extend(others.iter().map(|item| match layout {
             _ if item.file().is_some_and(Entry::is_link) => {
                 item.stray("it is a link, and links are not followed")
@@ -170,28 +187,103 @@ impl<'a> Contents<'a> {
                 layout.in_words()
             )),
         }));
-        Ok(Self {
-            layout,
-            hand_ins,
-            strays,
-        })
+        let hand_ins = &contents.hand_ins;
+        if let Some(path) = request.path.filter(|_| !hand_ins.is_empty())
+            && !hand_ins.iter().any(|hand_in| hand_in.may_have(path))
+        {
+            let mut files = hand_ins.iter().flat_map(HandIn::file_names);
+            let example = files.next().map(|name| format!(", as `{name}` does"));
+            return Err(refuse(format!(
+                "no student has anything at --path `{path}`; it starts inside a student's folder{}",
+                example.unwrap_or_default()
+            )));
+        }
+        Ok(Self { strays, ..contents })
     }
+}
+
+/// What stands at the top of the download, or of the folders around the class.
+fn top_items<'a>(
+    download: &'a Download,
+    exercise: &Exercise,
+    strays: &mut Vec<Stray>,
+) -> Vec<Item<'a>> {
+    let (outside, inside): (Vec<_>, Vec<_>) = download
+        .entries
+        .iter()
+        .map(|entry| (&*entry.name, entry))
+        .partition(|(name, _)| leads_out(name));
+    for (name, _) in outside {
+        strays.push(Stray::new(name, "its path leads out of the download"));
+    }
+    let mut items = Item::group(&inside, strays);
+    // Zipping a folder puts that folder around the class.
+    let mut is_zipped = download.is_archive();
+    while let Some(index) = plain::wrapper(&items, exercise, is_zipped)
+        && Layout::of(&items, exercise) == Layout::Plain
+    {
+        let wrapper = items.remove(index);
+        let beside = format!("it lies outside the class's folder, {}", wrapper.name);
+        strays.extend(items.iter().map(|item| item.stray(&beside)));
+        (items, is_zipped) = (Item::group(&wrapper.parts, strays), false);
+    }
+    items
 }
 
 impl HandIn<'_> {
     /// The files to grade. A download that cannot be read is an error, not the student's failure.
-    pub fn submission(&self, download: &Download, exercise: &Exercise) -> Result<Found> {
+    pub fn submission(
+        &self,
+        download: &Download,
+        exercise: &Exercise,
+        path: Option<&WorkPath>,
+    ) -> Result<Found> {
+        let failure = |failure: Failure| Ok(Err(Box::new(failure)));
+        // What lies elsewhere is not even read, so it counts toward no limit.
+        let unpacked = path.and_then(|path| path.pick(&self.file_names()));
+        let is_wanted = |name: &str| match &unpacked {
+            Some(picked) => picked.files.contains(name),
+            None => path.is_none() || is_archive(name),
+        };
         let mut tree = Tree::default();
-        for (name, entry) in &self.files {
+        for (name, entry) in self.files.iter().filter(|(name, _)| is_wanted(name)) {
             match download.visit(entry, |member| tree.add(exercise, name, member)) {
                 Err(error) if error.kind() == io::ErrorKind::QuotaExceeded => {
-                    let summary = format!("this cannot be graded: {error}");
-                    return Ok(Err(Box::new(Failure::new(summary))));
+                    return failure(Failure::new(format!("this cannot be graded: {error}")));
                 }
                 other => other.cannot("read", download.path_of(entry))?,
             }
         }
+        if let Some(picked) = unpacked {
+            tree.chosen = picked.main;
+        } else if let Some(path) = path {
+            let names: Vec<&str> = tree.files.keys().map(String::as_str).collect();
+            match path.pick(&names) {
+                Some(picked) => {
+                    tree.files.retain(|name, _| picked.files.contains(name));
+                    tree.chosen = picked.main;
+                }
+                // An archive that could not be opened is the cause to report.
+                None if !names.is_empty() && names.iter().all(|name| is_archive(name)) => {}
+                None => {
+                    let absent = Failure::new(format!("{path} was not found"));
+                    return failure(absent.advise("That is where this exercise's work must be."));
+                }
+            }
+        }
         Ok(select(exercise, &tree))
+    }
+
+    fn file_names(&self) -> Vec<&str> {
+        let files = self.files.iter().filter(|(_, entry)| !entry.is_folder());
+        let names = files.map(|(name, _)| name.as_str());
+        names.filter(|name| !is_passed_over(name)).collect()
+    }
+
+    /// Whether something is at `path`, or could be in an archive.
+    fn may_have(&self, path: &WorkPath) -> bool {
+        let names = self.file_names();
+        path.pick(&names).is_some() || names.into_iter().any(is_archive)
     }
 }
 
@@ -202,6 +294,7 @@ impl Person {
             id,
             name,
             email: None,
+            number: None,
         }
     }
 }
@@ -250,12 +343,9 @@ impl<'a> Item<'a> {
     }
 }
 
-/// A date and a time with its offset from UTC, as course systems and people write them.
-pub fn parse_time(text: &str) -> Option<Time> {
-    let text = text.trim().replace(" UTC", "Z").replacen('T', " ", 1);
-    let formats = ["%Y-%m-%d %H:%M:%S%.f %#z", "%Y-%m-%d %H:%M %#z"];
-    let mut parsed = formats.map(|format| Time::parse_from_str(&text, format));
-    parsed.iter_mut().find_map(|time| time.ok())
+/// A date and a time with its offset from UTC, as platforms write them.
+fn parse_time(text: &str) -> Option<Time> {
+    dates::parse(text, None).ok()
 }
 
 #[cfg(test)]

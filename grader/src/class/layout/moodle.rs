@@ -7,14 +7,18 @@ use super::{HandIn, Item, Person};
 const MARK: &str = "_assignsubmission_";
 
 pub fn fits(item: &Item) -> bool {
-    item.name.contains(MARK)
+    is_named(item.name)
+}
+
+pub fn is_named(name: &str) -> bool {
+    name.contains(MARK)
 }
 
 pub fn read<'a>(items: &[Item<'a>]) -> Vec<HandIn<'a>> {
     let mut by_owner: BTreeMap<&str, HandIn> = BTreeMap::new();
     for item in items {
         let (owner, rest) = item.name.split_once(MARK).unwrap_or_default();
-        // The group of those who are in no group has no number.
+        // The default group, of those who are in no other, has no number.
         let (name, id) = owner
             .rsplit_once('_')
             .filter(|(_, id)| id.parse::<u64>().is_ok())

@@ -101,7 +101,7 @@ fn a_worksheet_that_disagrees_with_the_download_is_told_of() {
         4 (Di): nothing was handed in; the worksheet says \"Submitted for grading\", \
         but the download has no such work\n\n",
     );
-    assert_has(&said, "to keep one, use --overrides\n  2: 90 → 60\n");
+    assert_has(&said, "to keep one, use --overrides:\n  2 (Bo): 90 → 60\n");
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn aplus_has_attempts_groups_and_unquoted_commas() {
             "303 | Cy Wu / Bo Öst | 100 | false"
         ]
     );
-    assert_has(&said, "A+ has no student id for one of: Gus Guest");
+    assert_has(&said, "for its author, so assess it there: Gus Guest");
     assert_has(&said, "404_file1_submission1: info.csv lists it");
     assert!(!said.contains("identical"), "a group is no copy:\n{said}");
     assert!(!scene.read("out/feedback/303.html").contains("Öst"));
@@ -147,8 +147,8 @@ fn aplus_has_attempts_groups_and_unquoted_commas() {
         assert_has(feedback.as_str().unwrap(), "<li>small: 60 of 60</li>");
     }
     let expected = json!({"objects": [
-        {"exercise_id": 42, "students_by_student_id": ["0101"], "points": 60, "submission_time": "2026-03-02 08:30"},
-        {"exercise_id": 42, "students_by_student_id": ["202", "303"], "points": 100, "submission_time": "2026-03-01 12:00"},
+        {"exercise_id": 42, "students_by_student_id": ["0101"], "points": 60, "submission_time": "2026-03-02T08:30:01+00:00"},
+        {"exercise_id": 42, "students_by_student_id": ["202", "303"], "points": 100, "submission_time": "2026-03-01T12:00:01+00:00"},
     ]});
     assert_eq!(batch, expected);
 }
@@ -161,6 +161,9 @@ fn the_best_attempt_counts_when_asked_for() {
     assert_eq!(scene.read("out/submissions/0101/answer.sh"), RIGHT);
     assert_has(&scene.read("out/feedback/0101.html"), "attempt 1 of 2");
     assert_has(&said, "--assignment ID");
+    // Where A+ counts the last submission, ours must follow the second attempt.
+    let time = &scene.json("out/aplus.json")["objects"][0]["submission_time"];
+    assert_eq!(time, "2026-03-02T08:30:01+00:00");
 }
 
 #[test]
@@ -275,7 +278,7 @@ fn canvas_marks_late_work_and_renames_repeated_files() {
     assert_eq!(
         scene.read("out/canvas.csv"),
         "Student,ID,Section,Week 3 (77)\n\"Lee, Ann\",11,Tue,100\no_neilbo,12,,60\nwucy,13,,0\n\
-        ngdi,14,,0\n\"Ek, Eva\",15,Wed,100\n\"Fox, Fay\",16,Wed,100\n,anon_Xy3Zq,,100\n"
+        ngdi,14,,0\n\"Ek, Eva\",15,Wed,100\n\"Fox, Fay\",16,Wed,100\n"
     );
 }
 
@@ -319,7 +322,10 @@ submission_73:
         ]
     );
     scene.write("in", zip(&[(yaml, "a:\n  - b\n c: ["), (work, RIGHT)]));
-    assert_has(&scene.refusal(""), "submission_metadata.yml: line 3");
+    assert_has(
+        &scene.refusal(""),
+        "submission_metadata.yml: it lists no submission",
+    );
 }
 
 #[test]

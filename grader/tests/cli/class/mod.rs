@@ -2,7 +2,10 @@
 
 mod browser;
 mod doubts;
+mod finding;
 mod guards;
+mod identity;
+mod imports;
 mod layouts;
 mod regrade;
 mod rust;

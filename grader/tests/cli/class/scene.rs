@@ -5,6 +5,12 @@ use std::path::PathBuf;
 
 use crate::common::{self, Scratch, printed};
 
+pub const APLUS_HEADER: &str = "filename,label,created_at,original_name,points,submission_id,\
+    submitter_name,exercise_form_name,submission_index\n";
+pub const WORKSHEET_HEADER: &str = "\u{FEFF}Identifier,Full name,Email address,Status,Grade,\
+    Maximum grade,Grade can be changed,Last modified (submission),Last modified (grade),\
+    Feedback comments\n";
+
 pub struct Scene(Scratch);
 
 impl Deref for Scene {

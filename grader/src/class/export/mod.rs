@@ -1,0 +1,179 @@
+//! The file that takes the grades back to the platform that the class came from, and warnings
+//! about what that platform will do with it.
+
+mod aplus;
+mod canvas;
+mod moodle;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fmt::Write;
+
+use serde::{Deserialize, Serialize};
+
+use super::layout::{Contents, Layout};
+use super::names;
+use super::results::ClassResults;
+use super::roster::decimal;
+use super::row::StudentResult;
+use super::shard::Shard;
+use super::students::Student;
+
+pub const FILES: [&str; 3] = [aplus::FILE, canvas::FILE, moodle::FILE];
+
+/// What the import file needs to know of the platform's side.
+#[derive(Default, Serialize, Deserialize)]
+pub struct PlatformState {
+    /// The exercise's id in A+, if the download tells it.
+    pub exercise_id: Option<u64>,
+    /// The most points that A+ has given each student, by their id.
+    pub points: BTreeMap<String, u32>,
+    /// The ids that come from the roster alone, and may be of a kind that the platform does not use.
+    pub unconfirmed: BTreeSet<String>,
+    /// How often aplus.json has changed in this folder of results.
+    pub revision: u32,
+}
+
+impl PlatformState {
+    pub fn new(contents: &Contents, students: &[Student]) -> Self {
+        let people = contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
+        let downloaded: HashSet<&str> = people.map(|person| &*person.id).collect();
+        let is_downloaded = |student: &&Student| downloaded.contains(&*student.id);
+        let needs_proof = match contents.layout {
+            Layout::Aplus => true,
+            // Canvas names just one member of a group, so one id speaks for the whole roster.
+            Layout::Canvas => students.iter().filter(is_downloaded).all(|s| s.is_unlisted),
+            _ => false,
+        };
+        let unconfirmed = students.iter().filter(|s| needs_proof && !is_downloaded(s));
+        let most = |student: &Student| {
+            let attempts = student.attempts.iter();
+            let points = attempts.filter_map(|&at| contents.hand_ins[at].points);
+            Some((student.id.clone(), points.max()?))
+        };
+        Self {
+            exercise_id: contents.exercise_id,
+            points: students.iter().filter_map(most).collect(),
+            unconfirmed: unconfirmed.map(|student| student.id.clone()).collect(),
+            revision: 0,
+        }
+    }
+}
+
+/// Reads the value of --max-points.
+pub fn parse_max_points(text: &str) -> Result<f64, &'static str> {
+    let points = decimal(text).filter(|points| (0.01..=1e6).contains(points));
+    points.ok_or("write it as a number above 0, such as 20")
+}
+
+/// Why --max-points cannot be right, given the maximum that the roster `states`.
+pub fn max_points_fault(points: f64, layout: Layout, states: Option<f64>) -> Option<String> {
+    match (layout, states) {
+        (Layout::Aplus, _) if points.fract() > 0.0 => {
+            Some("A+ takes whole points only, so --max-points must be a whole number".to_owned())
+        }
+        (Layout::Gradescope | Layout::Plain, _) => Some(format!(
+            "--max-points scales the import file, and there is none for {}",
+            layout.in_words()
+        )),
+        (_, Some(stated)) if differ(stated, points) => Some(format!(
+            "--max-points is {points}, but the roster says that the assignment is worth {stated}; \
+            leave it out, or download the roster again"
+        )),
+        _ => None,
+    }
+}
+
+/// None for a shard, whose file could be taken for the whole class's.
+pub fn name(results: &ClassResults) -> Option<&'static str> {
+    match results.provenance.layout {
+        _ if results.shard != Shard::WHOLE => None,
+        Layout::Aplus => Some(aplus::FILE),
+        Layout::Canvas => Some(canvas::FILE),
+        Layout::Moodle => results.worksheet.as_ref().map(|_| moodle::FILE),
+        Layout::Gradescope | Layout::Plain => None,
+    }
+}
+
+/// Its name and its contents.
+pub fn file(results: &ClassResults) -> Option<(&'static str, String)> {
+    let contents = match name(results)? {
+        aplus::FILE => aplus::file(results),
+        canvas::FILE => canvas::file(results),
+        _ => moodle::file(results, results.worksheet.as_ref()?),
+    };
+    Some((name(results)?, contents))
+}
+
+/// Makes a changed aplus.json later than the one before it, so that a second import counts too.
+pub fn supersede(results: &mut ClassResults, previous: Option<&ClassResults>) {
+    if let Some(previous) = previous.filter(|_| name(results) == Some(aplus::FILE)) {
+        results.platform.revision = previous.platform.revision;
+        if file(results) != file(previous) {
+            results.platform.revision += 1;
+        }
+    }
+}
+
+/// What the instructor must still do or know before the grades go back.
+pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<String> {
+    let previous = previous.filter(|old| name(old).is_some() && name(old) == name(results));
+    let warnings = match results.provenance.layout {
+        Layout::Aplus => aplus::advice(results, previous),
+        Layout::Canvas => canvas::advice(results),
+        Layout::Moodle => moodle::advice(results, previous),
+        Layout::Gradescope | Layout::Plain => Vec::new(),
+    };
+    warnings.into_iter().flatten().collect()
+}
+
+/// Nobody gets a zero for handing in nothing: they may be excused, or graded elsewhere.
+fn graded(results: &ClassResults) -> impl Iterator<Item = (&StudentResult, u32)> {
+    let rows = results.rows.iter().filter(|row| row.has_grade());
+    rows.filter_map(|row| Some((row, row.score()?)))
+}
+
+/// `score` out of `most`, to the nearest of so many `steps` in a point. Only a full score becomes
+/// full marks.
+fn scaled(score: u32, max_score: u32, most: f64, steps: f64) -> f64 {
+    if score >= max_score {
+        return most;
+    }
+    let exact = f64::from(score) * most * steps / f64::from(max_score);
+    exact.round().min((most * steps).round() - 1.0).max(0.0) / steps
+}
+
+fn differ(one: f64, other: f64) -> bool {
+    (one - other).abs() > 0.001
+}
+
+/// `warning` above a line for each student whom it concerns. None if it concerns nobody.
+fn naming(warning: &str, lines: impl Iterator<Item = String>) -> Option<String> {
+    let mut text = format!("{warning}:");
+    let length = text.len();
+    for line in lines {
+        let _ = write!(text, "\n  {}", names::shown(&line));
+    }
+    (text.len() > length).then_some(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scaling_rounds_to_the_nearest_but_never_up_to_full_marks() {
+        for (score, most, steps, points) in [
+            (100, 200.0, 1.0, "200"),
+            (60, 200.0, 1.0, "120"),
+            (63, 20.0, 1.0, "13"),
+            (62, 20.0, 1.0, "12"),
+            (99, 20.0, 1.0, "19"),
+            (99, 1.0, 1.0, "0"),
+            (0, 20.0, 1.0, "0"),
+            (33, 12.5, 100.0, "4.13"),
+            (100, 12.5, 100.0, "12.5"),
+        ] {
+            assert_eq!(scaled(score, 100, most, steps).to_string(), points);
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! The files that take grades back, and the warnings about what each platform does with them.
+
+use super::scene::{APLUS_HEADER, Scene, WORKSHEET_HEADER};
+use crate::common::assert_has;
+use crate::common::double::{RIGHT, SMALL_ONLY, WRONG};
+
+const DEADLINE: &str = "--deadline 2026-12-01T23:59+02:00";
+
+/// As A+ writes it on a course's page of all submissions.
+fn course_page() -> Scene {
+    let scene = Scene::new();
+    let line = |(id, time, points, name, answer): (u32, &str, u32, &str, &str)| {
+        let file = format!("exercise2_{id}_file1_submission1");
+        scene.write(&format!("in/{file}"), answer);
+        format!(
+            "{file},{id},2026-12-{time} +0000,answer.sh,{points},{id},{name} Test,2,1.1 Sudoku, best,i18n_file1,1\n"
+        )
+    };
+    let lines = [
+        (100_001, "01 17:00:17", 40, "OnTime", RIGHT),
+        (100_004, "01 18:00:17", 100, "Overgraded", WRONG),
+        (100_002, "02 22:00:00", 100, "Late", RIGHT),
+        (100_003, "11 22:00:00", 100, "Closed", RIGHT),
+    ];
+    let header = APLUS_HEADER.replace(
+        "submitter_name,",
+        "submitter_name,exercise_id,exercise_name,",
+    );
+    scene.write("in/info.csv", header + &lines.map(line).concat());
+    scene
+}
+
+/// The objects of aplus.json, without their feedback.
+fn batch(scene: &Scene) -> Vec<String> {
+    let line = |object: &serde_json::Value| {
+        let keys = [
+            "exercise_id",
+            "students_by_student_id",
+            "points",
+            "submission_time",
+        ];
+        keys.map(|key| object[key].to_string().replace('"', ""))
+            .join(" ")
+    };
+    let file = scene.json("out/aplus.json");
+    file["objects"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
+}
+
+#[test]
+fn aplus_gets_scaled_points_a_second_after_each_last_attempt() {
+    let scene = course_page();
+    assert_has(&scene.grade(""), "aplus.json has points out of 100");
+    assert_eq!(
+        scene.grades("id name score note"),
+        [
+            "100001 | OnTime Test | 100 | ",
+            "100002 | Late Test | 100 | ",
+            "100003 | Closed Test | 100 | ",
+            "100004 | Overgraded Test | 0 | "
+        ]
+    );
+    let scene = course_page();
+    assert!(!scene.grade("--max-points 200").contains("points out of"));
+    assert_eq!(
+        batch(&scene),
+        [
+            "2 [100001] 200 2026-12-01T17:00:18+00:00",
+            "2 [100002] 200 2026-12-02T22:00:01+00:00",
+            "2 [100003] 200 2026-12-11T22:00:01+00:00",
+            "2 [100004] 0 2026-12-01T18:00:18+00:00"
+        ]
+    );
+    assert_eq!(scene.grades("score max_score")[0], "100 | 100");
+    assert_has(&scene.refusal("--max-points 7.5"), "whole points only");
+    assert_has(&scene.refusal("--max-points 0"), "a number above 0");
+}
+
+#[test]
+fn a_changed_aplus_import_is_later_than_the_one_before() {
+    let scene = course_page();
+    for _ in 0..2 {
+        scene.grade("");
+        assert_eq!(batch(&scene)[0], "2 [100001] 100 2026-12-01T17:00:18+00:00");
+    }
+    scene.write("set.csv", "id,score,reason\n100001,70,copied a part\n");
+    let said = scene.grade("--overrides set.csv");
+    assert_eq!(batch(&scene)[0], "2 [100001] 70 2026-12-01T17:00:19+00:00");
+    assert_has(
+        &said,
+        "keeps its higher points:\n  100001 (OnTime Test): 100 → 70\n",
+    );
+}
+
+#[test]
+fn those_whom_aplus_will_not_penalise_or_lower_are_named() {
+    let scene = course_page();
+    assert_has(&scene.grade(""), "give --deadline to see who was late");
+    let said = scene.grade(&format!("{DEADLINE} --max-points 20"));
+    assert_has(
+        &said,
+        "these lose nothing:\n  100002 (Late Test): 20, late by 1 day 1 minute\n  \
+        100003 (Closed Test): 20, late by 10 days 1 minute\nwarning",
+    );
+    assert_has(
+        &said,
+        "by hand:\n  100004 (Overgraded Test): up to 20 in A+, 0 here\n",
+    );
+
+    let said = scene.grade(&format!(
+        "{DEADLINE} --max-points 20 --late-penalty 10%/day"
+    ));
+    let late = "--late-penalty took:\n  100002 (Late Test): 16, late by 1 day 1 minute\nwarning";
+    assert_has(&said, late);
+    assert_eq!(batch(&scene)[2].split(' ').nth(2), Some("0"));
+}
+
+#[test]
+fn an_id_that_aplus_may_not_know_is_named() {
+    let scene = course_page();
+    scene.write("roster.csv", "id\n100001\n555\n556\n");
+    scene.write("set.csv", "id,score,reason\n555,80,by mail\n");
+    let said = scene.grade("--roster roster.csv --overrides set.csv");
+    assert_has(&said, "it refuses the whole file:\n  555\n");
+    assert_eq!(batch(&scene)[4..], ["2 [555] 80 2026-12-11T22:00:01+00:00"]);
+}
+
+#[test]
+fn of_several_exercises_in_an_aplus_download_one_must_be_chosen() {
+    let scene = course_page();
+    let file = "exercise13_100001_file1_submission1";
+    scene.hand_in(&[(file, SMALL_ONLY)]);
+    scene.append(
+        "in/info.csv",
+        &format!(
+            "{file},100001,2026-12-09 10:00:00 +0000,answer.sh,0,99,OnTime Test,13,2.1 Solver,,1\n"
+        ),
+    );
+    let several = "choose one with --assignment ID: 2 (1.1 Sudoku), 13 (2.1 Solver)";
+    assert_has(&scene.refusal(""), several);
+    assert_has(&scene.refusal("--assignment 3"), "this has no exercise 3");
+    scene.grade("--assignment 13");
+    assert_eq!(batch(&scene), ["13 [100001] 60 2026-12-09T10:00:01+00:00"]);
+}
+
+/// A Moodle class with right work from each `(status, the cells from the grade on)`.
+fn moodle(rows: &[(&str, &str)]) -> Scene {
+    let scene = Scene::new();
+    let row = |((status, rest), id): (&(&str, &str), u32)| {
+        scene.write(
+            &format!("in/S {id}_{id}_assignsubmission_file/answer.sh"),
+            RIGHT,
+        );
+        format!("Participant {id},S {id},s{id}@example.org,{status},{rest}\n")
+    };
+    let rows: String = rows.iter().zip(501..).map(row).collect();
+    scene.write("sheet.csv", format!("{WORKSHEET_HEADER}{rows}"));
+    scene
+}
+
+#[test]
+fn moodles_late_work_is_late_or_unknown_in_any_language() {
+    let late = [
+        "2 days 3 hours late",
+        "2 Tage zu spät",
+        "2 Tage später",
+        "2 días 3 horas después",
+        "2 dagar sent",
+        "2 dagen laat",
+        "2 nap késéssel",
+        "Graded",
+    ];
+    let statuses = late.map(|detail| format!("Submitted - {detail}"));
+    let scene = moodle(
+        &statuses
+            .each_ref()
+            .map(|status| (&**status, ",100.00,Yes,-,-,")),
+    );
+    let said = scene.grade("--roster sheet.csv");
+    assert_eq!(
+        scene.grades("late"),
+        ["true", "true", "true", "true", "true", "true", "", "false"]
+    );
+    assert_has(
+        &said,
+        "Needs a look\n  507 (S 507): whether it was late cannot be told",
+    );
+}
+
+#[test]
+fn moodles_times_are_taken_from_the_worksheet_and_its_extensions_are_told_of() {
+    let extended = "\"Submitted - Extension granted until: Friday, 4 December 2026, 11:59 PM\"";
+    let scene = moodle(&[
+        (
+            "Submitted",
+            ",100.00,Yes,\"Tuesday, 1 December 2026, 11:59 PM\",-,",
+        ),
+        (
+            "Submitted - 1 day 1 min late",
+            ",100.00,Yes,\"torstaina 3. joulukuuta 2026, 00.00\",-,",
+        ),
+        (
+            extended,
+            ",100.00,Yes,\"Wednesday, 2 December 2026, 9:00 AM\",-,",
+        ),
+        (
+            "Submitted - 2 days late",
+            ",100.00,Yes,2026年 12月 3日 10:00,-,",
+        ),
+    ]);
+    // The time's column is found under a translated heading too.
+    for heading in ["Last modified (submission)", "Viimeksi muutettu (palautus)"] {
+        scene.edit("sheet.csv", "Last modified (submission)", heading);
+        let said = scene.grade(&format!(
+            "--roster sheet.csv {DEADLINE} --late-penalty 10%/day"
+        ));
+        assert_eq!(
+            scene.grades("late penalty"),
+            ["false | 0", "true | 20", "true | 10", "true | "]
+        );
+        assert_has(
+            &said,
+            "--extensions:\n  503 (S 503): Extension granted until: Friday",
+        );
+        assert_has(
+            &said,
+            "504 (S 504): it is marked late, but the download does not tell by how much",
+        );
+    }
+}
+
+#[test]
+fn all_but_the_grades_goes_back_to_moodle_as_it_came() {
+    let comments = [
+        "\"- good\n- tidy; -2 late\"",
+        "\"  =1+1\r\nA\u{308} \"",
+        "'@ann",
+    ];
+    let rest = comments.map(|comment| format!(",100.00,Yes,-,-,{comment}"));
+    let scene = moodle(&rest.each_ref().map(|rest| ("Submitted", &**rest)));
+    scene.grade("--roster sheet.csv");
+    let filled = scene
+        .read("sheet.csv")
+        .replace(",,100.00", ",100.00,100.00");
+    let filled = filled.trim_start_matches('\u{FEFF}');
+    assert_eq!(scene.read("out/moodle.csv"), filled);
+}
+
+#[test]
+fn the_grades_that_moodle_will_skip_are_named() {
+    let scene = moodle(&[
+        ("Submitted", ",20.00,Yes,-,-,"),
+        ("Submitted", "5.00,20.00,No,-,-,"),
+    ]);
+    let said = scene.grade("--roster sheet.csv --max-points 20");
+    assert_has(
+        &said,
+        "locked or overridden in its gradebook:\n  502 (S 502)\n",
+    );
+    assert!(
+        !said.contains("replaces") && !said.contains("tick"),
+        "{said}"
+    );
+
+    scene.write("set.csv", "id,score,reason\n501,50,copied a part\n");
+    let said = scene.grade("--roster sheet.csv --overrides set.csv");
+    assert_has(&said, "modified more recently\":\n  501 (S 501): 20 → 10\n");
+    assert_has(
+        &scene.refusal("--roster sheet.csv --max-points 100"),
+        "the roster says that the assignment is worth 20",
+    );
+}
+
+#[test]
+fn canvas_gets_no_anonymous_id() {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("anon_4aB9z_9001_answer.sh", RIGHT),
+        ("LATE_anon_xY12q_9002_answer.sh", WRONG),
+    ]);
+    let said = scene.grade("");
+    assert_eq!(
+        scene.grades("id score late"),
+        ["anon_4aB9z | 100 | false", "anon_xY12q | 0 | true"]
+    );
+    assert_has(
+        &said,
+        "once the names are shown:\n  anon_4aB9z\n  anon_xY12q\n",
+    );
+    assert_eq!(
+        scene.read("out/canvas.csv"),
+        "Student,ID,Section,Doubling\n"
+    );
+}
+
+#[test]
+fn canvas_gets_no_student_number_as_a_users_id() {
+    let scene = Scene::new();
+    scene.hand_in(&[("red_11_900_answer.sh", RIGHT)]);
+    scene.write("roster.csv", "Student number,Group\n2026001,Red\n");
+    let said = scene.grade("--roster roster.csv");
+    assert_eq!(scene.grades("id score"), ["2026001 | 100"]);
+    assert_has(&said, "with a `group` column for groups:\n  2026001\n");
+    assert_eq!(
+        scene.read("out/canvas.csv"),
+        "Student,ID,Section,Doubling\n"
+    );
+}
+
+#[test]
+fn canvas_is_scaled_and_its_own_penalty_and_grades_are_told_of() {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("leeann_11_900_answer.sh", SMALL_ONLY),
+        ("wucy_LATE_12_901_answer.sh", RIGHT),
+    ]);
+    let said = scene.grade("--max-points 12.5 --assignment=+Extra --late-penalty 20%");
+    assert_eq!(
+        scene.read("out/canvas.csv"),
+        "Student,ID,Section,+Extra\nleeann,11,,7.5\nwucy,12,,10\n"
+    );
+    assert_has(
+        &said,
+        "its own penalty from these final grades too:\n  12 (wucy)\n",
+    );
+
+    let gradebook = "Student,ID,Section,Lab (76),Lab (77)\nPoints Possible,,,10,10\n\
+        Ann Lee,11,,,EX\nCy Wu,12,,,10.00\n";
+    scene.write("book.csv", gradebook);
+    let both = "the gradebook has both `Lab (76)` and `Lab (77)`";
+    assert_has(&scene.refusal("--roster book.csv --assignment Lab"), both);
+    let said = scene.grade("--roster book.csv --assignment 77");
+    assert_has(&said, "remove its line:\n  11 (Ann Lee): EX → 6\nwarning");
+}
