@@ -96,13 +96,12 @@ fn write(path: &Path, contents: &[u8]) -> Result<()> {
 }
 
 fn summary(bundle: &Bundle, export: &Export) -> String {
-    let jdk = if bundle.takes_java() {
-        " and a JDK"
-    } else {
-        ""
-    };
+    let titles = bundle
+        .toolchains()
+        .map(|profile| [", ", profile.title].concat());
+    let others: String = titles.collect();
     let mut lines = vec![format!(
-        "{} {}, for {} points, with Rust {}{jdk}:",
+        "{} {}, for {} points, with Rust {}{others}:",
         paint(GOOD.bold(), "Exported"),
         bundle.exercise.name,
         bundle.points,

@@ -47,7 +47,7 @@ impl Exercise {
             limits: file.limits.over(Limits::CASE),
             compare: file.compare.map(|own| own.0).unwrap_or_default(),
             generator: file.generator,
-            languages: file.languages.0,
+            languages: file.languages.of(&root.join(EXERCISES).join(name)),
             groups,
             root: root.to_owned(),
         })
@@ -88,6 +88,11 @@ impl Exercise {
             .as_ref()
             .map_or(&self.compare, |own| &own.0)
             .clone()
+    }
+
+    /// The language that takes a source file of this `name`.
+    pub fn language_of(&self, name: &str) -> Option<&Language> {
+        self.languages.iter().find(|one| one.is_source(name))
     }
 
     pub fn has_api_group(&self) -> bool {

@@ -1,55 +1,69 @@
-//! The `[languages]` of exercise.toml: Rust is built in, and any other is a set of commands.
+//! The `[languages]` of exercise.toml: a built-in language's settings, or a set of commands.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor, value::MapAccessDeserializer};
 
+use super::profile::{BuiltIn, PROFILES, Profile, RUST, extension};
 use super::values::{Amount, Pattern};
 use crate::model::{CommandLine, Limits, Verdict};
 
+pub const RUST_DRIVER: &str = "src/main.rs";
+const RUST_LIBRARY: &str = "src/lib.rs";
+/// What a table with its own `run` takes, besides the keys that every table does.
+const COMMAND_KEYS: [&str; 4] = ["driver", "build", "api", "run"];
+
 #[derive(Debug, Clone)]
-pub enum Language {
-    Rust(Rust),
-    Commands(String, Box<Commands>),
+pub struct Language {
+    name: String,
+    /// None for a table with its own `run`.
+    pub profile: Option<&'static Profile>,
+    pub settings: Box<Settings>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+/// The keys of a language's table. docs/languages.md says what each means.
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Rust {
+pub struct Settings {
     files: FileList,
-    pub opt_level: OptLevel,
-    pub overflow_checks: bool,
-}
-
-impl Default for Rust {
-    fn default() -> Self {
-        let files = FileList(vec!["src/lib.rs".to_owned()]);
-        Self {
-            files,
-            opt_level: OptLevel(0),
-            overflow_checks: true,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Commands {
-    files: FileList,
-    /// The course's own sources, in the exercise's folder.
-    pub driver: Option<FileList>,
-    pub build: Option<CommandLine>,
-    /// Prints a line for each fault in the built work's API.
-    pub api: Option<CommandLine>,
-    pub run: CommandLine,
-    pub time_factor: Option<Amount>,
-    /// What the commands must read besides the system's and their own installation's folders.
-    #[serde(default)]
+    driver: FileList,
+    time_factor: Option<Amount>,
     pub reads: Vec<PathBuf>,
-    #[serde(default)]
     pub verdicts: Vec<VerdictRule>,
+    pub flags: Vec<String>,
+    pub jars: FileList,
+    pub imports: Vec<String>,
+    pub api_class: Option<String>,
+    pub opt_level: Option<OptLevel>,
+    pub overflow_checks: Option<bool>,
+    pub edition: Option<String>,
+    pub lenient: bool,
+    pub build: Option<CommandLine>,
+    pub api: Option<CommandLine>,
+    pub run: Option<CommandLine>,
+}
+
+impl Settings {
+    /// The keys that are set, of those that only some languages take.
+    fn particular_keys(&self) -> impl Iterator<Item = &'static str> {
+        let keys = [
+            ("driver", !self.driver.0.is_empty()),
+            ("flags", !self.flags.is_empty()),
+            ("jars", !self.jars.0.is_empty()),
+            ("imports", !self.imports.is_empty()),
+            ("api_class", self.api_class.is_some()),
+            ("opt_level", self.opt_level.is_some()),
+            ("overflow_checks", self.overflow_checks.is_some()),
+            ("edition", self.edition.is_some()),
+            ("lenient", self.lenient),
+            ("build", self.build.is_some()),
+            ("api", self.api.is_some()),
+        ];
+        keys.into_iter()
+            .filter_map(|(key, is_set)| is_set.then_some(key))
+    }
 }
 
 /// Tells from a failed run's standard error how it failed.
@@ -71,68 +85,158 @@ fn failure<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Verdict, D::Err
 }
 
 impl Language {
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Rust(_) => "rust",
-            Self::Commands(name, _) => name,
+    fn new(name: String, mut settings: Settings) -> Result<Self, String> {
+        let profile = Profile::named(&name).filter(|_| settings.run.is_none());
+        if profile.is_none() && settings.run.is_none() {
+            let known = PROFILES.map(|profile| profile.name).join(", ");
+            return Err(format!(
+                "`{name}` needs a `run` command; the built-in languages are {known}"
+            ));
         }
+        let taken = profile.map_or(&COMMAND_KEYS[..], |profile| profile.keys);
+        if let Some(key) = settings.particular_keys().find(|key| !taken.contains(key)) {
+            return Err(match profile {
+                None => format!("`{key}` is not for a language with its own `run`"),
+                Some(_) if ["build", "api"].contains(&key) => format!("`{key}` needs a `run` too"),
+                Some(profile) => format!("`{key}` is not for {}", profile.title),
+            });
+        }
+        if profile.is_some_and(|profile| profile.id == BuiltIn::Rust) {
+            if settings.files.0.is_empty() {
+                settings.files.0.push(RUST_LIBRARY.to_owned());
+            }
+            if settings.files.0[0] != RUST_DRIVER {
+                settings.driver.0.push(RUST_DRIVER.to_owned());
+            }
+        }
+        match (settings.files.0.first(), profile) {
+            (None, _) => Err("missing field `files`".to_owned()),
+            (Some(main), Some(profile))
+                if !profile.is_source(main)
+                    && (settings.driver.0.is_empty() || !profile.is_companion(main)) =>
+            {
+                Err(format!(
+                    "the first of `files` must be {} source, such as {}",
+                    profile.title, profile.usual_file
+                ))
+            }
+            _ => Ok(Self {
+                name,
+                profile,
+                settings: Box::new(settings),
+            }),
+        }
+    }
+
+    /// For a whole program that belongs to no exercise's table.
+    pub fn plain(profile: &'static Profile, main_file: &str) -> Self {
+        let settings = Settings {
+            files: FileList(vec![main_file.to_owned()]),
+            ..Settings::default()
+        };
+        Self {
+            name: profile.name.to_owned(),
+            profile: Some(profile),
+            settings: Box::new(settings),
+        }
+    }
+
+    /// The same language, for work whose main file must have another name.
+    pub fn with_main_file(&self, name: String) -> Self {
+        let mut language = self.clone();
+        language.settings.files.0[0] = name;
+        language
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its name in a sentence.
+    pub fn title(&self) -> &str {
+        self.profile.map_or(&self.name, |profile| profile.title)
     }
 
     /// The files that a student must hand in; never empty.
     pub fn files(&self) -> &[String] {
-        match self {
-            Self::Rust(rust) => &rust.files.0,
-            Self::Commands(_, commands) => &commands.files.0,
-        }
+        &self.settings.files.0
     }
 
     pub fn main_file(&self) -> &str {
         &self.files()[0]
     }
 
-    /// A case's `limits`, with the allowance that a slower language gets.
+    /// Whether a file of this `name` could be the main file.
+    pub fn is_source(&self, name: &str) -> bool {
+        let main = self.main_file();
+        let is_alike = |profile: &Profile| profile.is_source(main) && profile.is_source(name);
+        extension(name) == extension(main) || self.profile.is_some_and(is_alike)
+    }
+
+    /// Whether a file of this `name` comes along, if it lies beside the main file.
+    pub fn takes_along(&self, name: &str) -> bool {
+        match self.profile {
+            Some(profile) => profile.is_source(name) || profile.is_companion(name),
+            None => self.is_source(name) || extension(name) == "txt",
+        }
+    }
+
+    /// A case's `limits`, with the allowances that the language gets.
     pub fn limits(&self, mut limits: Limits) -> Limits {
-        if let Self::Commands(_, commands) = self {
-            limits.cpu_seconds *= commands.time_factor.map_or(1.0, |factor| factor.0);
+        let usual = self.profile.map_or(1.0, |profile| profile.time_factor);
+        limits.cpu_seconds *= self.settings.time_factor.map_or(usual, |factor| factor.0);
+        if let Some(profile) = self.profile {
+            if limits.stack_bytes() == Limits::CASE.stack_bytes() {
+                // An endless recursion must meet the end of the stack before the end of memory.
+                limits.stack_mib = profile
+                    .stack_mib
+                    .min(limits.memory_mib / 2.0)
+                    .max(limits.stack_mib);
+            }
+            limits.memory_mib += profile.runtime_mib;
         }
         limits
     }
 
     /// Whether work in it can be held to the rule about public items.
     pub fn has_api(&self) -> bool {
-        match self {
-            Self::Rust(_) => true,
-            Self::Commands(_, commands) => commands.api.is_some(),
-        }
+        let is_surveyed = self.profile.is_some_and(|own| own.id == BuiltIn::Rust);
+        is_surveyed || self.settings.api.is_some() || self.settings.api_class.is_some()
     }
 
     /// The course's files in the exercise's folder, which a submission never replaces.
     pub fn driver_files(&self) -> Vec<&str> {
-        match self {
-            Self::Rust(_) if self.main_file() == RUST_DRIVER => Vec::new(),
-            Self::Rust(_) => vec![RUST_DRIVER],
-            Self::Commands(_, commands) => commands
-                .driver
-                .iter()
-                .flat_map(|list| &list.0)
-                .map(String::as_str)
-                .collect(),
-        }
+        self.settings.driver.0.iter().map(String::as_str).collect()
     }
 }
 
-pub const RUST_DRIVER: &str = "src/main.rs";
-
 /// In the order in which the file declares them.
-pub struct Languages(pub Vec<Language>);
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// The languages of the exercise in `folder`.
+    pub fn of(mut self, folder: &Path) -> Vec<Language> {
+        // Rust's driver goes without saying, so only its absence tells that hello.rs is a program.
+        for language in &mut self.0 {
+            if language.profile.is_some_and(|own| own.id == BuiltIn::Rust)
+                && !Path::new(language.main_file()).ends_with("lib.rs")
+                && !folder.join(RUST_DRIVER).exists()
+            {
+                language.settings.driver.0.clear();
+            }
+        }
+        self.0
+    }
+}
 
 impl Default for Languages {
     fn default() -> Self {
-        Self(vec![Language::Rust(Rust::default())])
+        let rust = Language::new(RUST.name.to_owned(), Settings::default());
+        Self(vec![rust.expect("Rust needs no settings")])
     }
 }
 
-// By hand, since the key decides the value's type and serde's `flatten` loses line numbers.
+// By hand, since the key decides what the value may hold, and an error must name the table's line.
 impl<'de> Deserialize<'de> for Languages {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Self(Vec::new()))
@@ -147,24 +251,46 @@ impl<'de> Visitor<'de> for Languages {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(name) = map.next_key::<String>()? {
-            match name.as_str() {
-                // First, so that it is the reference's language wherever it is offered.
-                "rust" => self.0.insert(0, Language::Rust(map.next_value()?)),
-                _ => self.0.push(Language::Commands(name, map.next_value()?)),
-            }
+        while let Some(name) = map.next_key()? {
+            self.0.push(map.next_value_seed(TableOf(name))?);
         }
         if self.0.is_empty() {
             return Err(serde::de::Error::custom("name at least one language"));
         }
+        // Rust first, so that it is the reference's language wherever it is offered.
+        self.0.sort_by_key(|language| language.name != RUST.name);
         Ok(self)
     }
 }
 
+/// Reads the table of the language with this name.
+struct TableOf(String);
+
+impl<'de> DeserializeSeed<'de> for TableOf {
+    type Value = Language;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Language, D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'de> Visitor<'de> for TableOf {
+    type Value = Language;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a table with `files`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Language, A::Error> {
+        let settings = Settings::deserialize(MapAccessDeserializer::new(map))?;
+        Language::new(self.0, settings).map_err(serde::de::Error::custom)
+    }
+}
+
 /// One or more relative paths that stay inside their folder.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct FileList(Vec<String>);
+pub struct FileList(pub Vec<String>);
 
 impl TryFrom<Vec<String>> for FileList {
     type Error = String;

@@ -16,6 +16,16 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// For code that has no Cargo.toml.
+    pub fn plain(name: &str) -> Self {
+        let word = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
+        Self {
+            edition: "2024".to_owned(),
+            crate_name: name.chars().map(word).collect(),
+            dependencies: Vec::new(),
+        }
+    }
+
     /// Reads the package in `folder`, of the workspace at `root`.
     pub fn read(folder: &Path, root: &Path) -> Result<Self> {
         let path = folder.join("Cargo.toml");

@@ -8,6 +8,7 @@ pub mod language;
 pub mod layout;
 pub mod manifest;
 pub mod mistakes;
+pub mod profile;
 pub mod toml_file;
 pub mod values;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use crate::course::Exercise;
+use crate::language::course_tool;
 use crate::model::Case;
 use crate::sandbox::Program;
 use crate::util::cancel::Cancel;
@@ -28,16 +29,8 @@ impl Checkers {
                 );
                 return Err(Error::in_file(&path, None, message));
             }
-            built.insert(name.clone(), build(&path, cancel)?);
+            built.insert(name.clone(), course_tool(&path, "the checker", cancel)?);
         }
         Ok(built.get(name).cloned())
     }
-}
-
-fn build(path: &std::path::Path, _: &Cancel) -> Result<Program> {
-    Err(Error::in_file(
-        path,
-        None,
-        "no built-in language can build this yet",
-    ))
 }

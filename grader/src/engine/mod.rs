@@ -167,6 +167,7 @@ impl Grader {
         let mut explainer = Explainer::new(self, subject, listener, cancel);
         let runs = run::all_groups(self, subject, &build, &mut explainer, cancel)?;
         let mut report = score::report(self.suite.blank_report(), &self.suite.groups, &runs);
+        report.warnings = build.warnings;
         if let Some(rejection) = build.rejection {
             (report.verdict, report.build) = (rejection.verdict, Some(rejection.failure));
         }

@@ -7,7 +7,7 @@ use super::judge::Judge;
 use super::subject::Subject;
 use super::suite::TestGroup;
 use super::{Grader, race, score};
-use crate::model::{Build, Failure, GroupKind, GroupRun, Observation, Problem, Scoring, Verdict};
+use crate::model::{Build, Failure, GroupKind, GroupRun, Observation, Scoring, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::{parallel, text};
@@ -63,7 +63,7 @@ fn one_group(
     let cases = suite.cases(group, jobs, cancel)?;
     let mut run = GroupRun::default();
     match group.config.kind {
-        GroupKind::Api => run.cases.push(api(&group.names[0], &build.extra_public)),
+        GroupKind::Api => run.cases.push(api(&group.names[0], build)),
         GroupKind::Race => run = race::race(&judge, suite.reference(cancel)?, &cases, cancel)?,
         GroupKind::Cases | GroupKind::Generated => {
             let observe = |case: &&_, cancel: &Cancel| judge.run(case, cancel);
@@ -87,7 +87,16 @@ fn one_group(
     Ok(run)
 }
 
-fn api(name: &str, problems: &[Problem]) -> Observation {
+fn api(name: &str, build: &Build) -> Observation {
+    let problems = &build.extra_public[..];
+    if let Some(first) = build.wrong_signatures.first() {
+        let advice = "Declare it just as the assignment does. Your code was run all the same.";
+        let failure = Failure {
+            problems: [&build.wrong_signatures, problems].concat(),
+            ..Failure::new(&first.message).advise(advice)
+        };
+        return Observation::new(name, Verdict::ApiMismatch, Some(failure));
+    }
     let summary = match problems {
         [] => return Observation::new(name, Verdict::Passed, None),
         [only] => only.message.clone(),

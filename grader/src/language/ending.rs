@@ -1,10 +1,7 @@
 //! Explains a run that did not end well, in words for a beginner.
 
-use std::sync::LazyLock;
-
-use regex_lite::{Captures, Regex};
-
-use crate::course::language::Language;
+use super::crash::{Crash, tail};
+use super::{Support, rust, support};
 use crate::model::{Ending, Failure, Limits, Output, Verdict};
 use crate::submission::Submission;
 use crate::util::escape;
@@ -14,12 +11,6 @@ const STDERR_BYTES: usize = 32 << 10;
 const STDERR_LINES: usize = 8;
 /// A program that ran out of time this far past the expected output was printing without end.
 const RUNAWAY_BYTES: usize = 32 << 10;
-
-static RUST_PANIC: LazyLock<Regex> = LazyLock::new(|| {
-    let head = r"(?m)^thread '.*'(?: \(\d+\))? panicked at (?<file>.+):(?<line>\d+):\d+:\n";
-    Regex::new(&format!(r"{head}(?<message>.*(?:\n +(?:left|right): .*)*)"))
-        .expect("the pattern is valid")
-});
 
 /// The verdict and its explanation, or None if the program ended as it should.
 pub fn explain(
@@ -31,16 +22,10 @@ pub fn explain(
     if outcome.succeeded() {
         return None;
     }
-    let stderr = stderr_tail(outcome);
+    let language = support(submission.map(|code| &code.language));
     let is_runaway =
         outcome.stdout.len().max(outcome.stderr.len()) > 2 * expected_bytes + RUNAWAY_BYTES;
-    let is_out_of_memory = stderr
-        .lines()
-        .rev()
-        .take(3)
-        .any(|line| line.starts_with("memory allocation of "));
     let (verdict, failure) = match outcome.ending {
-        _ if is_out_of_memory => (Verdict::MemoryLimit, out_of_memory(limits)),
         Ending::OutOfMemory => (Verdict::MemoryLimit, out_of_memory(limits)),
         // Which of the two limits a print loop meets first depends on the machine.
         Ending::TooMuchOutput | Ending::OutOfTime
@@ -54,8 +39,10 @@ pub fn explain(
         }
         Ending::TooMuchOutput => {
             let summary = format!("it wrote more than {} MiB", limits.output_mib);
-            let advice =
-                "Standard error and files count too: look for `dbg!` or `eprintln!` in a loop.";
+            let advice = format!(
+                "Standard error and files count too: check each {} in a loop.",
+                language.debug_prints()
+            );
             (Verdict::OutputLimit, Failure::new(summary).advise(advice))
         }
         Ending::OutOfTime => {
@@ -64,10 +51,14 @@ pub fn explain(
                 limits.cpu_seconds
             );
             let advice = if outcome.stderr.len() > RUNAWAY_BYTES {
-                "It wrote a great deal to standard error, which takes time: take out each `dbg!` \
-                and `eprintln!`. Then look for a loop that never ends."
+                format!(
+                    "It wrote a great deal to standard error, which takes time: take out each {}. \
+                    Then look for a loop that never ends.",
+                    language.debug_prints()
+                )
             } else {
                 "Look for a loop that never ends, or for work that is done far too often."
+                    .to_owned()
             };
             (Verdict::TimedOut, Failure::new(summary).advise(advice))
         }
@@ -91,20 +82,10 @@ pub fn explain(
             (Verdict::TimedOut, Failure::new(summary).advise(advice))
         }
         Ending::Exited(_) | Ending::Signalled(_) => {
-            if let Some((verdict, found)) = recognise(&stderr, submission) {
-                return Some((
-                    verdict,
-                    raised(verdict, &found, &stderr, limits, submission),
-                ));
-            }
-            (Verdict::Crashed, crash(outcome.ending, &stderr))
+            return Some(crashed(outcome, limits, language, submission));
         }
     };
-    let log = if is_out_of_memory {
-        Vec::new()
-    } else {
-        log(&stderr, submission)
-    };
+    let log = log(&stderr_tail(outcome), submission);
     Some((verdict, Failure { log, ..failure }))
 }
 
@@ -115,112 +96,125 @@ pub fn stderr_tail(outcome: &Output) -> String {
 
 /// The last lines of `stderr`, drawn.
 pub fn log(stderr: &str, submission: Option<&Submission>) -> Vec<String> {
-    let mut lines: Vec<&str> = stderr.trim().lines().rev().take(STDERR_LINES).collect();
-    lines.reverse();
-    let text = lines.join("\n");
-    escape::log(
-        &submission
-            .map(|submission| submission.with_own_paths(&text))
-            .unwrap_or(text),
-    )
+    let lines: Vec<&str> = stderr.trim().lines().collect();
+    let before = lines.len().saturating_sub(STDERR_LINES);
+    let text = lines[before..].join("\n");
+    let text = submission
+        .map(|code| code.with_own_paths(&text))
+        .unwrap_or(text);
+    let cut = (before > 0).then(|| "⟨more came before⟩".to_owned());
+    cut.into_iter().chain(escape::log(&text)).collect()
 }
 
-/// Finds a panic or an exception in `stderr`.
-fn recognise<'a>(
-    stderr: &'a str,
-    submission: Option<&Submission>,
-) -> Option<(Verdict, Captures<'a>)> {
-    if let Some(Language::Commands(_, commands)) = submission.map(|submission| &submission.language)
-    {
-        return commands
-            .verdicts
-            .iter()
-            .find_map(|rule| Some((rule.verdict, rule.stderr.0.captures(stderr)?)));
-    }
-    // A driver that joins a thread panics in turn, and the student's panic is the one to show.
-    let is_own =
-        |panic: &Captures| submission.is_some_and(|own| own.locate(&panic["file"], 1).is_some());
-    let panic = RUST_PANIC.captures_iter(stderr).max_by_key(is_own)?;
-    let is_todo = ["not yet implemented", "not implemented"]
-        .iter()
-        .any(|words| panic["message"].starts_with(words));
-    Some((
-        if is_todo {
-            Verdict::NotImplemented
-        } else {
-            Verdict::Panicked
-        },
-        panic,
-    ))
-}
-
-fn raised(
-    verdict: Verdict,
-    found: &Captures,
-    stderr: &str,
+fn crashed(
+    outcome: &Output,
     limits: Limits,
-    submission: Option<&Submission>,
-) -> Failure {
-    let part = |name| found.name(name).map_or("", |part| part.as_str());
-    let location = submission
-        .zip(part("line").parse().ok())
-        .and_then(|(own, line)| own.locate(part("file"), line));
-    let message = escape::text(
-        part("message")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" "),
-    );
-    let failure = match verdict {
+    language: &dyn Support,
+    code: Option<&Submission>,
+) -> (Verdict, Failure) {
+    let stderr = String::from_utf8_lossy(&outcome.stderr).replace("\r\n", "\n");
+    // A command of `--exec` is in no known language, but may well be `cargo run`.
+    let reader = code.map_or(&rust::Rust as &dyn Support, |_| language);
+    let crash = code
+        .and_then(|code| by_rule(&stderr, code))
+        .or_else(|| reader.crash(&stderr, code))
+        .unwrap_or_else(|| unexplained(outcome.ending, language, code));
+    let message = crash
+        .message
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    let message = match code {
+        Some(code) => code.with_own_paths(&message),
+        None => message,
+    };
+    let failure = match crash.verdict {
         Verdict::MemoryLimit => out_of_memory(limits),
-        Verdict::NotImplemented => Failure::new(
-            message
-                .split_once(": ")
-                .map_or("this `todo!()`", |(_, task)| task),
-        ),
-        _ if message.is_empty() => Failure::new(verdict.in_words()),
-        _ => Failure::new(message),
+        verdict if message.is_empty() => Failure::new(verdict.in_words()),
+        _ => Failure::new(escape::text(message)),
     };
     // Without a line of the student's, the runtime's own words are the best lead.
-    let before = if location.is_some() {
-        &stderr[..found.get(0).map_or(0, |all| all.start())]
-    } else {
-        stderr
-    };
-    Failure {
-        location,
-        log: log(before, submission),
+    let is_told = crash.location.is_some() || crash.verdict == Verdict::MemoryLimit;
+    let shown = stderr
+        .get(..crash.start)
+        .filter(|_| is_told)
+        .unwrap_or(&stderr);
+    let failure = Failure {
+        advice: crash.advice.or(failure.advice),
+        location: crash.location,
+        log: log(tail(shown), code),
         ..failure
-    }
+    };
+    (crash.verdict, failure)
+}
+
+/// By the exercise's own `verdicts`.
+fn by_rule(stderr: &str, code: &Submission) -> Option<Crash> {
+    let (end, mut rules) = (tail(stderr), code.language.settings.verdicts.iter());
+    let (verdict, found) =
+        rules.find_map(|rule| Some((rule.verdict, rule.stderr.0.captures(end)?)))?;
+    let part = |name| found.name(name).map_or("", |part| part.as_str());
+    let message = match part("message").split_once(": ") {
+        Some((_, task)) if verdict == Verdict::NotImplemented => task,
+        _ => part("message"),
+    };
+    let start = stderr.len() - end.len() + found.get(0)?.start();
+    Some(Crash {
+        location: part("line")
+            .parse()
+            .ok()
+            .and_then(|line| code.locate(part("file"), line)),
+        ..Crash::new(verdict, message, start)
+    })
 }
 
 fn out_of_memory(limits: Limits) -> Failure {
     let advice = "Look for a collection that grows without end, or for one made far too large.";
-    Failure::new(format!(
-        "it needed more than {} MiB of memory",
-        limits.memory_mib
-    ))
-    .advise(advice)
+    let summary = format!("it needed more than {} MiB of memory", limits.memory_mib);
+    Failure::new(summary).advise(advice)
 }
 
-fn crash(ending: Ending, stderr: &str) -> Failure {
-    const SIGABRT: i32 = 6;
-    const SIGSEGV: i32 = 11;
-    // Confined code cannot see its own stack's bounds, so Rust cannot name the overflow itself.
-    let is_overflow =
-        ending == Ending::Signalled(SIGSEGV) || stderr.contains("has overflowed its stack");
-    match ending {
-        _ if is_overflow => {
-            Failure::new("it overflowed its stack, or `unsafe` code touched a wrong address")
-                .advise(
-                    "Look for a function that calls itself without end, or for a huge local array.",
-                )
-        }
-        Ending::Signalled(SIGABRT) => Failure::new("it aborted"),
-        Ending::Signalled(signal) => Failure::new(format!("it was ended by signal {signal}")),
+/// For a program whose runtime gave no account.
+fn unexplained(ending: Ending, language: &dyn Support, code: Option<&Submission>) -> Crash {
+    const SIGBUS: i32 = if cfg!(target_os = "linux") { 7 } else { 10 };
+    const SIGSYS: i32 = if cfg!(target_os = "linux") { 31 } else { 12 };
+    let told = |message: String| Crash::new(Verdict::Crashed, message, usize::MAX);
+    let (message, advice) = match ending {
         Ending::Exited(status) => {
-            Failure::new(format!("it ended with exit status {status}, not 0"))
+            return told(format!("it ended with exit status {status}, not 0"));
         }
-        _ => Failure::new("it was stopped"),
-    }
+        Ending::Signalled(11) => return language.segfault(code),
+        Ending::Signalled(4 | 5) => (
+            "it ran into an illegal instruction (SIGILL or SIGTRAP)",
+            "Look for a function that ends without returning its value, for a null pointer, or \
+            for a division by zero.",
+        ),
+        Ending::Signalled(6) => (
+            "it aborted",
+            "That is SIGABRT. Look for a call of `abort`, or for an assertion that fails.",
+        ),
+        Ending::Signalled(SIGBUS) => (
+            "it used an address that leads nowhere (bus error, SIGBUS)",
+            "Look for a pointer that was never set, or for an index far out of bounds.",
+        ),
+        Ending::Signalled(8) => (
+            "it made an arithmetic error (SIGFPE)",
+            "Look for a whole number that is divided by zero, with `/` or `%`.",
+        ),
+        Ending::Signalled(13) => (
+            "it wrote to a pipe that nothing reads (SIGPIPE)",
+            "Look for a pipe whose other end is closed too early.",
+        ),
+        Ending::Signalled(14) => (
+            "its own timer ended it (SIGALRM)",
+            "Handle the signal, or cancel the alarm before it goes off.",
+        ),
+        Ending::Signalled(SIGSYS) => (
+            "it made a system call that is not allowed here (SIGSYS)",
+            "A graded program may not signal or start other programs, or use the network.",
+        ),
+        Ending::Signalled(signal) => return told(format!("it was ended by signal {signal}")),
+        _ => return told("it was stopped".to_owned()),
+    };
+    told(message.to_owned()).advise(advice)
 }

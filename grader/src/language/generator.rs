@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use super::libraries::Libraries;
+use super::rust::libraries::Libraries;
 use super::rust::program_name;
 use crate::course::Exercise;
 use crate::course::config::Group;

@@ -1,27 +1,80 @@
-//! Turns a submission into a program, or into the reason why it is none.
+//! Turns a submission into a program or into the reason why it is none, and explains its crashes.
+//!
+//! A language is a `Profile` in course/profile.rs, and a [`Support`] here.
 
-pub mod api;
+mod c;
 mod commands;
+mod compiler;
+mod crash;
 pub mod ending;
 mod generator;
-mod libraries;
+mod java;
+mod python;
+mod recursion;
 mod rust;
-mod rustc;
-mod toolchain;
+mod tool;
 
 use std::path::Path;
 
+use self::crash::Crash;
 pub use self::generator::generate;
-pub use self::toolchain::Toolchain;
+pub use self::rust::{Toolchain, api};
 use crate::course::Exercise;
 use crate::course::language::Language;
-use crate::model::{Build, Ending, Failure, Limits, Output, Rejection, Verdict};
+use crate::course::profile::BuiltIn;
+use crate::model::{Build, Rejection};
 use crate::sandbox::{Confinement, Program, Trust};
 use crate::store::Store;
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
+use crate::util::files;
+
+/// All that the grader does differently for one language.
+trait Support: Sync {
+    /// The programs that must be on the PATH.
+    fn tools<'a>(&self, language: &'a Language) -> Vec<&'a str>;
+
+    /// `exercise` is None for a tool of the course's, such as a checker.
+    fn builder(
+        &self,
+        exercise: Option<&Exercise>,
+        language: &Language,
+        cancel: &Cancel,
+    ) -> Result<Box<dyn Builder>>;
+
+    /// Finds the runtime's own account of a crash in `stderr`.
+    fn crash(&self, _stderr: &str, _code: Option<&Submission>) -> Option<Crash> {
+        None
+    }
+
+    /// What an invalid memory access means in this language, and what to look for.
+    fn segfault(&self, _code: Option<&Submission>) -> Crash {
+        Crash::segfault("it touched memory that is not its own, or overflowed its stack").advise(
+            "Look for an index out of bounds, or for a function that calls itself without end.",
+        )
+    }
+
+    /// How a student writes to standard error, as it follows "each".
+    fn debug_prints(&self) -> &'static str {
+        "print to standard error"
+    }
+}
+
+fn support(language: Option<&Language>) -> &'static dyn Support {
+    match language
+        .and_then(|language| language.profile)
+        .map(|own| own.id)
+    {
+        Some(BuiltIn::Rust) => &rust::Rust,
+        Some(BuiltIn::C) => &c::C,
+        Some(BuiltIn::Cpp) => &c::CPP,
+        Some(BuiltIn::Python) => &python::Python,
+        Some(BuiltIn::Java) => &java::Java,
+        None => &commands::Commands,
+    }
+}
 
 /// Builds and runs work in one language, for one exercise, with this machine's tools.
 pub trait Builder: Send + Sync {
@@ -52,11 +105,20 @@ pub fn builder(
     language: &Language,
     cancel: &Cancel,
 ) -> Result<Box<dyn Builder>> {
-    let has_driver = !language.driver_files().is_empty();
-    Ok(match language {
-        Language::Rust(rust) => Box::new(rust::Recipe::new(exercise, rust, has_driver, cancel)?),
-        Language::Commands(_, own) => Box::new(commands::Recipe::new(exercise, language, own)?),
-    })
+    support(Some(language)).builder(Some(exercise), language, cancel)
+}
+
+/// Whether the programs that work in `language` needs are on the PATH.
+#[allow(dead_code, reason = "`verify` has yet to call it")]
+pub fn is_installed(language: &Language) -> bool {
+    let mut tools = support(Some(language)).tools(language).into_iter();
+    tools.all(|tool| files::find_program(tool).is_some())
+}
+
+/// How a student of `language` writes to standard error, as it follows "each".
+#[allow(dead_code, reason = "reports have yet to call it")]
+pub fn debug_prints(language: &Language) -> &'static str {
+    support(Some(language)).debug_prints()
 }
 
 /// Builds the reference or a variant of it, unless the store has it. `what` names it in an error.
@@ -67,49 +129,34 @@ pub fn course_program(
     cancel: &Cancel,
 ) -> Result<(Program, Digest)> {
     let builder = builder(exercise, &code.language, cancel)?;
+    let what = format!("{what} of `{}`", exercise.name);
+    stored(&*builder, code, &what, cancel)
+}
+
+/// Builds a checker or the like from a source file or a folder, in any built-in language.
+/// It is optimised and confined, and kept in the store. `what` names it in an error.
+pub fn course_tool(path: &Path, what: &str, cancel: &Cancel) -> Result<Program> {
+    let code = Submission::tool(path)?;
+    let builder = support(Some(&code.language)).builder(None, &code.language, cancel)?;
+    Ok(stored(&*builder, &code, what, cancel)?.0)
+}
+
+fn stored(
+    builder: &dyn Builder,
+    code: &Submission,
+    what: &str,
+    cancel: &Cancel,
+) -> Result<(Program, Digest)> {
     let confinement = builder.confinement(Trust::Course);
-    let key = builder.key().with_files(&code.files);
+    let key = builder.key().with(code.language.main_file());
+    let key = key.with_files(&code.files);
     let folder = Store::shared()?.folder("program", key.clone(), |folder| {
         match builder.build(code, &confinement, folder, cancel)?.rejection {
             None => Ok(()),
-            Some(Rejection { failure, .. }) => Err(Error::new(format!(
-                "{what} of `{}` does not build: {failure}",
-                exercise.name
-            ))),
+            Some(Rejection { failure, .. }) => {
+                Err(Error::new(format!("{what} does not build: {failure}")))
+            }
         }
     })?;
     Ok((builder.program(&folder, &confinement), key))
-}
-
-impl Rejection {
-    /// For a compiler that was stopped by a limit.
-    fn for_limit(outcome: &Output) -> Option<Self> {
-        let Limits {
-            cpu_seconds,
-            memory_mib,
-            output_mib,
-            ..
-        } = Limits::BUILD;
-        let (verdict, excess) = match outcome.ending {
-            Ending::OutOfTime | Ending::Idle => {
-                (Verdict::TimedOut, format!("took more than {cpu_seconds} s"))
-            }
-            Ending::OutOfMemory => (
-                Verdict::MemoryLimit,
-                format!("needed more than {memory_mib} MiB"),
-            ),
-            Ending::TooMuchOutput => (
-                Verdict::OutputLimit,
-                format!("wrote more than {output_mib} MiB"),
-            ),
-            Ending::TooManyFiles => (Verdict::OutputLimit, "wrote too many files".to_owned()),
-            Ending::TooManyThreads => (Verdict::MemoryLimit, "took too many threads".to_owned()),
-            Ending::Exited(_) | Ending::Signalled(_) => return None,
-        };
-        let advice = "Look for a huge array, or for a constant or a macro that never ends.";
-        Some(Self {
-            verdict,
-            failure: Failure::new(format!("compiling it {excess}")).advise(advice),
-        })
-    }
 }

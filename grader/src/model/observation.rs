@@ -13,6 +13,10 @@ pub struct Build {
     pub rejection: Option<Rejection>,
     /// What is public, and should not be.
     pub extra_public: Vec<Problem>,
+    /// What is not declared as it should be, though the driver can call it.
+    pub wrong_signatures: Vec<Problem>,
+    /// The compiler's, about the student's own files.
+    pub warnings: Vec<Problem>,
 }
 
 /// Why there is no program to run.

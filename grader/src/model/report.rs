@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, Cosmetic, Failure, Protections, Verdict};
+use super::{Audience, Cosmetic, Failure, Problem, Protections, Verdict};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
@@ -44,6 +44,9 @@ pub struct ExerciseReport {
     pub toolchain: Option<String>,
     /// The student's files that were graded.
     pub files: Vec<String>,
+    /// The compiler's warnings about those files. They cost nothing.
+    #[serde(default)]
+    pub warnings: Vec<Problem>,
     /// The same files, if they passed and are a student's to hand in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hand_in: Vec<String>,

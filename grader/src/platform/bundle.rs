@@ -4,15 +4,13 @@ use askama::Template;
 
 use super::{archive, filled, named, source};
 use crate::course::language::Language;
+use crate::course::profile::Profile;
 use crate::course::{Course, Exercise};
 use crate::engine::TestSuite;
 use crate::language::Toolchain;
 use crate::model::Audience;
 use crate::util::error::{Error, Result};
 use crate::util::files::{self, Files};
-
-/// The oldest Rust that builds the grader.
-const OLDEST_RUST: &str = concat!(env!("CARGO_PKG_RUST_VERSION"), ".0");
 
 pub struct Bundle {
     pub exercise: Exercise,
@@ -56,7 +54,7 @@ impl Bundle {
             )));
         }
         Ok(Self {
-            rust: pinned(&Toolchain::find(&course.root)?.version).to_owned(),
+            rust: Toolchain::release_to_install(&course.root).to_owned(),
             has_reference: suite.exercise.has_reference(),
             course: archive::tar_gz(&contents),
             exercise,
@@ -65,14 +63,17 @@ impl Bundle {
         })
     }
 
-    pub fn takes_java(&self) -> bool {
-        self.languages().any(|name| name == "java")
+    /// The built-in languages whose tools [`Self::tools`] brings besides Rust's. A table with its
+    /// own `run` counts, if it has the name of one.
+    pub fn toolchains(&self) -> impl Iterator<Item = &'static Profile> {
+        let profiles = self.languages().filter_map(Profile::named);
+        profiles.filter(|profile| !profile.packages.is_empty())
     }
 
-    /// The languages whose tools [`Self::tools`] does not bring.
+    /// The languages whose tools it does not bring.
     pub fn other_languages(&self) -> impl Iterator<Item = &str> {
         self.languages()
-            .filter(|name| !matches!(*name, "rust" | "java"))
+            .filter(|name| Profile::named(name).is_none())
     }
 
     /// The script that installs Rust and the grader, and the source that it builds.
@@ -92,29 +93,5 @@ impl Bundle {
 
     fn languages(&self) -> impl Iterator<Item = &str> {
         self.exercise.languages.iter().map(Language::name)
-    }
-}
-
-/// The instructor's own release, so that the platform compiles what their laptop compiles.
-fn pinned(version: &str) -> &str {
-    let numbers = |release: &str| -> Option<Vec<u32>> {
-        release.split('.').map(|part| part.parse().ok()).collect()
-    };
-    let release = version.split(' ').nth(1);
-    release
-        .filter(|release| numbers(release) >= numbers(OLDEST_RUST))
-        .unwrap_or(OLDEST_RUST)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_stable_release_that_builds_the_grader_is_pinned() {
-        assert_eq!(pinned("rustc 1.200.1 (abc 2040-01-01)"), "1.200.1");
-        for other in ["rustc 1.200.0-nightly (abc)", "rustc 1.9.0 (abc)", "?"] {
-            assert_eq!(pinned(other), OLDEST_RUST);
-        }
     }
 }

@@ -21,6 +21,8 @@ const INPUT_FILE: &str = "{input}";
 pub struct Program {
     command: CommandLine,
     kind: Kind,
+    /// The first arguments of a runtime that must be told its limits.
+    sizes: Option<fn(Limits) -> Vec<String>>,
 }
 
 #[derive(Clone)]
@@ -44,6 +46,7 @@ impl Program {
         Self {
             command,
             kind: Kind::Native(confinement),
+            sizes: None,
         }
     }
 
@@ -51,7 +54,24 @@ impl Program {
         Self {
             command,
             kind: Kind::Hosted(confinement),
+            sizes: None,
         }
+    }
+
+    pub fn sized_by(self, sizes: fn(Limits) -> Vec<String>) -> Self {
+        let sizes = Some(sizes);
+        Self { sizes, ..self }
+    }
+
+    /// The same program, with its runtime told of `limits`.
+    pub fn sized(&self, limits: Limits) -> Self {
+        let mut program = self.clone();
+        let sizes = program.sizes.take().map(|sizes| sizes(limits));
+        program
+            .command
+            .arguments
+            .splice(..0, sizes.unwrap_or_default());
+        program
     }
 
     /// The command of `--exec`. Only one that needs a shell gets it, so that a typo is an error.
@@ -75,6 +95,7 @@ impl Program {
                     arguments,
                 },
                 kind: Kind::Shell,
+                sizes: None,
             });
         }
         if !Path::new(&command.program).is_file() && files::find_program(&command.program).is_none()
@@ -84,6 +105,7 @@ impl Program {
         Ok(Self {
             command,
             kind: Kind::Unconfined,
+            sizes: None,
         })
     }
 
@@ -100,7 +122,7 @@ impl Program {
         cancel: &Cancel,
     ) -> Result<Attempt> {
         let scratch = files::scratch()?;
-        let (command, stdin) = self.prepare(input, scratch.path())?;
+        let (command, stdin) = self.sized(limits).prepare(input, scratch.path())?;
         let mut job = self.job(command, stdin.as_deref(), limits, scratch.path());
         let mut run = job.attempt(own_signals, cancel)?;
         run.output.written = written::collect(scratch.path(), input, stdin_name(input), limits)?;
@@ -110,7 +132,7 @@ impl Program {
     /// Runs it confined, but with our standard output and error, and for as long as it likes.
     pub fn run_attached(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Ending> {
         let scratch = files::scratch()?;
-        let (command, stdin) = self.prepare(input, scratch.path())?;
+        let (command, stdin) = self.sized(limits).prepare(input, scratch.path())?;
         let job = self.job(command, stdin.as_deref(), limits, scratch.path());
         job.run_attached(cancel)
     }

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 use std::fs;
 
-use super::tree::{Entry, extension};
+use super::tree::Entry;
 use crate::course::Exercise;
+use crate::course::profile::Profile;
 use crate::util::text;
-
-const ITEMS: [&str; 5] = ["fn", "struct", "enum", "trait", "type"];
 
 pub struct Likeness {
     /// The starter's main file in each language.
@@ -17,14 +16,22 @@ pub struct Likeness {
 
 impl Likeness {
     pub fn to(exercise: &Exercise) -> Self {
-        let languages = exercise.languages.iter();
-        let paths = languages.map(|language| exercise.starter_folder().join(language.main_file()));
-        let starters = paths.filter_map(|path| fs::read(path).ok());
-        let starters: Vec<_> = starters.map(|s| text::decode_to_string(&s)).collect();
-        let words: Vec<&str> = starters.iter().flat_map(|source| words(source)).collect();
-        let public = words.windows(3);
-        let public = public.filter(|three| three[0] == "pub" && ITEMS.contains(&three[1]));
-        let required = public.map(|three| three[2].to_owned()).collect();
+        let (mut starters, mut required) = (Vec::new(), HashSet::new());
+        for language in &exercise.languages {
+            let Ok(bytes) = fs::read(exercise.starter_folder().join(language.main_file())) else {
+                continue;
+            };
+            let starter = text::decode_to_string(&bytes);
+            if let Some(profile) = language.profile {
+                let words: Vec<&str> = words(&starter).collect();
+                let is_public = |three: &&[&str]| {
+                    three[0] == profile.public && profile.declaring.contains(&three[1])
+                };
+                let public = words.windows(3).filter(is_public);
+                required.extend(public.map(|three| three[2].to_owned()));
+            }
+            starters.push(starter);
+        }
         Self { starters, required }
     }
 
@@ -32,14 +39,14 @@ impl Likeness {
         source(entry).is_some_and(|source| self.starters.contains(&source))
     }
 
-    /// Whether the file has most of the required names. Rust must declare them, not just use them.
+    /// Whether the file has most of the required names. Where that can be told, it must declare them.
     pub fn is_attempt(&self, name: &str, entry: &Entry) -> bool {
         let Some(source) = source(entry).filter(|source| !self.starters.contains(source)) else {
             return false;
         };
-        let names: HashSet<&str> = match &*extension(name) {
-            "rs" => declared(&source, &ITEMS).collect(),
-            _ => words(&source).collect(),
+        let names: HashSet<&str> = match Profile::of_file(name).map(|own| own.declaring) {
+            None | Some([]) => words(&source).collect(),
+            Some(keywords) => declared(&source, keywords).collect(),
         };
         let present = self.required.iter().filter(|name| names.contains(&***name));
         2 * present.count() > self.required.len()
@@ -47,7 +54,7 @@ impl Likeness {
 }
 
 /// The word after each of `keywords` in `source`.
-pub fn declared<'a>(source: &'a str, keywords: &[&str]) -> impl Iterator<Item = &'a str> {
+fn declared<'a>(source: &'a str, keywords: &[&str]) -> impl Iterator<Item = &'a str> {
     let pairs = words(source).zip(words(source).skip(1));
     pairs.filter_map(|(before, word)| keywords.contains(&before).then_some(word))
 }

@@ -1,13 +1,16 @@
 //! Which of the files that were handed in may be the exercise's main file.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use super::Submission;
-use super::likeness::{Likeness, declared};
-use super::tree::{Entry, Tree, extension};
+use super::imports::{imported, reachable};
+use super::likeness::Likeness;
+use super::tree::{Entry, Tree};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::{EXERCISES, SOLUTIONS};
+use crate::course::profile::Profile;
 
 pub struct Search<'a> {
     exercise: &'a Exercise,
@@ -23,8 +26,11 @@ impl<'a> Search<'a> {
         let (likeness, own_files) = (Likeness::to(exercise), own_files(exercise, tree));
         let is_attempt = |name: &&str| {
             let mut languages = exercise.languages.iter();
-            // Outside Rust, a file under another name may only be using what is asked for.
-            (extension(name) == "rs" || languages.any(|language| is_named_for(language, name)))
+            // Unless declarations can be told, a file under another name may only be using them.
+            let declares = |one: &Language| {
+                one.is_source(name) && one.profile.is_some_and(|own| !own.declaring.is_empty())
+            };
+            languages.any(|one| declares(one) || is_named_for(one, name))
                 && !is_scaffolding(name)
                 && likeness.is_attempt(name, &tree.files[*name])
         };
@@ -54,14 +60,14 @@ impl<'a> Search<'a> {
 
     /// The attempts that are neither part of `submission` nor a copy of a part.
     pub fn passed_over(&self, submission: &Submission) -> impl Iterator<Item = &'a str> {
-        let sources = submission.files.values();
-        let sources = sources.filter_map(|bytes| str::from_utf8(bytes).ok());
-        let modules: HashSet<&str> = sources.flat_map(|s| declared(s, &["mod"])).collect();
-        let is_used = |name: &str| {
-            let module = name.strip_suffix("/mod.rs").or(name.strip_suffix(".rs"));
-            name == submission.language.main_file()
-                || module.is_some_and(|path| modules.contains(file_name(path)))
+        let (language, read) = (&submission.language, |name: &str| {
+            submission.files.get(name).cloned()
+        });
+        let reached = match language.profile {
+            Some(profile) => reachable(profile, language.files(), read),
+            None => language.files().to_vec(),
         };
+        let is_used = |name: &String| reached.contains(name);
         let entry = |path: &String| self.tree.files.get(path.strip_prefix(&self.tree.prefix)?);
         let used = submission.paths.iter().filter(|(name, _)| is_used(name));
         let used: HashSet<&Entry> = used.filter_map(|(_, path)| entry(path)).collect();
@@ -87,15 +93,32 @@ impl<'a> Search<'a> {
     fn any_source(&self) -> Vec<&'a str> {
         let fits = |name: &str, language: &Language| {
             let mut drivers = language.driver_files().into_iter();
-            extension(name) == extension(language.main_file())
-                && !drivers.any(|driver| file_name(driver) == file_name(name))
+            language.is_source(name) && !drivers.any(|driver| file_name(driver) == file_name(name))
         };
         let names = self.own_files.iter().copied();
-        names
+        let names = names
             .filter(|name| !is_scaffolding(name))
-            .filter(|name| self.exercise.languages.iter().any(|one| fits(name, one)))
-            .collect()
+            .filter(|name| self.exercise.languages.iter().any(|one| fits(name, one)));
+        roots(self.exercise, self.tree, names.collect())
     }
+}
+
+/// Those of the sources called `names` that the others serve: a program's main file is among them.
+pub fn roots<'a>(exercise: &Exercise, tree: &Tree, names: Vec<&'a str>) -> Vec<&'a str> {
+    let about = |name: &str| {
+        let language = exercise.language_of(name)?;
+        Some((language, language.profile?, tree.source(name)?))
+    };
+    if names.len() < 2 {
+        return names;
+    }
+    let imports = |name: &&str| about(name).map(|(_, own, source)| imported(own, name, source));
+    let served: HashSet<String> = names.iter().filter_map(imports).flatten().collect();
+    prefer(prefer(names, |name| !served.contains(name)), |name| {
+        about(name).is_some_and(|(language, profile, source)| {
+            language.driver_files().is_empty() && profile.has_entry(source)
+        })
+    })
 }
 
 /// All but the files of a driver, of the course's other exercises, and of its references.
@@ -118,12 +141,14 @@ fn own_files<'a>(exercise: &Exercise, tree: &'a Tree) -> Vec<&'a str> {
         .collect()
 }
 
-fn is_named_for(language: &Language, name: &str) -> bool {
-    file_name(name).eq_ignore_ascii_case(file_name(language.main_file()))
+pub fn is_named_for<'a>(language: &'a Language, name: &'a str) -> bool {
+    let stem = |name| Path::new(name).file_stem().unwrap_or_default();
+    language.is_source(name) && stem(name).eq_ignore_ascii_case(stem(language.main_file()))
 }
 
 fn is_scaffolding(name: &str) -> bool {
-    file_name(name) == "build.rs" || name.split('/').any(|part| part == "tests")
+    Profile::of_file(name).is_some_and(|profile| profile.scaffolding.contains(&file_name(name)))
+        || name.split('/').any(|part| part == "tests")
 }
 
 fn folders_above(path: &str) -> impl Iterator<Item = &str> {

@@ -6,6 +6,7 @@ use super::tree::{Entry, MAX_SOURCE, Tree, extension};
 use super::{Found, Submission};
 use crate::course::Exercise;
 use crate::course::language::Language;
+use crate::course::profile::{found, title_of_file};
 use crate::model::{Failure, Problem};
 use crate::util::{escape, text};
 
@@ -15,6 +16,9 @@ const LISTED: usize = 8;
 /// Finds the exercise's files in `tree`, at any depth.
 pub fn select(exercise: &Exercise, tree: &Tree) -> Found {
     if let Some(name) = &tree.chosen {
+        if let Some(cause) = foreign(exercise, tree, name) {
+            return Err(Box::new(Failure::new(cause)));
+        }
         return gather(tree, language_of(exercise, name), name);
     }
     let search = Search::new(exercise, tree);
@@ -26,16 +30,29 @@ pub fn select(exercise: &Exercise, tree: &Tree) -> Found {
         return Ok(submission);
     }
     let wanted: Vec<&str> = exercise.languages.iter().map(Language::main_file).collect();
-    let found = match tree.files.len() {
-        0 => "Nothing was handed in.",
-        _ => "Check the file's name. What was handed in is listed above.",
+    let mut names = tree.files.keys();
+    let found = match names.find_map(|name| foreign(exercise, tree, name)) {
+        Some(cause) => format!("{cause}."),
+        None if tree.files.is_empty() => "Nothing was handed in.".to_owned(),
+        None => "Check the file's name. What was handed in is listed above.".to_owned(),
     };
     let summary = format!("{} was not found", wanted.join(" or "));
     Err(listing(
         summary,
         tree,
         tree.files.keys().map(String::as_str),
-        found,
+        &found,
+    ))
+}
+
+/// Says so, if the file is in a language that the exercise does not take.
+fn foreign(exercise: &Exercise, tree: &Tree, name: &str) -> Option<String> {
+    let own = title_of_file(name).filter(|_| exercise.language_of(name).is_none())?;
+    let taken: Vec<&str> = exercise.languages.iter().map(Language::title).collect();
+    Some(format!(
+        "{} is {own}, but this exercise takes {}",
+        escape::text(tree.shown(name)),
+        taken.join(" or ")
     ))
 }
 
@@ -45,6 +62,10 @@ pub fn among(exercise: &Exercise, tree: &Tree, candidates: &[&str]) -> Found {
     let mut candidates = prefer(candidates.to_vec(), |name| {
         !likeness.is_starter(&tree.files[name])
     });
+    if likeness.is_starter(&tree.files[candidates[0]]) {
+        // Nothing has been touched, so the first language's starter stands for them all.
+        candidates.truncate(1);
+    }
     candidates.sort_by_key(|name| name.len());
     let main = candidates[0];
     if candidates
@@ -61,17 +82,22 @@ pub fn among(exercise: &Exercise, tree: &Tree, candidates: &[&str]) -> Found {
     Err(listing(summary, tree, candidates.into_iter(), &advice))
 }
 
-/// `main`, the exercise's other required files, and the student's own modules beside them.
+/// `main`, the exercise's other required files, and the student's own sources beside them.
 fn gather(tree: &Tree, language: &Language, main: &str) -> Found {
+    let source = text::decode_to_string(tree.source(main).unwrap_or_default());
+    let language = &language.with_main_file(name_to_build(language, main, &source));
     let (from, to) = (folder_of(main), folder_of(language.main_file()));
-    let kinds = [extension(language.main_file()), "txt".to_owned()];
+    let root = source_root(language, from, &source);
     let mut picked = vec![(language.main_file().to_owned(), main)];
     for required in &language.files()[1..] {
+        let is_alike = |name: &str| {
+            language.is_source(name) && language.is_source(required) && stem(name) == stem(required)
+        };
         let names = tree
             .files
             .keys()
             .map(String::as_str)
-            .filter(|name| file_name(name) == file_name(required));
+            .filter(|name| file_name(name) == file_name(required) || is_alike(name));
         let [name] = prefer(names.collect(), |name| ends_in(name, required))[..] else {
             let summary = format!("{required} was not found, or was found more than once");
             return Err(listing(
@@ -84,17 +110,19 @@ fn gather(tree: &Tree, language: &Language, main: &str) -> Found {
         picked.push((required.clone(), name));
     }
     for (path, entry) in &tree.files {
-        let Some(name) = path.strip_prefix(from).map(|rest| format!("{to}{rest}")) else {
+        let rest = path.strip_prefix(from).or(path.strip_prefix(root));
+        let Some(name) = rest.map(|rest| format!("{to}{rest}")) else {
             continue;
         };
-        let is_driver = language.driver_files().iter().any(|driver| {
-            *driver == name || (tree.chosen.is_none() && file_name(driver) == &name[to.len()..])
-        });
+        let is_driver = language
+            .driver_files()
+            .iter()
+            .any(|driver| *driver == name || file_name(driver) == &name[to.len()..]);
         let is_taken = picked
             .iter()
             .any(|(taken, source)| *taken == name || source == path);
         if matches!(entry, Entry::Source(_))
-            && kinds.contains(&extension(path))
+            && language.takes_along(path)
             && !is_driver
             && !is_taken
             && can_be_written(&name[to.len()..])
@@ -128,6 +156,34 @@ fn gather(tree: &Tree, language: &Language, main: &str) -> Found {
         ));
     }
     Ok(submission)
+}
+
+/// The exercise's name for the main file, unless the language wants it named after its class.
+fn name_to_build(language: &Language, main: &str, source: &str) -> String {
+    let asked = language.main_file();
+    let pattern = language.profile.and_then(|profile| profile.own_name);
+    let names = pattern.map_or(Vec::new(), |pattern| found(pattern, source));
+    let mut likely = [stem(asked), stem(main)].into_iter();
+    let own = likely.find(|name| names.contains(name));
+    let is_plain = |name: &&str| name.len() < 100 && !name.contains(['\\', '.', ':', '\0']);
+    match own.or(names.first().copied()).filter(is_plain) {
+        Some(own) => format!("{}{own}.{}", folder_of(asked), extension(asked)),
+        None => asked.to_owned(),
+    }
+}
+
+/// The folder above those that repeat the package of the main file, which lies in `folder`.
+fn source_root<'a>(language: &Language, folder: &'a str, source: &str) -> &'a str {
+    let package = language.profile.and_then(|own| own.package_of(source));
+    match package.map(|package| package.replace('.', "/") + "/") {
+        Some(path) if ends_in(folder, &path) => &folder[..folder.len() - path.len()],
+        _ => folder,
+    }
+}
+
+fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// Whether a module could have this path. One that could not might fail to be written at all.
@@ -180,7 +236,5 @@ fn listing<'a>(
 
 /// The language that `name` is written in, going by its extension, or else the first.
 fn language_of<'a>(exercise: &'a Exercise, name: &str) -> &'a Language {
-    let mut languages = exercise.languages.iter();
-    let found = languages.find(|language| extension(language.main_file()) == extension(name));
-    found.unwrap_or(&exercise.languages[0])
+    exercise.language_of(name).unwrap_or(&exercise.languages[0])
 }

@@ -5,12 +5,12 @@ use std::fs;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 
-use regex_lite::Regex;
-
 use super::archive::{Archive, Member, leads_out};
+use super::imports::reachable;
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::is_litter;
+pub use crate::course::profile::extension;
 use crate::util::error::{IoContext, Result};
 use crate::util::files;
 
@@ -107,7 +107,7 @@ impl Tree {
         format!("{}{name}", self.prefix)
     }
 
-    /// One file and, if it is Rust, the modules beside it that it declares.
+    /// One file, and the files beside it that it refers to.
     fn from_file(exercise: &Exercise, path: &Path) -> Result<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
         let name = path.file_name().unwrap_or_default().display().to_string();
@@ -116,37 +116,40 @@ impl Tree {
             chosen: Some(name.clone()),
             ..Self::default()
         };
-        let declaration = Regex::new(r"\bmod\s+(\w+)\s*;").expect("the pattern is valid");
-        let is_rust = exercise
-            .languages
-            .iter()
-            .any(|language| language.name() == "rust");
-        let mut pending = vec![(name, String::new())];
-        while let Some((name, modules_in)) = pending.pop() {
-            let path = folder.join(&name);
-            let entry = tree
-                .load(&mut Unopened(&path, None))
-                .cannot("read", &path)?;
-            if let (Entry::Source(bytes), true) = (&entry, is_rust) {
-                for module in declaration.captures_iter(&String::from_utf8_lossy(bytes)) {
-                    let stem = format!("{modules_in}{}", &module[1]);
-                    let is_plain_file = |name: &String| {
-                        let mut steps = Path::new(name)
-                            .ancestors()
-                            .filter(|step| *step != Path::new(""));
-                        folder.join(name).is_file()
-                            && !steps.any(|step| folder.join(step).is_symlink())
-                    };
-                    let names = [format!("{stem}.rs"), format!("{stem}/mod.rs")].into_iter();
-                    let new = names
-                        .filter(is_plain_file)
-                        .filter(|name| !tree.files.contains_key(name));
-                    pending.extend(new.map(|name| (name, format!("{stem}/"))));
-                }
+        let entry = tree.load(&mut Unopened(path, None)).cannot("read", path)?;
+        tree.files.insert(name.clone(), entry);
+        let language = exercise.language_of(&name);
+        let Some(profile) = language.unwrap_or(&exercise.languages[0]).profile else {
+            return Ok(tree);
+        };
+        reachable(profile, &[&name], |other| {
+            let mut steps = Path::new(other).ancestors();
+            let is_link = |step: &Path| step != Path::new("") && folder.join(step).is_symlink();
+            let path = folder.join(other);
+            if other != name && path.is_file() && !steps.any(is_link) {
+                let entry = tree.load(&mut Unopened(&path, None)).ok()?;
+                tree.files.insert(other.to_owned(), entry);
             }
-            tree.files.insert(name, entry);
+            tree.source(other).map(Vec::from)
+        });
+        // The other files that the exercise asks for are taken even if nothing refers to them.
+        for other in language.iter().flat_map(|language| &language.files()[1..]) {
+            let path = folder.join(Path::new(other).file_name().unwrap_or_default());
+            if path.is_file() && !path.is_symlink() {
+                let entry = tree.load(&mut Unopened(&path, None));
+                let name = files::name_in(folder, &path);
+                tree.files.insert(name, entry.cannot("read", &path)?);
+            }
         }
         Ok(tree)
+    }
+
+    /// The contents of a file, if it was read.
+    pub fn source(&self, name: &str) -> Option<&[u8]> {
+        match self.files.get(name)? {
+            Entry::Source(bytes) => Some(bytes),
+            _ => None,
+        }
     }
 
     /// Takes note of a file, and reads it if it may be source or hold some.
@@ -279,22 +282,17 @@ pub fn is_passed_over(name: &str) -> bool {
         .any(|part| part.starts_with('.') || is_litter(part))
 }
 
-pub fn extension(name: &str) -> String {
-    Path::new(name)
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
-}
-
 pub fn is_archive(name: &str) -> bool {
     ["zip", "tar", "tgz", "gz"].contains(&&*extension(name))
 }
 
-/// A file of one of the exercise's languages, or text in src/ that `include_str!` may want.
+/// A file of one of the exercise's languages. Text counts in src/ alone, where code may read it in.
 pub fn may_be_source(exercise: &Exercise, name: &str) -> bool {
     let kind = extension(name);
     let mut required = exercise.languages.iter().flat_map(Language::files);
-    let in_src = name.split('/').any(|part| part == "src");
-    required.any(|file| extension(file) == kind) || (in_src && kind == "txt")
+    let is_taken = match &*kind {
+        "txt" => name.split('/').any(|part| part == "src"),
+        _ => exercise.languages.iter().any(|one| one.takes_along(name)),
+    };
+    is_taken || required.any(|file| extension(file) == kind)
 }

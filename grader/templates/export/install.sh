@@ -5,7 +5,7 @@
 set -eu
 
 rust="{{ bundle.rust }}"
-needs_jdk="{{ bundle.takes_java() }}"
+languages="{% for profile in bundle.toolchains() %}{{ profile.name }} {% endfor %}"
 
 # Without Landlock, submissions run as another user, who must reach the toolchain.
 umask 022
@@ -33,11 +33,19 @@ apt_install() {
 
 has cc || apt_install gcc libc6-dev
 
-if [ "$needs_jdk" = true ] && ! has javac; then
-    # Slim images lack this folder, and the JDK's package fails without it.
-    as_root mkdir -p /usr/share/man/man1
-    apt_install openjdk-21-jdk-headless || apt_install openjdk-17-jdk-headless
-fi
+for language in $languages; do
+    case $language in
+    c) has gcc || apt_install gcc libc6-dev ;;
+    cpp) has g++ || apt_install g++ ;;
+    python) has python3 || apt_install python3 ;;
+    java)
+        has javac && continue
+        # Slim images lack this folder, and the JDK's package fails without it.
+        as_root mkdir -p /usr/share/man/man1
+        apt_install openjdk-21-jdk-headless || apt_install openjdk-17-jdk-headless
+        ;;
+    esac
+done
 
 if rustc --version 2>/dev/null | grep -qF "rustc $rust "; then
     sysroot=$(rustc --print sysroot)

@@ -19,6 +19,8 @@ mod diagnosis;
 #[cfg(unix)]
 mod import;
 #[cfg(unix)]
+mod languages;
+#[cfg(unix)]
 mod limits;
 #[cfg(target_os = "linux")]
 mod machine;

@@ -375,6 +375,7 @@ fn the_json_report_keeps_its_keys() {
         "/rustc",
         "/course/digest",
         "/exercises/0/protections",
+        "/exercises/0/toolchain",
     ] {
         let value = whole.pointer_mut(varying).unwrap();
         assert!(!value.is_null(), "{varying}");

@@ -11,7 +11,8 @@ fn aplus_finds_its_place_in_the_course_and_offers_each_language() {
     let (course, aplus) = (Course::new(), TempDir::new().unwrap());
     let settings = read(course.path().join("fixtures/twice/exercise.toml"))
         + "[languages.java]\nfiles = ['Twice.java']\nrun = ['java', 'Twice']\n"
-        + "[languages.python]\nfiles = ['twice.py']\nrun = ['python3', 'twice.py']\n";
+        + "[languages.python]\nfiles = ['twice.py']\n"
+        + "[languages.ruby]\nfiles = ['twice.rb']\nrun = ['ruby', 'twice.rb']\n";
     write(course.path(), "fixtures/twice/exercise.toml", settings);
     write(aplus.path(), "index.yaml", "");
     let out = aplus.path().join("week1/twice");
@@ -26,7 +27,7 @@ fn aplus_finds_its_place_in_the_course_and_offers_each_language() {
             r#""week1/twice/exercise": "week1/twice/exercise""#,
         ))
         .stdout(contains(r#""week1/twice/private": "week1/twice/private""#))
-        .stdout(contains("the tools that python needs"));
+        .stdout(contains("the tools that ruby needs"));
 
     let config = read(out.join("config.yaml"));
     for line in [
@@ -44,7 +45,7 @@ fn aplus_finds_its_place_in_the_course_and_offers_each_language() {
             "{line} is not in {config}"
         );
     }
-    assert!(read(out.join("image/install.sh")).contains(r#"needs_jdk="true""#));
+    assert!(read(out.join("image/install.sh")).contains(r#"languages="java python ""#));
 }
 
 #[test]
@@ -53,7 +54,7 @@ fn a_public_export_names_the_groups_that_it_leaves_out() {
     let run = course.export("classroom50", out.path()).assert().success();
     run.stdout(contains("for 70 points"))
         .stdout(contains("secret, generated."));
-    assert!(read(out.path().join("install.sh")).contains(r#"needs_jdk="false""#));
+    assert!(read(out.path().join("install.sh")).contains(r#"languages="""#));
 }
 
 #[test]

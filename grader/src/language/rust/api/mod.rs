@@ -1,14 +1,16 @@
 //! Holds a Rust submission's API against the starter's, whose public items are the required ones.
 
+mod declared;
 mod survey;
 
 use std::io::{self, Write};
 use std::process::Command;
 
+pub use self::declared::Declared;
 use self::survey::{Item, Sources, survey};
 use super::rustc::{Compilation, Span};
 use crate::course::Exercise;
-use crate::model::{Failure, Problem};
+use crate::model::Problem;
 use crate::sandbox::Job;
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
@@ -77,66 +79,6 @@ pub fn extra_public(
 fn is_within(span: &Span, item: &Item) -> bool {
     let start = (span.line_start, span.column_start - 1);
     span.file_name.replace('\\', "/") == item.file && item.head.contains(&start)
-}
-
-/// How the submission's declarations differ from the required ones, if they visibly do.
-pub fn mismatch(
-    exercise: &Exercise,
-    submission: &Submission,
-    cancel: &Cancel,
-) -> Result<Option<Failure>> {
-    let Some(items) = survey_apart(submission, cancel)? else {
-        return Ok(None);
-    };
-    let mut problems = Vec::new();
-    for wanted in required(exercise)? {
-        let found: Vec<&Item> = items
-            .iter()
-            .filter(|item| answers(item, &wanted, &items))
-            .collect();
-        if found
-            .iter()
-            .any(|item| item.is_pub && (item.types == wanted.types || item.types.is_none()))
-        {
-            continue;
-        }
-        let fault = match found.first() {
-            None => "is missing",
-            Some(item) if item.types == wanted.types => "is not public",
-            Some(_) => "has another signature",
-        };
-        problems.push(Problem {
-            message: format!(
-                "`{}` {fault}; expected `{}`",
-                wanted.name, wanted.declaration
-            ),
-            location: found
-                .first()
-                .and_then(|item| submission.locate(&item.file, item.line)),
-        });
-    }
-    if problems.is_empty() {
-        return Ok(None);
-    }
-    let is_empty = submission.files[submission.language.main_file()]
-        .trim_ascii()
-        .is_empty();
-    let (fault, advice) = if is_empty {
-        (
-            "is empty",
-            "Did you save the file, and is it the right one?",
-        )
-    } else {
-        (
-            "does not declare what the driver calls",
-            "Keep the names, the types and `pub` as the starter has them.",
-        )
-    };
-    let summary = format!("{} {fault}", submission.main_path());
-    Ok(Some(Failure {
-        problems,
-        ..Failure::new(summary).advise(advice)
-    }))
 }
 
 fn required(exercise: &Exercise) -> Result<Vec<Item>> {

@@ -84,7 +84,7 @@ impl Libraries {
             files::write_all(folder, sources)?;
             let arguments = [
                 arguments,
-                &["-Copt-level=3".to_owned()],
+                &["-Copt-level=3", "-Awarnings"].map(String::from),
                 &self.copy_to(folder)?,
             ]
             .concat();

@@ -1,6 +1,5 @@
 //! One confined call of rustc, and its messages.
 
-use std::env;
 use std::path::Path;
 use std::process::Command;
 
@@ -13,9 +12,8 @@ use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 
 /// What makes a build quick: no debug information, and no bitcode for link-time optimisation.
-pub const FLAGS: [&str; 6] = [
+pub const FLAGS: [&str; 5] = [
     "--error-format=json",
-    "-Awarnings",
     "-Cdebuginfo=0",
     "-Ccodegen-units=1",
     "-Cembed-bitcode=no",
@@ -37,9 +35,9 @@ pub struct Compilation {
 
 #[derive(Deserialize)]
 pub struct Message {
-    level: String,
+    pub level: String,
     #[serde(rename = "message")]
-    text: String,
+    pub text: String,
     code: Option<Code>,
     pub spans: Vec<Span>,
     pub rendered: Option<String>,
@@ -53,6 +51,7 @@ struct Code {
 #[derive(Deserialize)]
 pub struct Span {
     pub file_name: String,
+    pub is_primary: bool,
     pub line_start: usize,
     /// In characters, from 1.
     pub column_start: usize,
@@ -66,6 +65,13 @@ struct Expansion {
 }
 
 impl Message {
+    /// The `codes` may be lints' names.
+    pub fn has_code(&self, codes: &[&str]) -> bool {
+        self.code
+            .as_ref()
+            .is_some_and(|own| codes.contains(&&*own.code))
+    }
+
     pub fn is_error(&self) -> bool {
         self.level.starts_with("error") && !self.text.starts_with("aborting due to")
     }
@@ -86,11 +92,7 @@ impl Rustc<'_> {
         command.args(FLAGS).args(arguments);
         // The same sources must give the same library in any folder.
         command.arg(format!("--remap-path-prefix={}=", self.folder.display()));
-        if cfg!(target_os = "linux") {
-            let folders = self.toolchain.linker_folder.iter().cloned();
-            let path = env::join_paths(folders.chain(["/usr/bin".into(), "/bin".into()]));
-            command.envs(path.ok().map(|path| ("PATH", path)));
-        }
+        command.envs(self.toolchain.environment.clone());
         let outcome =
             Job::build(command, Some((self.confinement, self.folder))).run(self.cancel)?;
         let lines = crate::util::text::lines(&outcome.stderr);
@@ -123,18 +125,10 @@ impl Compilation {
 
     /// Where `lint` points to items, rather than to the crate as a whole.
     pub fn spans_of(&self, lint: &str) -> Vec<&Span> {
-        self.with_code(&[lint])
-            .filter(|m| !m.text.ends_with("for the crate"))
+        self.messages
+            .iter()
+            .filter(|m| m.has_code(&[lint]) && !m.text.ends_with("for the crate"))
             .filter_map(|m| m.spans.first())
             .collect()
-    }
-
-    /// The messages that have one of the `codes`, which may be lints' names.
-    pub fn with_code(&self, codes: &[&str]) -> impl Iterator<Item = &Message> {
-        self.messages.iter().filter(|m| {
-            m.code
-                .as_ref()
-                .is_some_and(|c| codes.contains(&c.code.as_str()))
-        })
     }
 }

@@ -16,12 +16,17 @@ pub struct Sources {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub struct Item {
     /// `Sudoku`, or `Sudoku::set`. Modules are left out, since a `pub use` can lift an item.
     pub name: String,
     /// The name that this one is an alias or an import of.
     pub stands_for: Option<String>,
     pub is_pub: bool,
+    /// The bytes of its file that say how visible it is, or the place for them.
+    pub visibility: std::ops::Range<usize>,
+    pub is_struct: bool,
+    pub has_fields: bool,
     /// Stands for whatever items a macro makes. Its head is the whole call.
     pub is_macro_call: bool,
     /// Its head as written, on one line.
@@ -108,6 +113,10 @@ impl Survey<'_> {
             return;
         }
         let added = self.add(ident.to_string(), vis, ident.span());
+        if let I::Struct(item) = item {
+            (added.is_struct, added.has_fields) = (true, !item.fields.is_empty());
+            added.visibility = place(vis, item.struct_token.span);
+        }
         match item {
             I::Type(alias) => added.stands_for = type_name(&alias.ty),
             I::Struct(item) if added.is_pub => {
@@ -233,6 +242,9 @@ impl Survey<'_> {
             name,
             stands_for: None,
             is_pub: is_pub(vis),
+            visibility: place(vis, last),
+            is_struct: false,
+            has_fields: false,
             is_macro_call: false,
             declaration: declaration.replace("( ", "(").replace(", )", ")"),
             types: None,
@@ -241,6 +253,14 @@ impl Survey<'_> {
             head: (start.line, start.column)..=(end.line, end.column),
         });
         self.items.last_mut().expect("one was just added")
+    }
+}
+
+/// The bytes of `vis`, which stands or would stand before `next`.
+fn place(vis: &Visibility, next: Span) -> std::ops::Range<usize> {
+    match vis {
+        Visibility::Inherited => next.byte_range().start..next.byte_range().start,
+        _ => vis.span().byte_range(),
     }
 }
 

@@ -1,0 +1,332 @@
+//! Rust: the student's files as a library, and then the course's driver against it.
+//!
+//! One crate for both would break `crate::` paths, and let the driver reach `pub(crate)` items.
+
+pub mod api;
+pub(super) mod libraries;
+mod messages;
+mod panic;
+mod rustc;
+mod toolchain;
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use self::libraries::Libraries;
+use self::rustc::{Compilation, Rustc};
+pub use self::toolchain::Toolchain;
+use super::compiler::{self, Setup};
+use super::crash::Crash;
+use super::{Builder, Support};
+use crate::course::Exercise;
+use crate::course::language::{Language, RUST_DRIVER};
+use crate::course::manifest::Manifest;
+use crate::model::{Build, Rejection, Verdict};
+use crate::sandbox::{Confinement, Program, Trust};
+use crate::submission::Submission;
+use crate::util::cancel::Cancel;
+use crate::util::digest::Digest;
+use crate::util::error::{Error, Result};
+use crate::util::files;
+
+/// What the build calls the driver.
+const DRIVER: &str = "driver/main.rs";
+/// Starts a line of a driver that compiles only for the exact signature.
+const SIGNATURE_CHECK: &str = "const _: fn";
+
+pub struct Rust;
+
+struct Recipe {
+    /// None for a tool of the course's.
+    exercise: Option<Exercise>,
+    toolchain: &'static Toolchain,
+    crate_name: String,
+    edition: String,
+    flags: Vec<String>,
+    is_lenient: bool,
+    /// None if the student writes the whole program.
+    driver: Option<(String, Libraries)>,
+    readable: Vec<PathBuf>,
+}
+
+/// What compiling came to.
+enum Outcome {
+    /// With the compilation of the student's own files.
+    Built(Compilation),
+    WorkFailed(Compilation),
+    DriverFailed(Compilation),
+}
+
+impl Support for Rust {
+    fn tools<'a>(&self, _: &'a Language) -> Vec<&'a str> {
+        vec!["rustc"]
+    }
+
+    fn builder(
+        &self,
+        exercise: Option<&Exercise>,
+        language: &Language,
+        cancel: &Cancel,
+    ) -> Result<Box<dyn Builder>> {
+        let root = exercise.map_or(Path::new("."), |own| &own.root);
+        let (toolchain, settings) = (Toolchain::find(root)?, &language.settings);
+        let manifest = match exercise {
+            Some(own) if own.folder().join("Cargo.toml").exists() => {
+                Manifest::read(&own.folder(), root)?
+            }
+            _ => Manifest::plain(exercise.map_or("tool", |own| &own.name)),
+        };
+        let mut setup = Setup::new(exercise, language)?;
+        setup.readable.extend(toolchain.folders.clone());
+        let driver = match setup.files.get(RUST_DRIVER) {
+            Some(source) => Some((
+                String::from_utf8_lossy(source).into_owned(),
+                Libraries::build(&manifest.dependencies, root, cancel)?,
+            )),
+            None => None,
+        };
+        let usual_level = if exercise.is_some() { 0 } else { 3 };
+        let level = settings.opt_level.map_or(usual_level, |level| level.0);
+        let checks = settings.overflow_checks.unwrap_or(true);
+        let mut flags = vec![
+            format!("-Copt-level={level}"),
+            format!("-Coverflow-checks={checks}"),
+        ];
+        flags.extend(settings.flags.clone());
+        Ok(Box::new(Recipe {
+            exercise: exercise.cloned(),
+            toolchain,
+            crate_name: manifest.crate_name,
+            edition: settings.edition.clone().unwrap_or(manifest.edition),
+            flags,
+            is_lenient: settings.lenient,
+            driver,
+            readable: setup.readable,
+        }))
+    }
+
+    fn crash(&self, stderr: &str, code: Option<&Submission>) -> Option<Crash> {
+        panic::crash(stderr, code)
+    }
+
+    fn segfault(&self, code: Option<&Submission>) -> Crash {
+        panic::overflow(code)
+    }
+
+    fn debug_prints(&self) -> &'static str {
+        "`dbg!` and `eprintln!`"
+    }
+}
+
+impl Builder for Recipe {
+    fn version(&self) -> Option<String> {
+        let version = self.toolchain.version.split(" (").next();
+        version.map(String::from)
+    }
+
+    fn key(&self) -> Digest {
+        let driver = self.driver.as_ref();
+        let key = driver.map(|(source, libraries)| libraries.key().with(source));
+        let settings = (
+            &self.crate_name,
+            &self.edition,
+            &self.flags,
+            self.is_lenient,
+        );
+        key.unwrap_or_default()
+            .with(&self.toolchain.version)
+            .with(format!("{settings:?}"))
+    }
+
+    fn confinement(&self, trust: Trust) -> Confinement {
+        Confinement::new(self.readable.clone(), trust)
+    }
+
+    fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
+        Program::native(&folder.join(program_name()), confinement.reading(folder))
+    }
+
+    fn build(
+        &self,
+        submission: &Submission,
+        confinement: &Confinement,
+        folder: &Path,
+        cancel: &Cancel,
+    ) -> Result<Build> {
+        let rustc = Rustc {
+            toolchain: self.toolchain,
+            confinement,
+            folder,
+            cancel,
+        };
+        let mut outcome = self.compile(submission, false, &rustc)?;
+        if let Some(rejection) = compiler::for_limit(&outcome.compilation().outcome) {
+            return Ok(rejection.into());
+        }
+        let (mut mended, mut mismatch) = (None, None);
+        if let Some(exercise) = self.exercise.as_ref().filter(|_| self.driver.is_some()) {
+            let has_driver_failed = matches!(outcome, Outcome::DriverFailed(_));
+            if has_driver_failed || (self.is_lenient && !matches!(outcome, Outcome::Built(_))) {
+                let declared = api::Declared::by(submission, exercise, cancel)?;
+                mismatch = declared.mismatch();
+                mended = declared.mended().filter(|_| self.is_lenient);
+                if mended.is_some() || (self.is_lenient && has_driver_failed) {
+                    outcome = self.compile(mended.as_ref().unwrap_or(submission), true, &rustc)?;
+                }
+            }
+        }
+        let work = mended.as_ref().unwrap_or(submission);
+        let rejection = match (outcome, mismatch) {
+            (Outcome::Built(own), mismatch) => {
+                let extra_public = match self.exercise.as_ref() {
+                    Some(exercise) => api::extra_public(exercise, submission, &own, cancel)?,
+                    None => Vec::new(),
+                };
+                return Ok(Build {
+                    rejection: None,
+                    extra_public,
+                    wrong_signatures: mismatch.map(|own| own.problems).unwrap_or_default(),
+                    warnings: messages::warnings(&own, submission),
+                });
+            }
+            (Outcome::DriverFailed(_), Some(failure)) => {
+                let verdict = Verdict::ApiMismatch;
+                Rejection { verdict, failure }
+            }
+            (outcome, _) => self.refusal(&outcome, submission, work, &rustc)?,
+        };
+        Ok(rejection.into())
+    }
+}
+
+impl Outcome {
+    fn compilation(&self) -> &Compilation {
+        let (Self::Built(own) | Self::WorkFailed(own) | Self::DriverFailed(own)) = self;
+        own
+    }
+}
+
+impl Recipe {
+    /// With `any_signature`, the driver takes whatever it can call.
+    fn compile(&self, work: &Submission, any_signature: bool, rustc: &Rustc) -> Result<Outcome> {
+        // Only documentation is lost where code has `#![doc = include_str!("../README.md")]`.
+        files::write(&rustc.folder.join("README.md"), "")?;
+        files::write_all(rustc.folder, &work.files)?;
+        let mut arguments = self.own_arguments(work, &self.edition);
+        let output = format!("-o{}", program_name());
+        if self.driver.is_some() {
+            arguments.push("-olibwork.rlib".to_owned());
+        } else {
+            arguments.push(output.clone());
+        }
+        if self.exercise.as_ref().is_some_and(Exercise::has_api_group) {
+            arguments.extend(api::LINTS.map(|lint| format!("--force-warn={lint}")));
+        }
+        let own = rustc.compile(&arguments)?;
+        if !own.outcome.succeeded() {
+            return Ok(Outcome::WorkFailed(own));
+        }
+        let Some((source, libraries)) = &self.driver else {
+            return Ok(Outcome::Built(own));
+        };
+        let is_off = |line: &str| any_signature && line.starts_with(SIGNATURE_CHECK);
+        let lines = source
+            .lines()
+            .map(|line| if is_off(line) { "" } else { line });
+        let source = lines.collect::<Vec<_>>().join("\n");
+        files::write(&rustc.folder.join(DRIVER), source)?;
+        let arguments = vec![
+            DRIVER.to_owned(),
+            "-Awarnings".to_owned(),
+            format!("--edition={}", self.edition),
+            format!("--extern={}=libwork.rlib", self.crate_name),
+            output,
+        ];
+        let libraries = libraries.copy_to(rustc.folder)?;
+        let driver = rustc.compile(&[arguments, libraries, self.flags.clone()].concat())?;
+        Ok(if driver.outcome.succeeded() {
+            Outcome::Built(own)
+        } else {
+            Outcome::DriverFailed(driver)
+        })
+    }
+
+    fn own_arguments(&self, work: &Submission, edition: &str) -> Vec<String> {
+        let mut arguments = vec![
+            work.language.main_file().to_owned(),
+            format!("--edition={edition}"),
+            format!("--crate-name={}", self.crate_name),
+        ];
+        arguments.extend(self.driver.iter().map(|_| "--crate-type=rlib".to_owned()));
+        [arguments, self.flags.clone()].concat()
+    }
+
+    /// Why `work`, which is the `submission` as it was compiled, is refused. It is an error if
+    /// nothing shows that the fault is the work's.
+    fn refusal(
+        &self,
+        outcome: &Outcome,
+        submission: &Submission,
+        work: &Submission,
+        rustc: &Rustc,
+    ) -> Result<Rejection> {
+        let (failed, is_own) = (
+            outcome.compilation(),
+            matches!(outcome, Outcome::WorkFailed(_)),
+        );
+        if let Some(rejection) = compiler::for_limit(&failed.outcome) {
+            return Ok(rejection);
+        } else if !(is_own && messages::points_at(failed, submission)) {
+            if messages::is_machines(failed) {
+                return Err(compiler::broken("rustc", &failed.complaint()));
+            }
+            self.build_sound_work(rustc.cancel)?;
+        }
+        let mut rejection = messages::rejection(failed, is_own, submission);
+        if is_own && self.edition == "2024" && !failed.errors().is_empty() {
+            let mut older = self.own_arguments(work, "2021");
+            older.extend(["--emit=metadata", "-Awarnings"].map(String::from));
+            let is_link_error = compiler::is_link_error(&failed.complaint());
+            if !is_link_error && rustc.compile(&older)?.outcome.succeeded() {
+                rejection.failure.advice = Some(messages::OLDER_EDITION.to_owned());
+            }
+        }
+        Ok(rejection)
+    }
+
+    /// If even the starter fails, the fault is the course's or the machine's: never a student's zero.
+    fn build_sound_work(&self, cancel: &Cancel) -> Result<()> {
+        let Some(exercise) = &self.exercise else {
+            return Ok(());
+        };
+        let is_rust = |code: &Submission| code.language.name() == "rust";
+        let Some(starter) = Submission::starter(exercise).ok().filter(is_rust) else {
+            return Ok(());
+        };
+        let (scratch, confinement) = (files::scratch()?, &self.confinement(Trust::Student));
+        let rustc = Rustc {
+            toolchain: self.toolchain,
+            confinement,
+            folder: scratch.path(),
+            cancel,
+        };
+        let outcome = self.compile(&starter, false, &rustc)?;
+        if matches!(outcome, Outcome::Built(_)) {
+            return Ok(());
+        }
+        let driver = files::shown(&exercise.folder().join(RUST_DRIVER));
+        Err(Error::new(format!(
+            "even the starter of `{}` does not build, so the course or the toolchain is broken:\n{}",
+            exercise.name,
+            outcome
+                .compilation()
+                .complaint()
+                .replace(DRIVER, &driver)
+                .trim_end()
+        )))
+    }
+}
+
+pub fn program_name() -> String {
+    format!("program{EXE_SUFFIX}")
+}

@@ -1,0 +1,106 @@
+use serde_json::json;
+
+use super::{assert_fails, assert_right, doubling, grade};
+use crate::common::{Scratch, assert_has, groups_that_lost, tally};
+
+const RIGHT: &str = "fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    println!(\"{}\", 2 * text.trim().parse::<u8>().unwrap());
+}";
+
+fn whole_program() -> Scratch {
+    doubling("rust", "files = ['main.rs']")
+}
+
+#[test]
+fn a_whole_program_needs_no_manifest_and_no_starter_and_warnings_cost_nothing() {
+    let course = whole_program();
+    let source = format!("use std::fmt;\n{RIGHT}");
+    let report = assert_right(&course, &[("mine.rs", &source)]);
+    let at = json!({ "file": "work/mine.rs", "line": 1, "source": "use std::fmt;" });
+    let warning = json!({ "message": "unused import: `std::fmt`", "location": at });
+    assert_eq!(report["warnings"], json!([warning]));
+    let no_main = ("compile_error", "work/a.rs has no `main`", None);
+    assert_fails(&course, ("a.rs", "fn other() {}"), no_main);
+}
+
+#[test]
+fn endless_recursion_names_the_function() {
+    let source = "fn main() { search(0); }\nfn search(n: u64) -> u64 {\n search(n + 1) + 1 }";
+    let told = ("crashed", "`search` calls itself without end", Some(3));
+    assert_fails(&whole_program(), ("a.rs", source), told);
+}
+
+#[test]
+fn code_that_only_edition_2024_rejects_is_told_that() {
+    let (course, source) = (whole_program(), RIGHT.replace("text", "gen"));
+    let told = ("compile_error", "valid in edition 2021", Some(2));
+    assert_fails(&course, ("a.rs", &source), told);
+    let wrong = grade(&course, &[("a.rs", "fn main() { wrong }")]);
+    assert!(!wrong.to_string().contains("edition"));
+    course.edit(&course.settings(), "files", "edition = '2021'\nfiles");
+    assert_right(&course, &[("a.rs", &source)]);
+}
+
+#[test]
+fn a_signature_that_the_driver_can_call_costs_the_api_group_if_the_course_is_lenient() {
+    let course = Scratch::tally();
+    let edits = [
+        ("pub fn check(&self)", "fn check(&mut self)"),
+        ("pub struct", "pub(crate) struct"),
+    ];
+    let source = format!("// é\n{}", tally::with(&edits));
+    assert_eq!(grade(&course, &[("lib.rs", &source)])["score"], 0);
+    course.edit(&course.settings(), "files =", "lenient = true\nfiles =");
+    let report = grade(&course, &[("lib.rs", &source)]);
+    assert_eq!(groups_that_lost(&report), ["api"], "{report:#}");
+    assert_has(&report.to_string(), "`Tally` is not public");
+    assert_has(&report.to_string(), "`Tally::check` has another signature");
+    let uncallable = tally::with(&[("check(&self)", "check(&self, _: u8)")]);
+    let report = grade(&course, &[("lib.rs", &uncallable)]);
+    assert_eq!(
+        (&report["verdict"], &report["score"]),
+        (&json!("api_mismatch"), &json!(0))
+    );
+}
+
+/// As Homebrew and clusters have it: rustc's own libraries are found by a path of their own.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_rustc_whose_libraries_lie_outside_its_sysroot_works() {
+    use std::path::{Path, PathBuf};
+    use std::{env, fs, process};
+
+    use crate::common::report;
+
+    let asked = process::Command::new("rustc")
+        .arg("--print=sysroot")
+        .output();
+    let real = PathBuf::from(String::from_utf8(asked.unwrap().stdout).unwrap().trim());
+    let is_llvm = |path: &PathBuf| path.file_name().unwrap().to_string_lossy().contains("LLVM");
+    let libraries = fs::read_dir(real.join("lib")).unwrap();
+    let (llvm, own): (Vec<_>, Vec<_>) = libraries
+        .map(|entry| entry.unwrap().path())
+        .partition(is_llvm);
+    let moved = tempfile::tempdir_in(crate::common::cache()).unwrap();
+    let (sysroot, elsewhere) = (moved.path().join("rust"), moved.path().join("llvm"));
+    // rustc finds its sysroot from the real place of these files, so a symbolic link will not do.
+    let put = |from: &Path, folder: &Path| {
+        let to = folder.join(from.file_name().unwrap());
+        fs::create_dir_all(folder).unwrap();
+        if from.is_dir() {
+            std::os::unix::fs::symlink(from, to).unwrap();
+        } else if fs::hard_link(from, &to).is_err() {
+            fs::copy(from, to).unwrap();
+        }
+    };
+    put(&real.join("bin/rustc"), &sysroot.join("bin"));
+    own.iter().for_each(|path| put(path, &sysroot.join("lib")));
+    llvm.iter().for_each(|path| put(path, &elsewhere));
+
+    let course = whole_program();
+    let mut check = course.check(RIGHT, "");
+    let path = format!("{}/bin:{}", sysroot.display(), env::var("PATH").unwrap());
+    let report = report(check.env("PATH", path).env("LD_LIBRARY_PATH", elsewhere));
+    assert_eq!(report["score"], 100, "{report:#}");
+}
