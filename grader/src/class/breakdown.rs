@@ -49,8 +49,8 @@ fn penalty(row: &StudentResult, policy: &Policy) -> Option<(String, String)> {
     let rule = policy.late_penalty.filter(|_| row.is_late())?.in_words();
     let attempt = row.attempts.get(row.attempt.as_ref()?.number - 1)?;
     let Some(points) = row.penalty else {
-        let words = format!("Handed in late; the penalty of {rule} is not taken yet");
-        return (!row.is_by_hand()).then_some((words, String::new()));
+        let words = format!("Handed in late; the penalty of {rule} has not been taken");
+        return Some((words, String::new()));
     };
     let due = policy.due().filter(|_| attempt.time.is_some());
     let due = due.map(|due| format!(" (due {})", dates::shown(due)));

@@ -107,7 +107,7 @@ impl Folder {
         if start_empty {
             remove(&root)?;
         }
-        Ok(Store::open(root))
+        Ok(Store::unpruned(root))
     }
 
     pub fn begin(&self) -> Result<()> {

@@ -33,6 +33,8 @@ struct Index<'a> {
     clusters: Vec<ClusterView<'a>>,
     cluster_numbers: HashMap<&'a str, usize>,
     causes: Vec<Cause<'a>>,
+    /// The tags of each, with those who fail under it.
+    conditions: Vec<(&'a Vec<String>, Vec<&'a StudentResult>)>,
     identical: Vec<Vec<&'a StudentResult>>,
     /// The number of each student's set among `identical`, from 1.
     sets: HashMap<&'a str, usize>,
@@ -77,6 +79,7 @@ pub fn page(results: &ClassResults) -> String {
             .filter_map(|own| ClusterView::new(results, own))
             .collect(),
         causes: causes(results, &cluster_numbers),
+        conditions: results.by_condition(),
         cluster_numbers,
         sets: sets.collect(),
         identical,
@@ -89,8 +92,12 @@ pub fn page(results: &ClassResults) -> String {
 }
 
 fn facts(results: &ClassResults) -> Vec<(&'static str, String)> {
-    let (scores, most) = (results.scores(), results.max_score());
-    let full = scores.iter().filter(|&&score| score == most).count();
+    let most = results.max_score();
+    let full = results
+        .rows
+        .iter()
+        .filter(|row| row.has_full_marks())
+        .count();
     let late = results.rows.iter().filter(|row| row.is_late()).count();
     let present = results.present().count();
     let median = results.median();
@@ -134,7 +141,7 @@ fn rates(results: &ClassResults) -> Vec<Bar> {
     bars.collect()
 }
 
-/// The named mistakes, and then, by verdict, those who failed with neither a name nor a cluster.
+/// The named mistakes, and then, by verdict, those whom no mistake, condition or cluster fits.
 fn causes<'a>(results: &'a ClassResults, clusters: &HashMap<&str, usize>) -> Vec<Cause<'a>> {
     let named = results.by_mistake().into_iter().map(|(name, rows)| Cause {
         name,
@@ -143,7 +150,8 @@ fn causes<'a>(results: &'a ClassResults, clusters: &HashMap<&str, usize>) -> Vec
     });
     let mut others: Vec<Cause> = Vec::new();
     let failed = results.present().filter(|row| row.verdict.is_failure());
-    for row in failed.filter(|row| row.mistakes.is_empty() && !clusters.contains_key(&*row.id)) {
+    let failed = failed.filter(|row| row.mistakes.is_empty() && row.conditions.is_empty());
+    for row in failed.filter(|row| !clusters.contains_key(&*row.id)) {
         let name = row.verdict.in_words();
         match others.iter_mut().find(|cause| cause.name == name) {
             Some(cause) => cause.rows.push(row),

@@ -1,5 +1,6 @@
 //! Joins the shards of one class. Each must be there once, and all must have had the same inputs.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::folder::{Folder, StudentFiles};
@@ -42,6 +43,7 @@ impl<'a> Shards<'a> {
             let (first, second) = (shown(first), shown(second));
             return Err(Error::new(format!("{first} and {second} {mismatch}")));
         }
+        check_toolchains(&shards)?;
         let of = shards[0].1.shard.of;
         let is_missing =
             |&number: &usize| shards.iter().all(|(_, part)| part.shard.number != number);
@@ -74,6 +76,23 @@ impl<'a> Shards<'a> {
         whole.shard = Shard::WHOLE;
         Ok(whole)
     }
+}
+
+/// A shard knows only of the languages that its own students wrote in.
+fn check_toolchains(shards: &[(&Path, ClassResults)]) -> Result<()> {
+    let mut first_uses = HashMap::new();
+    for (path, results) in shards {
+        for (language, version) in results.toolchains() {
+            let (first, other) = *first_uses.entry(language).or_insert((path, version));
+            if other != version {
+                let (first, second) = (shown(first), shown(path));
+                return Err(Error::new(format!(
+                    "{first} was graded with {other}, but {second} with {version}"
+                )));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn differences(a: &Provenance, b: &Provenance) -> String {

@@ -11,6 +11,7 @@ pub mod export;
 mod extensions;
 mod feedback;
 pub mod folder;
+pub mod gradebook;
 mod groups;
 mod index;
 pub mod job;

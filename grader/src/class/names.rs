@@ -46,6 +46,15 @@ pub fn shown(text: &str) -> String {
     out
 }
 
+/// A student's id with their name, safe to show.
+pub fn who(id: &str, name: &str) -> String {
+    if name.is_empty() || name == id {
+        shown(id)
+    } else {
+        shown(&format!("{id} ({name})"))
+    }
+}
+
 /// A file name for each of `ids`: the id itself, if that is safe and distinct on every system.
 pub fn file_stems(ids: &[&str]) -> Vec<String> {
     let mut uses: HashMap<String, usize> = HashMap::new();

@@ -65,6 +65,7 @@ fn describe(cluster: &Cluster, results: &ClassResults, folder: &Folder) -> Resul
     Ok(ClusterResult {
         cluster: cluster.clone(),
         example: clusters::smallest_failure(&report.cases).cloned(),
+        conditions: report.conditions.clone(),
         files: source.into_keys().collect(),
         is_visible: visible.any(|case| case.verdict.is_defect()),
     })

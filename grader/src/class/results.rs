@@ -17,7 +17,7 @@ use super::row::StudentResult;
 use super::shard::Shard;
 use super::worksheet::Worksheet;
 use super::{names, sheet};
-use crate::model::{CaseReport, CourseInfo};
+use crate::model::{CaseReport, Condition, CourseInfo};
 use crate::util::error::{Error, Result};
 use crate::util::files;
 
@@ -84,6 +84,8 @@ pub struct ClusterResult {
     pub cluster: Cluster,
     /// Its smallest failing case.
     pub example: Option<CaseReport>,
+    #[serde(default)]
+    pub conditions: Vec<Condition>,
     /// The representative's files, as submissions/ has them.
     pub files: Vec<String>,
     /// Whether it fails a case that students see. A mistake can be named by those alone.
@@ -177,14 +179,25 @@ impl ClassResults {
         members.collect()
     }
 
+    /// The version of each language's compiler or interpreter, by the language.
+    pub fn toolchains(&self) -> BTreeMap<&str, &str> {
+        let rows = self.rows.iter();
+        let used = rows.filter_map(|row| row.language.as_deref().zip(row.toolchain.as_deref()));
+        let rust = self.provenance.rustc.as_deref().map(|own| ("rust", own));
+        rust.into_iter().chain(used).collect()
+    }
+
     /// Those who handed something in.
     pub fn present(&self) -> impl Iterator<Item = &StudentResult> + Clone {
         self.rows.iter().filter(|row| row.attempt.is_some())
     }
 
-    /// The scores of those who handed something in, lowest first.
+    /// The scores of those who handed something in, lowest first, out of [`Self::max_score`].
     pub fn scores(&self) -> Vec<u32> {
-        let mut scores: Vec<u32> = self.present().filter_map(StudentResult::score).collect();
+        let most = self.max_score();
+        let scaled =
+            |row: &StudentResult| Some((row.score()? * most / row.max_score.max(1)).min(most));
+        let mut scores: Vec<u32> = self.present().filter_map(scaled).collect();
         scores.sort_unstable();
         scores
     }
@@ -196,16 +209,25 @@ impl ClassResults {
     }
 
     /// Each named mistake with those who made it, commonest first.
-    pub fn by_mistake(&self) -> Vec<(&str, Vec<&StudentResult>)> {
-        let mut made: BTreeMap<&str, Vec<&StudentResult>> = BTreeMap::new();
+    pub fn by_mistake(&self) -> Vec<(&String, Vec<&StudentResult>)> {
+        self.commonest(|row| &row.mistakes)
+    }
+
+    /// The tags of each condition with those who fail under it, commonest first.
+    pub fn by_condition(&self) -> Vec<(&Vec<String>, Vec<&StudentResult>)> {
+        self.commonest(|row| &row.conditions)
+    }
+
+    fn commonest<T: Ord>(&self, of: fn(&StudentResult) -> &[T]) -> Vec<(&T, Vec<&StudentResult>)> {
+        let mut having: BTreeMap<&T, Vec<&StudentResult>> = BTreeMap::new();
         for row in &self.rows {
-            for mistake in &row.mistakes {
-                made.entry(mistake).or_default().push(row);
+            for one in of(row) {
+                having.entry(one).or_default().push(row);
             }
         }
-        let mut made = Vec::from_iter(made);
-        made.sort_by_key(|(_, rows)| Reverse(rows.len()));
-        made
+        let mut having = Vec::from_iter(having);
+        having.sort_by_key(|(_, rows)| Reverse(rows.len()));
+        having
     }
 
     /// The sets of students whose files are the same, though they did not hand them in together.

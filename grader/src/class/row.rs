@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::dates::Time;
+use super::dates::{self, Time};
 use super::names;
 use super::overrides::Decision;
 use super::policy::{self, Adjustment, AttemptRecord, Override, Policy};
@@ -47,6 +47,12 @@ pub struct StudentResult {
     /// The score in each group that could be run.
     pub groups: BTreeMap<String, u32>,
     pub mistakes: Vec<String>,
+    /// The tags of each condition under which the work always fails.
+    #[serde(default)]
+    pub conditions: Vec<Vec<String>>,
+    pub language: Option<String>,
+    /// The version of the compiler or interpreter that the work was graded with.
+    pub toolchain: Option<String>,
     /// The work's CPU time as a multiple of the reference's.
     pub race: Option<f64>,
     /// Why there was nothing to grade, or why the grader failed.
@@ -90,7 +96,15 @@ impl StudentResult {
         let run = run.filter(|group| group.kind != GroupKind::Race && group.max_score > 0);
         let mut doubts = student.doubts.clone();
         doubts.extend(report_doubts(report));
-        doubts.extend(counted.and_then(|own| policy.doubt(own)));
+        if let Some(doubt) = counted.and_then(|own| policy.doubt(own)) {
+            doubts.push(doubt);
+            let listed = student.handed_in.as_ref().zip(policy.deadline);
+            let time = listed.map(|(text, deadline)| dates::parse(text, Some(deadline.timezone())));
+            doubts.extend(
+                time.and_then(Result::err)
+                    .map(|cause| format!("in the roster, {cause}")),
+            );
+        }
         Self {
             id: student.id.clone(),
             name: student.name.clone(),
@@ -112,6 +126,9 @@ impl StudentResult {
             attempts,
             groups: run.map(|group| (group.name.clone(), group.score)).collect(),
             mistakes: report.mistakes.iter().map(|m| m.name.clone()).collect(),
+            conditions: report.conditions.iter().map(|c| c.tags.clone()).collect(),
+            language: report.language.clone(),
+            toolchain: report.toolchain.clone(),
             race: report.race.map(|race| race.ratio),
             problem: problem(report),
             doubts,
@@ -123,6 +140,11 @@ impl StudentResult {
         let adjustment = self.adjustment.as_ref().map(|own| own.points);
         let computed = policy::final_score(self.tested, self.penalty, adjustment, self.max_score);
         self.by_hand.as_ref().map(|set| set.score).or(computed)
+    }
+
+    /// Work in another language may have fewer points to earn than the exercise has.
+    pub fn has_full_marks(&self) -> bool {
+        self.score() >= Some(self.max_score)
     }
 
     pub fn is_late(&self) -> bool {
@@ -167,10 +189,7 @@ impl StudentResult {
 
     /// Their id with their name, safe to show.
     pub fn who(&self) -> String {
-        names::shown(&match &*self.name {
-            name if name.is_empty() || name == self.id => self.id.clone(),
-            name => format!("{} ({name})", self.id),
-        })
+        names::who(&self.id, &self.name)
     }
 
     /// What the instructor should know beside the score, safe to show.
@@ -189,12 +208,12 @@ impl StudentResult {
             .collect()
     }
 
-    /// Whether a person should check the score. Setting or adjusting it settles that.
+    /// Whether a person should check the score. Setting it settles that, but an adjustment may
+    /// be about something else.
     pub fn needs_a_look(&self) -> bool {
         let has_work = self.attempt.is_some();
         let is_in_doubt = (has_work && self.problem.is_some()) || !self.doubts.is_empty();
-        let is_settled = self.is_by_hand() && self.score().is_some();
-        (is_in_doubt && !is_settled) || (has_work && self.unlisted)
+        (is_in_doubt && self.by_hand.is_none()) || (has_work && self.unlisted)
     }
 }
 
@@ -214,5 +233,11 @@ fn report_doubts(report: &ExerciseReport) -> impl Iterator<Item = String> {
         let (graded, others) = (report.files.join(", "), report.passed_over.join(", "));
         format!("graded from {graded}, though this looks like an answer too: {others}")
     });
-    [twice].into_iter().flatten()
+    let varies = "the same input gave two different outputs, so a regrade may give another score";
+    let table = "it seems to hold a table of the visible answers, so its score is capped";
+    let marks = [(report.varies, varies), (report.answer_table, table)];
+    let marks = marks.into_iter().filter(|(is_set, _)| *is_set);
+    twice
+        .into_iter()
+        .chain(marks.map(|(_, says)| says.to_owned()))
 }

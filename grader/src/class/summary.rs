@@ -20,12 +20,50 @@ use crate::util::text::count;
 const LISTED: usize = 10;
 const COMMONEST: usize = 3;
 
-/// `previous` is what the folder held before.
-pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: &Path) -> String {
-    let mut out = opening(results);
-    let mut list = |style: Style, heading: &str, lines: Vec<String>, most: usize| {
+/// Lists under headings. One with no lines is left out.
+#[derive(Default)]
+pub struct Lists {
+    pub text: String,
+}
+
+impl Lists {
+    pub fn all(&mut self, style: Style, heading: &str, lines: impl IntoIterator<Item = String>) {
+        self.at_most(usize::MAX, style, heading, lines);
+    }
+
+    pub fn first(&mut self, style: Style, heading: &str, lines: impl IntoIterator<Item = String>) {
+        self.at_most(LISTED, style, heading, lines);
+    }
+
+    /// Each file of `folder` by its name, with what it is for.
+    pub fn written<'a>(
+        &mut self,
+        folder: &Path,
+        files: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) {
+        let files = Vec::from_iter(files);
+        let width = files.iter().map(|(name, _)| name.len() + 2).max();
+        let line = |&(name, what): &(&str, &str)| {
+            let (path, pad) = (
+                files::shown(&folder.join(name)),
+                width.unwrap_or(0) - name.len(),
+            );
+            format!("{}{:pad$}{what}", paint(COMMAND, path), "")
+        };
+        self.all(STRONG, "Written", files.iter().map(line));
+    }
+
+    fn at_most(
+        &mut self,
+        most: usize,
+        style: Style,
+        heading: &str,
+        lines: impl IntoIterator<Item = String>,
+    ) {
+        let (lines, out) = (Vec::from_iter(lines), &mut self.text);
         if !lines.is_empty() {
-            let _ = writeln!(out, "\n{}", paint(style.bold(), heading));
+            let gap = if out.is_empty() { "" } else { "\n" };
+            let _ = writeln!(out, "{gap}{}", paint(style.bold(), heading));
         }
         for line in lines.iter().take(most) {
             let _ = writeln!(out, "  {line}");
@@ -34,61 +72,51 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
             let rest = format!("and {} more in {INDEX}", lines.len() - most);
             let _ = writeln!(out, "  {}", paint(FAINT, rest));
         }
-    };
+    }
+}
+
+/// `previous` is what the folder held before.
+pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: &Path) -> String {
+    let text = opening(results);
+    let mut lists = Lists { text };
     let mistakes = results.by_mistake().into_iter().map(|(name, rows)| {
         let says = results.mistakes.get(name).map_or("", String::as_str);
         format!("{:>4}  {name}: {}", rows.len(), paint(FAINT, says))
     });
-    list(STRONG, "Commonest mistakes", mistakes.collect(), COMMONEST);
-    list(
-        STRONG,
-        "Failing in the same way",
-        clusters(results),
-        COMMONEST,
-    );
-    list(
-        NOTICE,
-        "Cases that may be wrong",
-        suspect_cases(results),
-        LISTED,
-    );
+    lists.at_most(COMMONEST, STRONG, "Commonest mistakes", mistakes);
+    let alike = clusters(results);
+    lists.at_most(COMMONEST, STRONG, "Failing in the same way", alike);
+    let suspects = results.cases.iter().filter(|rate| rate.is_suspect());
+    let suspects = suspects.map(|rate| format!("{}: {rate}", rate.name));
+    lists.first(NOTICE, "Cases that may be wrong", suspects);
 
     let noted = |row: &StudentResult| format!("{}: {}", row.who(), row.notes().join("; "));
     let (scored, unscored): (Vec<&StudentResult>, Vec<&StudentResult>) =
         results.rows.iter().partition(|row| row.score().is_some());
-    let unscored = unscored.into_iter().map(noted).collect();
-    list(BAD, "No score, as the grader failed", unscored, LISTED);
+    let unscored = unscored.into_iter().map(noted);
+    lists.first(BAD, "No score, as the grader failed", unscored);
     let doubtful = scored.into_iter().filter(|row| row.needs_a_look());
-    list(
-        NOTICE,
-        "Needs a look",
-        doubtful.map(noted).collect(),
-        LISTED,
-    );
+    lists.first(NOTICE, "Needs a look", doubtful.map(noted));
     let strays = results.strays.iter();
     let strays = strays.map(|stray| names::shown(&format!("{}: {}", stray.entry, stray.reason)));
-    list(NOTICE, "Not graded", strays.collect(), LISTED);
+    lists.first(NOTICE, "Not graded", strays);
     if let Some(previous) = previous {
         let mut moved = moved(previous, results);
         if moved.is_empty() {
             moved.push("No score moved.".to_owned());
         }
-        list(STRONG, "Since the last run", moved, usize::MAX);
+        lists.all(STRONG, "Since the last run", moved);
     }
 
-    let written = [
-        (Some(INDEX), "the class at a glance"),
-        (Some(GRADES), "every score"),
-        (Some("review"), "each student's code and failures, for you"),
-        (Some("feedback"), "a page for each student"),
-        (export::name(results), "to import into the course system"),
+    let always = [
+        (INDEX, "the class at a glance"),
+        (GRADES, "every score"),
+        ("review", "each student's code and failures, for you"),
+        ("feedback", "a page for each student"),
     ];
-    let written = written.into_iter().filter_map(|(name, what)| {
-        let (path, pad) = (files::shown(&folder.join(name?)), 12 - name?.len());
-        Some(format!("{}{:pad$}{what}", paint(COMMAND, path), ""))
-    });
-    list(STRONG, "Written", written.collect(), usize::MAX);
-    out
+    let import = export::name(results).map(|name| (name, "to import into the course system"));
+    lists.written(folder, always.into_iter().chain(import));
+    lists.text
 }
 
 /// A warning for each flag that changed scores in the last run, and was left out of this one.
@@ -121,13 +149,6 @@ fn clusters(results: &ClassResults) -> Vec<String> {
     lines.collect()
 }
 
-fn suspect_cases(results: &ClassResults) -> Vec<String> {
-    let suspects = results.cases.iter().filter(|rate| rate.is_suspect());
-    suspects
-        .map(|rate| format!("{}: {rate}", rate.name))
-        .collect()
-}
-
 fn opening(results: &ClassResults) -> String {
     let (provenance, most) = (&results.provenance, results.max_score());
     let shard = match results.shard {
@@ -140,7 +161,7 @@ fn opening(results: &ClassResults) -> String {
     let having =
         |is: &dyn Fn(&StudentResult) -> bool| results.rows.iter().filter(|row| is(row)).count();
     let counts = [
-        (having(&|row| row.score() == Some(most)), "with full marks"),
+        (having(&|row| row.has_full_marks()), "with full marks"),
         (having(&|row| row.is_late()), "late"),
         (having(&|row| row.penalty > Some(0)), "with a penalty"),
         (having(&|row| row.attempt.is_none()), "handed in nothing"),

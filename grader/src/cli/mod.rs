@@ -7,6 +7,7 @@ mod completions;
 pub mod console;
 mod export;
 mod grade_for;
+mod gradebook;
 mod hint;
 mod import;
 mod init;
@@ -83,6 +84,8 @@ enum Command {
     Class(class::Args),
     /// Join the shards of a class that was graded in parts
     Merge(merge::Args),
+    /// Add up the results of several exercises, in one table and one page
+    Gradebook(gradebook::Args),
     /// Write all that a course platform or a git host needs to grade an exercise
     Export(export::Args),
     /// Print a script that completes these commands in a shell
@@ -161,6 +164,7 @@ impl Cli {
             Command::New(args) => new::run(&args, context),
             Command::Class(args) => class::run(&args, context),
             Command::Merge(args) => merge::run(&args, context),
+            Command::Gradebook(args) => gradebook::run(&args),
             Command::Completions(args) => completions::run(&args),
             Command::Bless(args) => bless::run(&args, context),
             Command::Verify(args) => verify::run(&args, context),

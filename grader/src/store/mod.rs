@@ -56,6 +56,11 @@ impl Store {
         Self { root }
     }
 
+    /// A store from which nothing is removed for its age: grades rest on it for a whole term.
+    pub fn unpruned(root: PathBuf) -> Self {
+        Self { root }
+    }
+
     /// A store that other users cannot enter, since it holds references and their answers.
     fn private(place: &Path) -> io::Result<Self> {
         let root = std::path::absolute(place.join("sudoku-grader"))?;

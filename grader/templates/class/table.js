@@ -7,8 +7,10 @@ function sortBy(heading) {
   const sign = heading.ariaSort === "ascending" ? -1 : 1;
   for (const other of headings) other.ariaSort = null;
   heading.ariaSort = sign > 0 ? "ascending" : "descending";
+  // A word among numbers, such as "missing", comes before 0.
+  const number = (text) => (Number.isNaN(parseFloat(text)) ? -1 : parseFloat(text));
   const compare = heading.classList.contains("number")
-    ? (a, b) => parseFloat(a) - parseFloat(b)
+    ? (a, b) => number(a) - number(b)
     : alphabet.compare;
   const keyed = rows.map((row) => [row.cells[heading.cellIndex].textContent.trim(), row]);
   // Empty cells go last either way.

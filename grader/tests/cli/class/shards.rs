@@ -1,5 +1,6 @@
 //! `--shard` and `grader merge`.
 
+use super::policy::{DEADLINE, timed_class};
 use super::regrade::class;
 use super::scene::Scene;
 use crate::common::double::{RIGHT, SMALL_ONLY, WRONG};
@@ -30,6 +31,39 @@ fn merged_shards_are_the_whole_class_byte_for_byte() {
         scene.run(&line).success();
         assert_eq!(scene.results("merged"), scene.results("out"));
     }
+}
+
+#[test]
+fn clusters_and_penalties_reach_across_shards() {
+    let scene = timed_class();
+    scene.write("own.csv", "id,deadline\n3,2026-03-03 12:00\n");
+    let flags = format!("{DEADLINE} --late-penalty 10%/day --extensions own.csv --attempt best");
+    scene.grade(&flags);
+    assert_eq!(
+        scene.json("out/class.json")["clusters"][0]["students"],
+        serde_json::json!(["3", "4"])
+    );
+    for number in 1..=4 {
+        let line = format!("class double in --shard {number}/4 --out s{number} {flags}");
+        scene.run(&line).success();
+    }
+    scene.run("merge s3 s1 s4 s2 --out merged").success();
+    assert_eq!(scene.results("merged"), scene.results("out"));
+}
+
+#[test]
+fn shards_that_had_two_versions_of_a_compiler_are_refused() {
+    let scene = class(2);
+    for number in 1..=2 {
+        let line = format!("class double in --shard {number}/2 --out s{number}");
+        scene.run(&line).success();
+        let file = format!("s{number}/class.json");
+        let mut results = scene.json(&file);
+        results["rows"][0]["toolchain"] = format!("sh {number}.0").into();
+        scene.write(&file, results.to_string());
+    }
+    let said = printed(&scene.run("merge s1 s2 --out out").code(2));
+    assert_has(&said, "s1 was graded with sh 1.0, but s2 with sh 2.0");
 }
 
 #[test]

@@ -137,3 +137,19 @@ fn the_shards_are_regraded_in_place_and_then_merge_over_the_old_results() {
     merge.assert().success();
     assert_same_results(&stored, "results");
 }
+
+#[test]
+fn the_results_open_in_a_gradebook() {
+    let stored = Stored::new();
+    let mut gradebook = stored.grader("", "gradebook results --out book");
+    gradebook.assert().success();
+    let table = stored.read("book/gradebook.csv");
+    assert_eq!(
+        table,
+        "id,name,words,total\nabsent,Student 6,missing,0\nbroken,Student 3,50,50\n\
+        gaps,Student 2,57,57\npanics,Student 4,82,82\nright,Student 1,100,100\n\
+        shell,Student 5,95,100\n"
+    );
+    let page = stored.read("book/index.html");
+    assert!(page.contains("href=\"../results/feedback/"), "{page}");
+}

@@ -1,0 +1,131 @@
+//! The gradebook's index.html: who is falling behind, and which exercise was hard.
+
+use std::path::{Component, Path};
+
+use askama::Template;
+
+use super::book::{Exercise, Grade, Gradebook, rounded};
+use super::join::Person;
+use crate::class::folder::INDEX;
+use crate::class::names::{in_url, shown};
+use crate::class::row::StudentResult;
+use crate::render::html::{self, STYLESHEET};
+use crate::util::error::{IoContext, Result};
+use crate::util::text::count;
+
+pub const CSV: &str = "gradebook.csv";
+/// In the page, so that a later run knows that it may replace it.
+pub const SIGNATURE: &str = r#"<meta name="generator" content="grader gradebook">"#;
+
+#[derive(Template)]
+#[template(path = "class/gradebook.html")]
+struct Page<'a> {
+    book: &'a Gradebook,
+    title: &'a str,
+    columns: Vec<Column<'a>>,
+    behind: Vec<(&'a Person, String)>,
+    unmatched: Vec<(&'a Person, &'a str)>,
+    without_total: Vec<&'a Person>,
+    has_names: bool,
+}
+
+struct Column<'a> {
+    exercise: &'a Exercise,
+    /// Of its folder, from the gradebook's.
+    url: String,
+    /// The folder with a page for each student. Version 0.1 wrote no review pages.
+    pages: &'static str,
+    worth: f64,
+    is_hardest: bool,
+}
+
+struct Cell {
+    text: String,
+    tone: &'static str,
+    /// Of the student's page, if they have a grade.
+    url: Option<String>,
+}
+
+/// `out` is the folder that the page goes into, which must exist.
+pub fn page<'a>(book: &'a Gradebook, out: &Path) -> Result<String> {
+    let (out, hardest) = (out.canonicalize().cannot("read", out)?, book.hardest());
+    let column = |(index, exercise): (usize, &'a Exercise)| {
+        let folder = &exercise.folder;
+        let has_reviews = folder.join("review").is_dir();
+        Ok(Column {
+            exercise,
+            url: relative_url(&out, &folder.canonicalize().cannot("read", folder)?),
+            pages: if has_reviews { "review" } else { "feedback" },
+            worth: rounded(book.worth(index)),
+            is_hardest: hardest == Some(exercise.name()),
+        })
+    };
+    let columns = book.exercises.iter().enumerate().map(column);
+    Ok(html::filled(&Page {
+        book,
+        title: &book.exercises[0].results.provenance.course.title,
+        columns: columns.collect::<Result<_>>()?,
+        behind: book.behind(),
+        unmatched: book.unmatched(),
+        without_total: book.without_total(),
+        has_names: book.people.iter().any(|person| !person.name.is_empty()),
+    }))
+}
+
+impl Page<'_> {
+    fn median(&self) -> Option<f64> {
+        let people = self.book.people.iter();
+        let mut totals: Vec<f64> = people.filter_map(|own| self.book.total(own)).collect();
+        totals.sort_by(f64::total_cmp);
+        let lower = totals[totals.len().checked_sub(1)? / 2];
+        Some(rounded(lower.midpoint(totals[totals.len() / 2])))
+    }
+
+    fn cells(&self, person: &Person) -> Vec<Cell> {
+        let cell = |(row, column): (Option<&StudentResult>, &Column)| {
+            let file = row.filter(|row| row.has_grade()).map(|r| in_url(&r.file));
+            let url = file.map(|file| format!("{}/{}/{file}.html", column.url, column.pages));
+            let (grade, most) = (Grade::of(row), column.exercise.results.max_score());
+            let text = match row {
+                Some(row) if row.max_score != most => format!("{grade:#}"),
+                _ => grade.to_string(),
+            };
+            let tone = grade.tone();
+            Cell { text, tone, url }
+        };
+        let rows = self.book.rows(person);
+        rows.zip(&self.columns).map(cell).collect()
+    }
+}
+
+impl Column<'_> {
+    fn full_marks(&self) -> usize {
+        let rows = self.exercise.results.present();
+        rows.filter(|row| row.has_full_marks()).count()
+    }
+
+    fn late(&self) -> usize {
+        let rows = self.exercise.results.present();
+        rows.filter(|row| row.is_late()).count()
+    }
+
+    /// The group of cases in which the most students lost points, and how many did.
+    fn hardest_group(&self) -> Option<(&str, usize)> {
+        let results = &self.exercise.results;
+        let losers = results.groups.iter().rev().map(|group| {
+            let scores = results.present().filter_map(|r| r.groups.get(&group.name));
+            (&*group.name, scores.filter(|n| **n < group.points).count())
+        });
+        losers.filter(|(_, n)| *n > 0).max_by_key(|(_, n)| *n)
+    }
+}
+
+/// Relative, so that the links hold when the term's folders are moved together.
+fn relative_url(from: &Path, to: &Path) -> String {
+    let both = from.components().zip(to.components());
+    let shared = both.take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| "..".to_owned());
+    let name = |part: Component| in_url(&part.as_os_str().to_string_lossy());
+    let down = to.components().skip(shared).map(name);
+    up.chain(down).collect::<Vec<_>>().join("/")
+}

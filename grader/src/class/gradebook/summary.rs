@@ -1,0 +1,41 @@
+//! What is printed once the gradebook is written.
+
+use std::path::Path;
+
+use super::book::{Exercise, Gradebook};
+use super::page::CSV;
+use crate::class::folder::INDEX;
+use crate::class::summary::Lists;
+use crate::render::style::{BAD, NOTICE, STRONG};
+use crate::util::text::count;
+
+pub fn summary(book: &Gradebook, out: &Path) -> String {
+    let (students, exercises) = (book.people.len(), book.exercises.len());
+    let heading = format!(
+        "{} in {}, for a total of {}",
+        count(students, "student"),
+        count(exercises, "exercise"),
+        book.max_total()
+    );
+    let width = book.exercises.iter().map(|own| own.name().len()).max();
+    let (width, hardest) = (width.unwrap_or(0), book.hardest());
+    let line = |exercise: &Exercise| {
+        let (name, present) = (exercise.name(), exercise.results.present().count());
+        let mean = exercise.mean().map(|mean| format!(", mean {mean:.0}%"));
+        let remark = (hardest == Some(name)).then_some(", the hardest");
+        let (mean, remark) = (mean.unwrap_or_default(), remark.unwrap_or_default());
+        format!("{name:width$}  {present} handed in{mean}{remark}")
+    };
+    let mut lists = Lists::default();
+    lists.all(STRONG, &heading, book.exercises.iter().map(line));
+    let behind = book.behind().into_iter();
+    let behind = behind.map(|(person, why)| format!("{}: {why}", person.who()));
+    lists.first(STRONG, "Falling behind", behind);
+    let failed = book.without_total().into_iter().map(|person| person.who());
+    lists.first(BAD, "No total, as the grader failed", failed);
+    let unmatched = book.unmatched().into_iter();
+    let unmatched = unmatched.map(|(person, why)| format!("{} {why}", person.who()));
+    lists.first(NOTICE, "Not matched for certain", unmatched);
+    lists.written(out, [(INDEX, "the term at a glance"), (CSV, "every score")]);
+    lists.text
+}

@@ -1,0 +1,65 @@
+//! Students who fail in the same way, and cases that may be wrong.
+
+use serde_json::json;
+
+use super::scene::Scene;
+use crate::common::assert_has;
+use crate::common::double::{RIGHT, SMALL_ONLY, WRONG};
+
+/// Three ways to write one mistake, two to write another, and one student alone with a third.
+fn class() -> Scene {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("ann.sh", "read number; echo $((number * number))\n"),
+        ("bo.sh", "read n; echo $((n*n))\n"),
+        ("cy.sh", "read a; b=$a; echo $((a * b))\n"),
+        ("di.sh", SMALL_ONLY),
+        ("ed.sh", "read n; echo $(((n + n) % 100))\n"),
+        ("fay.sh", WRONG),
+        ("gus.sh", RIGHT),
+    ]);
+    scene
+}
+
+#[test]
+fn the_same_failures_are_a_cluster_however_the_code_is_written() {
+    let scene = class();
+    let said = scene.grade("");
+    assert_has(&said, "Failing in the same way\n     3  small/one: ");
+    let results = scene.json("out/class.json");
+    let clusters = results["clusters"].as_array().unwrap().iter();
+    let clusters = clusters.map(|c| json!([c["students"], c["cases"], c["example"]["name"]]));
+    assert_eq!(
+        clusters.collect::<Vec<_>>(),
+        [
+            json!([
+                ["ann", "bo", "cy"],
+                ["small/one", "large/secret"],
+                "small/one"
+            ]),
+            json!([["di", "ed"], ["large/secret"], "large/secret"]),
+        ]
+    );
+    let rate = |at: usize| json!(["name", "passed", "tried"].map(|k| &results["cases"][at][k]));
+    assert_eq!(rate(0), json!(["small/one", 3, 7]));
+    assert_eq!(rate(2), json!(["large/secret", 1, 7]));
+
+    let page = scene.read("out/index.html");
+    assert_has(&page, "Copy <code>submissions/bo/answer.sh</code>");
+    assert_has(&page, "They fail hidden cases alone");
+    assert!(!said.contains("may be wrong"), "{said}");
+}
+
+#[test]
+fn a_case_that_nearly_everybody_fails_alike_is_called_into_doubt() {
+    let scene = Scene::new();
+    for number in 0..5 {
+        scene.write(&format!("in/s{number}.sh"), format!("{RIGHT}# {number}\n"));
+    }
+    scene.case("small/two", "2\n", "5\n");
+    assert_has(
+        &scene.grade(""),
+        "Cases that may be wrong\n  small/two: 5 of 5 fail it in the same way, and 0 passed\n\n",
+    );
+    assert_has(&scene.read("out/index.html"), "review/s4.html#small%2Ftwo");
+}

@@ -1,0 +1,176 @@
+//! Late work, extensions, adjustments and comments. The arithmetic is tested in class/policy.rs.
+
+use std::fmt::Write;
+use std::time::{Duration, SystemTime};
+
+use super::scene::Scene;
+use crate::common::double::{RIGHT, SMALL_ONLY};
+use crate::common::{assert_has, files_below};
+
+pub const DEADLINE: &str = "--deadline '1.3.2026 23:59 +02:00'";
+
+/// An A+ download. Student 1 is just in time, 2 tries again late, 3 is late and 4 is very late.
+pub fn timed_class() -> Scene {
+    let scene = Scene::new();
+    let mut info = "filename,label,created_at,original_name,points,submission_id,submitter_name,\
+        exercise_form_name,submission_index\n"
+        .to_owned();
+    let attempts = [
+        (1, 1, "01 21:59:00", RIGHT),
+        (2, 1, "01 10:00:00", SMALL_ONLY),
+        (2, 2, "04 10:00:00", RIGHT),
+        (3, 1, "02 22:00:00", SMALL_ONLY),
+        (4, 1, "20 10:00:00", SMALL_ONLY),
+    ];
+    for ((id, index, time, answer), number) in attempts.into_iter().zip(500..) {
+        let file = format!("{id}_file1_submission{index}");
+        scene.hand_in(&[(&file, format!("{answer}# {number}\n"))]);
+        let rest = format!("answer.sh,0,{number},Student {id},file1,{index}");
+        writeln!(info, "{file},{id},2026-03-{time} +0000,{rest}").unwrap();
+    }
+    scene.hand_in(&[("info.csv", info)]);
+    scene
+}
+
+#[test]
+fn a_change_of_policy_runs_nothing_and_lists_who_moved() {
+    let scene = timed_class();
+    scene.grade(&format!("{DEADLINE} --attempt best"));
+    assert_eq!(scene.grades("score"), ["100", "100", "60", "60"]);
+    // A term is longer than an unused entry lasts in other caches.
+    let long_ago = SystemTime::now() - Duration::from_secs(200 * 24 * 3600);
+    for file in files_below(&scene.path("out/.class/cache")) {
+        let file = std::fs::File::options().write(true).open(file);
+        file.unwrap().set_modified(long_ago).unwrap();
+    }
+
+    let said = scene.grade(&format!("{DEADLINE} --attempt best --late-penalty 10%/day"));
+    assert_has(&said, "judged 0 submissions anew");
+    assert_has(
+        &said,
+        "Since the last run\n  2 (Student 2): 100 → 70\n  3 (Student 3): 60 → 48\n  \
+        4 (Student 4): 60 → 0\n\n",
+    );
+    assert_eq!(
+        scene.grades("score tested penalty late"),
+        [
+            "100 | 100 | 0 | false",
+            "70 | 100 | 30 | true",
+            "48 | 60 | 12 | true",
+            "0 | 60 | 60 | true"
+        ]
+    );
+
+    let said = scene.grade(&format!("{DEADLINE} --attempt best --late-penalty 15%/day"));
+    assert_has(&said, "judged 0 submissions anew");
+    assert_has(&said, "2 (Student 2): 70 → 60 (tested 100 → 60)");
+    assert_has(&scene.read("out/feedback/2.html"), "attempt 1 of 2");
+    assert_has(&scene.grade(DEADLINE), "the last run had --late-penalty");
+}
+
+#[test]
+fn extensions_are_read_as_people_type_them_in_the_deadlines_zone() {
+    let scene = timed_class();
+    let flags = format!("{DEADLINE} --late-penalty 50% --extensions own.csv");
+    // Student 3 came at midnight in that zone, and student 2 a minute after their extension.
+    for table in [
+        "id,deadline\n3,2026-03-03 00:00\n2,2026-03-04 11:59\n",
+        "Extensions;\r\n;\r\nDeadline;Student ID\r\n3.3.2026 0.00;3\r\n4.3.2026 11:59;2\r\n",
+        "id,due date,time,why\n3,3 March 2026,12:00 AM,ill\n2,\"Mar 4, 2026\",11:59 am,\n",
+        "id,deadline\n3,2026-03-02T22:00Z\n2,2026-03-04T09:59Z\n",
+    ] {
+        scene.write("own.csv", table);
+        scene.grade(&flags);
+        assert_eq!(scene.grades("score"), ["100", "50", "60", "30"], "{table}");
+    }
+    for (lines, message) in [
+        ("3,4/3/2026", "own.csv:2: `4/3/2026` is ambiguous"),
+        ("3,next week", "own.csv:2: `next week` is not a date"),
+        ("3,", "own.csv:2: "),
+        ("33,4.3.2026", "own.csv:2: neither the download nor"),
+        ("3,4.3.2026\n3,5.3.2026", "own.csv:3: `3` is on line 2 too"),
+    ] {
+        scene.write("own.csv", format!("id,deadline\n{lines}\n"));
+        assert_has(&scene.refusal(&flags), message);
+    }
+    scene.write("own.csv", "id,deadline\n1,3.1.2026\n");
+    assert_has(&scene.grade(&flags), "ends before --deadline");
+    assert_eq!(scene.grades("score")[0], "100");
+}
+
+#[test]
+fn an_adjustment_follows_a_regrade_and_the_student_sees_one_score_with_its_steps() {
+    let scene = timed_class();
+    scene.write(
+        "set.csv",
+        "id,score,adjust,reason,comment\n1,,,,<b>Neat</b>\n3,,+5,Told by 4,Good tests\n\
+        4,40,,Agreed,\n",
+    );
+    let flags = format!("{DEADLINE} --late-penalty 10%/day --overrides set.csv");
+    scene.grade(&flags);
+    assert_eq!(scene.grades("score"), ["100", "70", "53", "40"]);
+    let page = scene.read("out/feedback/3.html");
+    for step in [
+        "Score: 53 of 100",
+        "From the tests</td><td class=\"number\">60",
+        "late by 1 day 1 minute (due 2026-03-01 23:59 +02:00): 10% for each day begun",
+        "−12",
+        "Adjusted by hand</td><td class=\"number\">+5",
+        "Good tests",
+    ] {
+        assert_has(&page, step);
+    }
+    assert_eq!(page.matches(" of 100").count(), 1);
+    assert!(!page.contains("Told by"));
+    assert_has(&scene.read("out/review/3.html"), "Told by 4");
+    assert_has(&scene.read("out/feedback/1.html"), "&#60;b&#62;Neat");
+
+    scene.case("large/secret", "7\n", "14\n");
+    let said = scene.grade(&flags);
+    assert_has(&said, "3 (Student 3): 53 → 85 (tested 60 → 100)");
+    assert_has(&said, "4 (Student 4): still 40 (tested 60 → 100)");
+}
+
+#[test]
+fn a_comment_that_stood_for_the_reason_stays_private() {
+    let scene = timed_class();
+    scene.write("set.csv", "id,score,comment\n3,10,Copied from 4\n");
+    let said = scene.grade("--overrides set.csv");
+    assert_has(&said, "its comments are taken for the reasons");
+    assert!(!scene.read("out/feedback/3.html").contains("Copied"));
+}
+
+#[test]
+fn a_penalty_that_needs_an_unknown_time_is_flagged_and_not_taken() {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("ann_1_11_answer.sh", RIGHT),
+        ("bo_LATE_2_12_answer.sh", RIGHT),
+    ]);
+    scene.grade("--late-penalty 20%");
+    assert_eq!(scene.grades("score penalty"), ["100 | 0", "80 | 20"]);
+
+    scene.write("set.csv", "id,adjust,reason\n2,-1,Style\n");
+    let said = scene.grade("--late-penalty 10%/day --overrides set.csv");
+    assert_has(&said, "Needs a look\n  2 (bo): ");
+    assert_has(&said, "so no penalty was taken");
+    assert_eq!(scene.grades("score penalty"), ["100 | 0", "99 | "]);
+}
+
+#[test]
+fn a_policy_that_could_apply_to_nobody_is_refused() {
+    let scene = Scene::new();
+    scene.hand_in(&[("ann.sh", RIGHT), ("bo.sh", RIGHT)]);
+    let said = scene.refusal("--late-penalty 20%");
+    assert_has(&said, "does not tell when work came");
+    let scene = timed_class();
+    for (flags, message) in [
+        ("--late-penalty 20%", "--late-penalty needs --deadline"),
+        ("--late-penalty 0.1/day", "write it as 10%/day"),
+        ("--deadline '1.3.2026 23:59'", "has no time zone"),
+        ("--extensions own.csv", "--deadline"),
+    ] {
+        assert_has(&scene.refusal(flags), message);
+    }
+    assert!(!scene.path("out").exists());
+}
