@@ -5,9 +5,9 @@ use std::num::NonZeroUsize;
 use crate::course::Exercise;
 use crate::course::mistakes::{self, Evidence, Variant};
 use crate::engine::diagnose::diagnose;
-use crate::engine::{Grader, Options, TestSuite, Work};
+use crate::engine::{Grader, Options, PRACTICE_SEED, TestSuite, Work};
 use crate::language;
-use crate::model::{Behaviour, Behaviours, GroupKind, Verdict, behaviours};
+use crate::model::{Behaviour, Behaviours, GroupKind, GroupRun, Trial, Verdict, behaviours};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
@@ -19,82 +19,105 @@ pub struct VariantRun {
     pub evidence: Evidence,
     /// Where mistakes.toml declares it.
     pub line: usize,
-    observed: Behaviours,
+    runs: Vec<GroupRun>,
 }
 
 pub fn try_catalogue(exercise: &Exercise, cancel: &Cancel) -> Result<Vec<VariantRun>> {
     let reference = Submission::reference(exercise)?;
     let variants = mistakes::variants(exercise, &reference.files, reference.language.main_file())?;
-    // Evidence goes to students' workspaces, so it rests on the cases that they have.
+    // Evidence goes to students' workspaces, so it rests on the cases and trials that they have.
+    let uses_tags = variants.iter().any(|variant| !variant.when.is_empty());
     let mut visible = exercise.clone();
-    visible
-        .groups
-        .retain(|group| group.kind == GroupKind::Cases && !group.hidden && !group.optional);
+    visible.groups.retain(|group| {
+        let is_used = group.kind == GroupKind::Cases || (uses_tags && !group.topics.is_empty());
+        is_used && !group.hidden && !group.optional
+    });
     let options = Options {
         jobs: NonZeroUsize::MIN,
         ..Options::default()
     };
-    let grader = Grader::new(TestSuite::without_evidence(visible, None)?, options);
+    let suite = TestSuite::without_evidence(visible, Some(PRACTICE_SEED))?;
+    check_tags(&suite, &variants, cancel)?;
+    let grader = Grader::new(suite, options);
     parallel::map(
         &variants,
         parallel::all_cores(),
         cancel,
-        |variant, cancel| {
-            let observe = |files: &Files| {
-                let code = Submission {
-                    files: files.clone(),
-                    ..reference.clone()
-                };
-                observe(&grader, variant, code, cancel)
-            };
-            let observed = observe(&variant.files)?;
-            let mut evidence = evidence(&grader.suite, variant, &observed);
-            for pair in &variant.beside {
-                let other = observe(&pair.other)?;
-                let is_telling = |(case, seen): &(String, Behaviour)| {
-                    let is_new = seen.verdict != Verdict::Passed && other.get(case) != Some(seen);
-                    is_new && evidence.witnesses.contains_key(case)
-                };
-                let both = observe(&pair.both)?.into_iter();
-                evidence.beside_others.extend(both.filter(is_telling));
-            }
-            Ok(VariantRun {
-                evidence,
-                line: variant.line,
-                observed,
-            })
-        },
+        |variant, cancel| try_variant(&grader, &reference, variant, cancel),
     )
 }
 
-fn observe(
+/// A tag that is misspelt would never speak for its mistake, nor against it.
+fn check_tags(suite: &TestSuite, variants: &[Variant], cancel: &Cancel) -> Result<()> {
+    let mut trials = Vec::new();
+    for group in suite.groups.iter().filter(|g| !g.config.topics.is_empty()) {
+        trials.extend(suite.trials(group, parallel::all_cores(), cancel)?);
+    }
+    for variant in variants {
+        for tags in [&variant.when, &variant.unless] {
+            let has_all = |one: &&Trial| tags.iter().all(|tag| one.tags().any(|own| own == tag));
+            if !tags.is_empty() && !trials.iter().any(has_all) {
+                let cause = format!("no trial of a visible group has all the tags {tags:?}");
+                let path = mistakes::catalogue_path(&suite.exercise);
+                return Err(Error::in_file(&path, Some(variant.line), cause));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn try_variant(
     grader: &Grader,
+    reference: &Submission,
     variant: &Variant,
-    code: Submission,
     cancel: &Cancel,
-) -> Result<Behaviours> {
-    let (exercise, what) = (
-        &grader.suite.exercise,
-        format!("mistake `{}`", variant.name),
-    );
+) -> Result<VariantRun> {
+    let exercise = &grader.suite.exercise;
     let in_catalogue = |error| match error {
-        Error::Message(cause) => Error::in_file(
-            &mistakes::catalogue_path(exercise),
-            Some(variant.line),
-            cause,
-        ),
+        Error::Message(cause) => {
+            let path = mistakes::catalogue_path(exercise);
+            Error::in_file(&path, Some(variant.line), cause)
+        }
         other => other,
     };
-    let (program, _) =
-        language::course_program(exercise, &code, &what, cancel).map_err(in_catalogue)?;
-    let result = grader.grade(&Work::Built(program, Some(code)), &mut (), cancel)?;
-    Ok(behaviours(&result.runs))
+    let run = |code: Submission| -> Result<Vec<GroupRun>> {
+        let what = format!("mistake `{}`", variant.name);
+        let (program, _) =
+            language::course_program(exercise, &code, &what, cancel).map_err(in_catalogue)?;
+        let work = Work::Built(program, Some(code));
+        Ok(grader.grade(&work, &mut (), cancel)?.runs)
+    };
+    let edited = |files: &Files| Submission {
+        files: files.clone(),
+        ..reference.clone()
+    };
+    let runs = run(match &variant.source {
+        None => edited(&variant.files),
+        Some(path) => Submission::handed_in(exercise, path)?
+            .map_err(|failure| in_catalogue(Error::new(failure.to_string())))?,
+    })?;
+    let mut evidence = evidence(&grader.suite, variant, &behaviours(&runs));
+    for pair in &variant.beside {
+        let other = behaviours(&run(edited(&pair.other))?);
+        let is_telling = |(case, seen): &(String, Behaviour)| {
+            let is_new = seen.verdict != Verdict::Passed && other.get(case) != Some(seen);
+            is_new && evidence.witnesses.contains_key(case)
+        };
+        let both = behaviours(&run(edited(&pair.both))?).into_iter();
+        evidence.beside_others.extend(both.filter(is_telling));
+    }
+    Ok(VariantRun {
+        evidence,
+        line: variant.line,
+        runs,
+    })
 }
 
 impl VariantRun {
     /// The names that this variant would get if a student handed it in.
     pub fn diagnosis(&self, catalogue: &[Evidence]) -> Vec<String> {
-        let named = diagnose(catalogue, &self.observed).into_iter();
+        let tried = Vec::from_iter(self.runs.iter().flat_map(|run| &run.trials.tried));
+        let named = diagnose(catalogue, &behaviours(&self.runs), &tried).into_iter();
         named.map(|mistake| mistake.name).collect()
     }
 }
@@ -105,20 +128,23 @@ fn evidence(suite: &TestSuite, variant: &Variant, observed: &Behaviours) -> Evid
             .get(case)
             .filter(|seen| seen.verdict != Verdict::Passed)
     };
-    let first_failed = suite
-        .groups
-        .iter()
+    let groups = suite.groups.iter();
+    let groups = groups.filter(|group| group.config.kind == GroupKind::Cases);
+    let first_failed = groups
+        .clone()
         .position(|group| group.names.iter().any(|case| failure(case).is_some()));
     let (name, says) = (variant.name.clone(), variant.says.clone());
     let mut evidence = Evidence {
         name,
         says,
+        when: variant.when.clone(),
+        unless: variant.unless.clone(),
         witnesses: [].into(),
         beside_others: Vec::new(),
         controls: Vec::new(),
         also_breaks: Vec::new(),
     };
-    for (index, group) in suite.groups.iter().enumerate() {
+    for (index, group) in groups.enumerate() {
         let is_home = match variant.groups.as_slice() {
             [] => Some(index) == first_failed,
             groups => groups.iter().any(|name| **name == *group.config.name),

@@ -26,6 +26,16 @@ impl Masks {
         masked(&text::unix_line_ends(output), &self.all)
     }
 
+    /// Whether [`Self::compare`] finds nothing wrong in an output that has LF, and `bless`'s
+    /// `expected`. It spares the work of describing a difference.
+    pub fn accept(&self, expected: &[u8], actual: &[u8], rule: &Compare) -> bool {
+        let tidy = |text, masks| lenient::trimmed(&masked(text, masks), rule.by).into_owned();
+        expected == actual || {
+            let expected = tidy(expected, &self.all[self.blessed..]);
+            lenient::mismatch(&expected, &tidy(actual, &self.all), rule).is_none()
+        }
+    }
+
     /// What is wrong with `actual`, if anything is.
     pub fn compare(&self, expected: &[u8], actual: &[u8], rule: &Compare) -> Option<Failure> {
         if expected == actual {

@@ -108,7 +108,8 @@ impl Job {
     /// Every input is read and checked before anything is written. `warn` hears of doubtful ones.
     pub fn run(&self, course: &Course, warn: &dyn Fn(&str), cancel: &Cancel) -> Result<Finished> {
         let _empty_store = self.regrade.then(Store::start_empty).transpose()?;
-        let suite = TestSuite::new(course.exercise(&self.exercise)?, course.seed)?;
+        let mut suite = TestSuite::new(course.exercise(&self.exercise)?, course.seed)?;
+        suite.leave_out_practice();
         let (exercise, groups) = (&suite.exercise.clone(), scored_groups(&suite, warn));
         let download = Download::open(&self.source, &self.out)?;
         let mut contents = Contents::read(&download, exercise, &self.request())?;

@@ -65,7 +65,8 @@ fn grade(args: &Args, cancel: &Cancel) -> Result<Visible> {
     let unpacked = archive::open_tar_gz(&packed).unpack(scratch.path());
     unpacked.cannot("unpack", &args.packed_course)?;
     let course = Course::open(scratch.path())?;
-    let suite = TestSuite::new(course.exercise(&args.exercise)?, course.seed)?;
+    let mut suite = TestSuite::new(course.exercise(&args.exercise)?, course.seed)?;
+    suite.leave_out_practice();
 
     let found = Submission::handed_in(&suite.exercise, &handed_in()?)?;
     let options = Options {

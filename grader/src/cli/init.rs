@@ -17,6 +17,7 @@ use crate::util::files;
 use crate::util::invocation::{Invocation, quote};
 use crate::util::text::count;
 use crate::workspace::install::{Changes, Record};
+use crate::workspace::practice;
 
 /// How many files of each kind of change are named.
 const LISTED: usize = 8;
@@ -64,6 +65,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
                 .settings(own_seed.or_else(|| Some(fresh_seed())))
                 .into_bytes(),
         );
+    }
+    if edition == Audience::Student {
+        console::progress("writing the practice trials");
+        contents.extend(practice::files(&course, &context.cancel)?);
     }
     let changes = record.install(&args.dir, &contents)?;
     list("kept your own", &changes.kept)?;

@@ -1,11 +1,13 @@
 //! The keys of exercise.toml and case.toml. docs/formats.md says what each means.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::language::Languages;
+use super::trials::Framing;
 use super::values::{Amount, CompareKey, ExitKey, Name, Replacement};
 use crate::model::{CommandLine, GroupKind, Limits, Scoring};
 
@@ -24,6 +26,8 @@ pub struct ExerciseFile {
     pub limits: LimitOverrides,
     pub compare: Option<CompareKey>,
     pub generator: Option<CommandLine>,
+    #[serde(default)]
+    pub trials: Framing,
     #[serde(default)]
     pub languages: Languages,
     pub groups: Vec<Spanned<Group>>,
@@ -55,6 +59,23 @@ pub struct Group {
     pub count: Option<NonZeroUsize>,
     #[serde(default)]
     pub args: Vec<String>,
+    #[serde(default)]
+    pub topics: Vec<Name>,
+    #[serde(default)]
+    pub topic_masks: BTreeMap<String, Vec<Replacement>>,
+}
+
+impl Group {
+    pub fn case_of_topic(&self, topic: &str) -> String {
+        format!("{}/{topic}", self.name)
+    }
+
+    /// Shares `trials` out in turn among the group's `count` of runs.
+    pub fn deal<T: Copy>(&self, trials: &[T]) -> Vec<Vec<T>> {
+        let count = self.count.map_or(1, usize::from).min(trials.len());
+        let hand = |first| trials[first..].iter().step_by(count).copied().collect();
+        (0..count).map(hand).collect()
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -6,8 +6,9 @@ use super::config::{ExerciseFile, Group};
 use super::language::Language;
 use super::layout::{EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER};
 use super::toml_file::TomlFile;
+use super::trials::Framing;
 use super::values::Replacement;
-use crate::model::{CommandLine, Compare, GroupKind, Limits};
+use crate::model::{Case, CommandLine, Compare, GroupKind, Limits, Trial};
 use crate::util::error::{Result, did_you_mean};
 
 #[derive(Clone)]
@@ -20,6 +21,7 @@ pub struct Exercise {
     pub limits: Limits,
     compare: Compare,
     pub generator: Option<CommandLine>,
+    pub framing: Framing,
     /// Never empty.
     pub languages: Vec<Language>,
     pub groups: Vec<Group>,
@@ -33,7 +35,10 @@ impl Exercise {
         let file: ExerciseFile = source.parse_versioned()?;
         let mut groups = Vec::new();
         for group in file.groups {
-            if let Some(cause) = group_error(group.get_ref(), &groups) {
+            let own = group.get_ref();
+            let rule = own.compare.as_ref().or(file.compare.as_ref());
+            let has_checker = rule.is_some_and(|rule| rule.0.checker.is_some());
+            if let Some(cause) = group_error(own, &groups).or(topics_error(own, has_checker)) {
                 return Err(source.error(&group.span(), cause));
             }
             groups.push(group.into_inner());
@@ -47,6 +52,7 @@ impl Exercise {
             limits: file.limits.over(Limits::CASE),
             compare: file.compare.map(|own| own.0).unwrap_or_default(),
             generator: file.generator,
+            framing: file.trials,
             languages: file.languages.of(&root.join(EXERCISES).join(name)),
             groups,
             root: root.to_owned(),
@@ -95,6 +101,25 @@ impl Exercise {
         self.languages.iter().find(|one| one.is_source(name))
     }
 
+    /// `group` with the masks for `topic`: its own, or else those of the group that has its name.
+    pub fn group_for_topic(&self, group: &Group, topic: &str) -> Group {
+        let namesake = self.group(topic).map(|other| &other.masks);
+        let masks = group.topic_masks.get(topic).or(namesake);
+        let mut group = group.clone();
+        group.masks.extend(masks.into_iter().flatten().cloned());
+        group
+    }
+
+    /// One run of `trials`, under the name of the last one's topic.
+    pub fn case_of_trials(&self, group: &Group, trials: &[&Trial]) -> Case {
+        let name = group.case_of_topic(trials.last().map_or("", |trial| &trial.topic));
+        let (input, answer) = self.framing.join(trials.iter().copied());
+        let (limits, compare) = (group.limits.over(self.limits), self.compare_in(group));
+        let mut case = Case::generated(name, input.into(), limits, compare);
+        case.expected.stdout = Some(answer.into());
+        case
+    }
+
     pub fn has_api_group(&self) -> bool {
         self.groups.iter().any(|group| group.kind == GroupKind::Api)
     }
@@ -128,4 +153,25 @@ fn group_error(group: &Group, earlier: &[Group]) -> Option<String> {
         return None;
     };
     Some(format!("group `{name}` {cause}"))
+}
+
+fn topics_error(group: &Group, has_checker: bool) -> Option<String> {
+    let topics: Vec<&str> = group.topics.iter().map(|topic| &**topic).collect();
+    let twice = (0..topics.len()).find(|&index| topics[..index].contains(&topics[index]));
+    let mut masked = group.topic_masks.keys();
+    let cause = if let Some(name) = masked.find(|name| !topics.contains(&name.as_str())) {
+        let nearest = did_you_mean(name, topics.iter().copied());
+        format!("has masks for `{name}`, which is none of its `topics`{nearest}")
+    } else if let Some(index) = twice {
+        format!("has the topic `{}` twice", topics[index])
+    } else if topics.is_empty() {
+        return None;
+    } else if group.kind != GroupKind::Generated {
+        "has `topics`, which are for generated groups".to_owned()
+    } else if has_checker {
+        "has `topics` and a checker, which can judge only a whole run".to_owned()
+    } else {
+        return None;
+    };
+    Some(format!("group `{}` {cause}", group.name))
 }

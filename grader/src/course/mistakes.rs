@@ -20,6 +20,10 @@ pub struct Variant {
     pub name: String,
     pub says: String,
     pub groups: Vec<String>,
+    pub when: Vec<String>,
+    pub unless: Vec<String>,
+    /// A whole wrong solution, in place of `files`.
+    pub source: Option<PathBuf>,
     pub files: Files,
     pub beside: Vec<Combination>,
     /// Where mistakes.toml declares it.
@@ -50,6 +54,12 @@ struct Entry {
     groups: Vec<Spanned<String>>,
     #[serde(default)]
     beside: Vec<Spanned<String>>,
+    #[serde(default)]
+    when: Vec<String>,
+    #[serde(default)]
+    unless: Vec<String>,
+    source: Option<Spanned<String>>,
+    #[serde(default)]
     edits: Vec<Edit>,
 }
 
@@ -95,11 +105,24 @@ pub fn variants(exercise: &Exercise, reference: &Files, main_file: &str) -> Resu
             let cause = format!("the exercise has no group `{}`", group.get_ref());
             return Err(source.error(&group.span(), cause));
         }
+        if let Some(cause) = entry.contradiction() {
+            return Err(source.error(&entry.name.span(), format!("`{name}` {cause}")));
+        }
+        let whole = entry.source.as_ref().map(|file| {
+            let path = exercise.solution_folder().join(file.get_ref());
+            let missing =
+                || source.error(&file.span(), format!("there is no {}", files::shown(&path)));
+            path.exists().then(|| path.clone()).ok_or_else(missing)
+        });
         let files = edited(reference, entry)?;
         let pair = |name: &Spanned<String>| {
             let is_meant = |other: &&Entry| **other.name.get_ref() == **name.get_ref();
             let unknown = || source.error(&name.span(), format!("there is no mistake `{name}`"));
             let other = entries.iter().find(is_meant).ok_or_else(unknown)?;
+            if entry.source.is_some() || other.source.is_some() {
+                let cause = "`beside` joins two mistakes' edits, so neither can be a `source`";
+                return Err(source.error(&name.span(), cause));
+            }
             Ok(Combination {
                 other: edited(reference, other)?,
                 both: edited(&files, other)?,
@@ -110,11 +133,26 @@ pub fn variants(exercise: &Exercise, reference: &Files, main_file: &str) -> Resu
             says: entry.says.clone(),
             groups: entry.groups.iter().map(ToString::to_string).collect(),
             beside: entry.beside.iter().map(pair).collect::<Result<_>>()?,
+            when: entry.when.clone(),
+            unless: entry.unless.clone(),
+            source: whole.transpose()?,
             files,
             line: source.line(&entry.name.span()),
         });
     }
     Ok(variants)
+}
+
+impl Entry {
+    fn contradiction(&self) -> Option<&'static str> {
+        if self.source.is_some() != self.edits.is_empty() {
+            Some("needs either `edits` or a `source`")
+        } else if self.when.is_empty() && !self.unless.is_empty() {
+            Some("has `unless`, which needs a `when`")
+        } else {
+            None
+        }
+    }
 }
 
 impl Edit {
@@ -142,6 +180,12 @@ impl Edit {
 pub struct Evidence {
     pub name: String,
     pub says: String,
+    /// Work with this mistake fails every trial that has all of these tags.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub when: Vec<String>,
+    /// It passes most of those that have all of these, which work with a wider defect would fail.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unless: Vec<String>,
     /// The cases that the variant fails, and what it does on each.
     pub witnesses: BTreeMap<String, Behaviour>,
     /// What it does on a witness when it comes together with another mistake.

@@ -10,6 +10,7 @@ pub mod manifest;
 pub mod mistakes;
 pub mod profile;
 pub mod toml_file;
+pub mod trials;
 pub mod values;
 
 use std::env;

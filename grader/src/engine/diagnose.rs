@@ -2,32 +2,68 @@
 
 use std::collections::BTreeSet;
 
+use super::suite::TestSuite;
 use crate::course::mistakes::Evidence;
-use crate::model::{Behaviours, Mistake, Verdict};
+use crate::model::{Behaviours, GroupRun, Mistake, Tried, Verdict, behaviours};
+
+/// Fewer trials than this say nothing for a mistake.
+const LEAST_TRIALS: usize = 3;
+
+/// What a mistake is suspected on, the weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Grounds {
+    /// The work fails where the variant crashes, and the same cases, though in another way.
+    SameCases,
+    /// It does just what the variant does.
+    SameOutput,
+    /// It does that, and fails every trial with the mistake's `when`.
+    SameOutputAndTrials,
+    /// It fails every trial with the mistake's `when`, and passes most with its `unless`.
+    Trials,
+}
 
 struct Suspect<'a> {
     evidence: &'a Evidence,
-    /// The witnesses on which the work did just what the variant did.
+    grounds: Grounds,
+    /// The witnesses that speak for it.
     matched: BTreeSet<&'a str>,
+    /// The places of the failed trials that it accounts for.
+    trials: BTreeSet<usize>,
 }
 
-pub fn diagnose(catalogue: &[Evidence], observed: &Behaviours) -> Vec<Mistake> {
-    let mut suspects: Vec<Suspect> = catalogue
-        .iter()
-        .filter_map(|evidence| Suspect::new(evidence, observed))
-        .collect();
+/// If the output `varies`, a case may match by chance, so only steady trials count.
+pub fn in_runs(suite: &TestSuite, runs: &[GroupRun], varies: bool) -> Vec<Mistake> {
+    let groups = suite.groups.iter().zip(runs);
+    let shown = groups.filter(|(group, _)| !group.config.hidden);
+    let tried: Vec<&Tried> = shown.flat_map(|(_, run)| &run.trials.tried).collect();
+    let mut suspects = suspects(&suite.evidence, &behaviours(runs), &tried);
+    suspects.retain(|suspect| !varies || suspect.grounds == Grounds::Trials);
+    convict(suspects, &behaviours(runs), &tried)
+}
+
+pub fn diagnose(catalogue: &[Evidence], observed: &Behaviours, tried: &[&Tried]) -> Vec<Mistake> {
+    convict(suspects(catalogue, observed, tried), observed, tried)
+}
+
+fn suspects<'a>(all: &'a [Evidence], observed: &Behaviours, tried: &[&Tried]) -> Vec<Suspect<'a>> {
+    let suspect = |evidence| Suspect::new(evidence, observed, tried);
+    all.iter().filter_map(suspect).collect()
+}
+
+fn convict(mut suspects: Vec<Suspect>, observed: &Behaviours, tried: &[&Tried]) -> Vec<Mistake> {
     // Each suspect may excuse another, so every one that is cleared calls for a new look at the rest.
     loop {
         let all = &suspects;
         let others = |index: usize| {
-            all.iter()
-                .enumerate()
-                .filter(move |(other, _)| *other != index)
-                .map(|(_, s)| s)
+            let others = all.iter().enumerate();
+            others.filter(move |(other, _)| *other != index)
         };
-        let refuted = |index: usize| !all[index].fits(observed, &others(index).collect::<Vec<_>>());
+        let refuted = |index: usize| {
+            let others: Vec<&Suspect> = others(index).map(|(_, other)| other).collect();
+            !all[index].fits(observed, &others)
+        };
         let needless = |index: usize| {
-            others(index).any(|other| other.matched.is_superset(&all[index].matched))
+            others(index).any(|(place, other)| other.covers(&all[index], place < index))
         };
         let mut cleared: Vec<usize> = (0..all.len()).filter(|&index| refuted(index)).collect();
         if cleared.is_empty() {
@@ -40,28 +76,59 @@ pub fn diagnose(catalogue: &[Evidence], observed: &Behaviours) -> Vec<Mistake> {
             suspects.remove(index);
         }
     }
-    let named = suspects.into_iter().map(|suspect| Mistake {
-        name: suspect.evidence.name.clone(),
-        says: suspect.evidence.says.clone(),
-        witnesses: suspect.matched.into_iter().map(String::from).collect(),
+    let named = suspects.into_iter().map(|suspect| {
+        let topics = suspect.trials.iter().map(|&index| &*tried[index].case);
+        let cases = suspect.matched.into_iter();
+        Mistake {
+            name: suspect.evidence.name.clone(),
+            says: suspect.evidence.says.clone(),
+            witnesses: Vec::from_iter(cases.chain(BTreeSet::from_iter(topics)).map(String::from)),
+        }
     });
     named.collect()
 }
 
 impl<'a> Suspect<'a> {
-    /// None if no witness matches.
-    fn new(evidence: &'a Evidence, observed: &Behaviours) -> Option<Self> {
-        let beside_others = evidence
-            .beside_others
-            .iter()
-            .map(|(case, seen)| (case, seen));
-        let witnesses = evidence.witnesses.iter().chain(beside_others);
-        let matched = witnesses.filter(|(case, behaviour)| observed.get(*case) == Some(behaviour));
-        let matched: BTreeSet<&str> = matched.map(|(case, _)| case.as_str()).collect();
-        (!matched.is_empty()).then_some(Self { evidence, matched })
+    /// None if nothing speaks for it, or a trial speaks against it.
+    fn new(evidence: &'a Evidence, observed: &Behaviours, tried: &[&Tried]) -> Option<Self> {
+        let with = |tags: &[String]| -> BTreeSet<usize> {
+            let places = (0..tried.len()).filter(|_| !tags.is_empty());
+            places.filter(|&index| tried[index].has(tags)).collect()
+        };
+        let (trials, contrast) = (with(&evidence.when), with(&evidence.unless));
+        let passed = |set: &BTreeSet<usize>| set.iter().filter(|&&at| !tried[at].failed).count();
+        let contrast_passes = 2 * passed(&contrast) > contrast.len();
+        if passed(&trials) > 0 || (!contrast.is_empty() && !contrast_passes) {
+            return None;
+        }
+
+        let beside_others = evidence.beside_others.iter();
+        let witnesses = evidence.witnesses.iter();
+        let same = witnesses.chain(beside_others.map(|(case, seen)| (case, seen)));
+        let same = same.filter(|(case, behaviour)| observed.get(*case) == Some(behaviour));
+        let same: BTreeSet<&str> = same.map(|(case, _)| case.as_str()).collect();
+        let fails = |case: &&str| observed.get(*case).is_some_and(|s| s.verdict.is_defect());
+        let witnesses = evidence.witnesses.keys().map(String::as_str);
+        let failed: BTreeSet<&str> = witnesses.filter(fails).collect();
+        // What comes of reading outside an array, say, is up to the program and its language.
+        let mut verdicts = evidence.witnesses.values().map(|seen| seen.verdict);
+        let crashes = verdicts.any(|one| matches!(one, Verdict::Panicked | Verdict::Crashed));
+
+        let (grounds, matched) = match trials.len() >= LEAST_TRIALS {
+            true if contrast_passes => (Grounds::Trials, failed),
+            true => (Grounds::SameOutputAndTrials, same),
+            false if crashes && failed.len() > same.len().max(1) => (Grounds::SameCases, failed),
+            false => (Grounds::SameOutput, same),
+        };
+        (grounds == Grounds::Trials || !matched.is_empty()).then_some(Self {
+            evidence,
+            grounds,
+            matched,
+            trials,
+        })
     }
 
-    /// Whether all its evidence holds, but for the cases that one of the `others` breaks too.
+    /// Whether its evidence holds, but for the cases that one of the `others` breaks too.
     fn fits(&self, observed: &Behaviours, others: &[&Self]) -> bool {
         // A rival that needs none of its own evidence is another name for the same failures.
         let is_excused = |case: &String| {
@@ -76,12 +143,31 @@ impl<'a> Suspect<'a> {
                 .is_some_and(|seen| seen.verdict == Verdict::Passed)
         };
         let mut witnesses = self.evidence.witnesses.keys();
-        witnesses.all(|case| self.matched.contains(case.as_str()) || is_excused(case))
-            && self
-                .evidence
-                .controls
-                .iter()
-                .all(|case| passes(case) || is_excused(case))
+        let is_whole = witnesses.all(|case| self.matched.contains(&**case) || is_excused(case));
+        let controls = &self.evidence.controls;
+        let unexplained = controls.iter().filter(|c| !passes(c) && !is_excused(c));
+        let unexplained = unexplained.count();
+        match self.grounds {
+            Grounds::Trials => true,
+            Grounds::SameOutputAndTrials => is_whole,
+            // Beside an unknown mistake, one output that matches is too little to go on.
+            Grounds::SameOutput if self.matched.len() > 1 => {
+                is_whole && 2 * unexplained <= controls.len()
+            }
+            Grounds::SameOutput => is_whole && unexplained == 0,
+            Grounds::SameCases => is_whole && unexplained == 0 && !controls.is_empty(),
+        }
+    }
+
+    /// Whether `other` explains nothing that this one does not. Twins cover each other.
+    fn covers(&self, other: &Self, is_earlier: bool) -> bool {
+        let by_trials = |one: &Self| one.grounds == Grounds::Trials;
+        if by_trials(other) && (by_trials(self) || other.matched.is_empty()) {
+            let is_wider = self.trials.len() > other.trials.len();
+            return self.trials.is_superset(&other.trials) && (is_wider || is_earlier);
+        }
+        let is_wider = self.matched.len() > other.matched.len();
+        self.matched.is_superset(&other.matched) && (is_wider || self.grounds >= other.grounds)
     }
 
     fn breaks(&self, case: &String) -> bool {
@@ -94,7 +180,7 @@ mod tests {
     use super::*;
     use crate::model::Behaviour;
 
-    /// One letter for each case: `.` passes, and any other is a way to fail.
+    /// One letter for each case: `.` passes, `!` crashes, and any other is a wrong output.
     fn observed(row: &str) -> Behaviours {
         let behaviour = |c: char| match c {
             '.' => Behaviour {
@@ -102,7 +188,10 @@ mod tests {
                 printed: String::new(),
             },
             c => Behaviour {
-                verdict: Verdict::WrongOutput,
+                verdict: match c {
+                    '!' => Verdict::Panicked,
+                    _ => Verdict::WrongOutput,
+                },
                 printed: c.to_string(),
             },
         };
@@ -112,23 +201,26 @@ mod tests {
             .collect()
     }
 
+    fn evidence(row: &str) -> Evidence {
+        let (controls, witnesses): (Behaviours, Behaviours) = observed(row)
+            .into_iter()
+            .partition(|(_, seen)| seen.verdict == Verdict::Passed);
+        let (name, controls) = (row.to_owned(), controls.into_keys().collect());
+        Evidence {
+            name,
+            says: String::new(),
+            when: Vec::new(),
+            unless: Vec::new(),
+            witnesses,
+            beside_others: Vec::new(),
+            controls,
+            also_breaks: Vec::new(),
+        }
+    }
+
     fn named(catalogue: &[&str], work: &str) -> Vec<String> {
-        let evidence = |row: &&str| {
-            let (controls, witnesses): (Behaviours, Behaviours) = observed(row)
-                .into_iter()
-                .partition(|(_, seen)| seen.verdict == Verdict::Passed);
-            let (name, controls) = ((*row).to_owned(), controls.into_keys().collect());
-            Evidence {
-                name,
-                says: String::new(),
-                witnesses,
-                beside_others: Vec::new(),
-                controls,
-                also_breaks: Vec::new(),
-            }
-        };
-        let catalogue: Vec<Evidence> = catalogue.iter().map(evidence).collect();
-        diagnose(&catalogue, &observed(work))
+        let catalogue: Vec<Evidence> = catalogue.iter().copied().map(evidence).collect();
+        diagnose(&catalogue, &observed(work), &[])
             .into_iter()
             .map(|mistake| mistake.name)
             .collect()
@@ -140,8 +232,47 @@ mod tests {
     }
 
     #[test]
-    fn a_failed_control_or_another_output_claims_nothing() {
-        for work in ["aa.x", "ax..", "a...", "...."] {
+    fn an_unknown_mistake_hides_only_one_that_has_a_single_witness() {
+        assert_eq!(named(&["aa.."], "aa.x"), ["aa.."]);
+        assert_eq!(named(&["a..."], "a..x"), [""; 0]);
+    }
+
+    #[test]
+    fn where_the_variant_crashes_any_failure_of_just_its_cases_will_do() {
+        assert_eq!(named(&["!!.."], "xy.."), ["!!.."]);
+        assert_eq!(named(&["!!.."], "xy.z"), [""; 0]);
+        assert_eq!(named(&["!!..", "xy.."], "xy.."), ["xy.."]);
+    }
+
+    /// Three trials tagged `when`, and then three tagged `unless`.
+    fn is_named_by_trials(has_unless: bool, cases: &str, trials: &str) -> bool {
+        let mut evidence = evidence("a...");
+        evidence.when = vec!["when".to_owned()];
+        evidence
+            .unless
+            .extend(has_unless.then(|| "unless".to_owned()));
+        let trial = |(index, mark)| Tried {
+            case: "generated/topic".to_owned(),
+            tags: vec![if index < 3 { "when" } else { "unless" }.to_owned()],
+            failed: mark != '.',
+        };
+        let tried: Vec<Tried> = trials.chars().enumerate().map(trial).collect();
+        !diagnose(&[evidence], &observed(cases), &Vec::from_iter(&tried)).is_empty()
+    }
+
+    #[test]
+    fn trials_name_a_mistake_whatever_is_printed_and_refute_one_that_fits_the_cases() {
+        assert!(is_named_by_trials(true, "z.xx", "xxx..x"));
+        assert!(!is_named_by_trials(true, "a...", "xx...."));
+        assert!(!is_named_by_trials(true, "a...", "xxx.xx"));
+        // With nothing to contrast them with, they only stand in for the controls.
+        assert!(is_named_by_trials(false, "a.xx", "xxx..."));
+        assert!(!is_named_by_trials(false, "z...", "xxx..."));
+    }
+
+    #[test]
+    fn failed_controls_or_another_output_claim_nothing() {
+        for work in ["aaxx", "ax..", "a...", "...."] {
             assert_eq!(named(&["aa..", ".bb."], work), [""; 0], "{work}");
         }
     }

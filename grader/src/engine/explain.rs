@@ -74,6 +74,14 @@ impl<'a> Explainer<'a> {
         Ok(())
     }
 
+    /// For the trial that stands for a topic. It is small already, and is saved as a shrunk case is.
+    pub fn explain_trial(&mut self, group: &Group, case: &Case, seen: &mut Observation) {
+        if let Some(failure) = seen.failure.as_mut().filter(|_| self.is_seen(group)) {
+            failure.rerun = self.listener.rerun(case, true);
+        }
+        self.announce(group, seen);
+    }
+
     /// Tells the listener of `seen`, if it is the first failure that the audience may see.
     pub fn announce(&mut self, group: &Group, seen: &Observation) {
         if seen.verdict().is_defect()

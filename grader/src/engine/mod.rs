@@ -12,6 +12,9 @@ mod score;
 mod shrink;
 mod subject;
 mod suite;
+mod table;
+mod trials;
+mod varies;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -22,7 +25,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::checkers::Checkers;
 use self::explain::Explainer;
-pub use self::reference::Reference;
+pub use self::reference::{PRACTICE_SEED, Reference};
 use self::subject::Subject;
 pub use self::subject::{Work, this_grader};
 pub use self::suite::TestSuite;
@@ -30,7 +33,7 @@ use crate::course::language::Language;
 use crate::language::{self, Builder, Toolchain};
 use crate::model::{
     Audience, Case, CaseReport, CourseInfo, ExerciseReport, GroupKind, GroupRun, Protections,
-    Report, behaviours,
+    Report,
 };
 use crate::sandbox::Trust;
 use crate::store::Store;
@@ -128,7 +131,13 @@ impl Grader {
         groups
             .filter(|group| group.config.kind == GroupKind::Generated)
             .filter(|group| group.unavailable.is_none() && !group.config.optional)
-            .try_for_each(|group| self.suite.cases(group, jobs, cancel).map(drop))
+            .try_for_each(|group| {
+                self.suite.cases(group, jobs, cancel)?;
+                if !group.config.topics.is_empty() {
+                    self.suite.spare_trials(group, jobs, cancel)?;
+                }
+                Ok(())
+            })
     }
 
     /// An error means that the grader, the course or the machine failed, and never the work.
@@ -171,7 +180,14 @@ impl Grader {
         if let Some(rejection) = build.rejection {
             (report.verdict, report.build) = (rejection.verdict, Some(rejection.failure));
         }
-        report.mistakes = diagnose::diagnose(&self.suite.evidence, &behaviours(&runs));
+        report.mistakes = diagnose::in_runs(&self.suite, &runs, false);
+        report.varies = varies::output_varies(self, subject, &runs, &report.mistakes, cancel)?;
+        if report.varies {
+            report.mistakes = diagnose::in_runs(&self.suite, &runs, true);
+        }
+        if !report.partial && table::is_answer_table(&self.suite.groups, &runs) {
+            table::cap(&mut report);
+        }
         subject.describe(&mut report);
         Ok(Graded { report, runs })
     }

@@ -6,7 +6,7 @@ use super::explain::Explainer;
 use super::judge::Judge;
 use super::subject::Subject;
 use super::suite::TestGroup;
-use super::{Grader, race, score};
+use super::{Grader, race, score, trials};
 use crate::model::{Build, Failure, GroupKind, GroupRun, Observation, Scoring, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -42,7 +42,11 @@ pub fn all_groups(
         if run.blocked.is_none() {
             log::debug!("running group {}", group.config.name);
             explainer.start_group(&group.config);
-            run = one_group(grader, subject, build, group, explainer, cancel)?;
+            run = if group.config.topics.is_empty() {
+                one_group(grader, subject, build, group, explainer, cancel)?
+            } else {
+                trials::run(grader, subject, group, &scored, explainer, cancel)?
+            };
         }
         scored.push(score::group(group, &run));
         runs.push(run);

@@ -84,7 +84,7 @@ pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
         hidden: group.config.hidden,
         optional: group.config.optional,
         all_or_nothing,
-        practice: false,
+        practice: group.is_practice,
         reason,
     }
 }
@@ -119,6 +119,7 @@ pub fn report(
             .cases
             .extend(cases.map(|seen| case(&own.config, seen)));
         report.groups.push(group(own, run));
+        report.conditions.extend(run.trials.conditions.clone());
         report.race = run.race.or(report.race);
         let is_noisy =
             |seen: &Observation| seen.wrote_to_stderr && seen.verdict() == Verdict::Passed;

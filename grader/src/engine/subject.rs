@@ -126,10 +126,22 @@ impl<'a> Subject<'a> {
     }
 
     pub fn run(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
+        self.run_again(input, limits, 0, cancel)
+    }
+
+    /// A run that is never taken for one with another number of `attempt`.
+    pub fn run_again(
+        &self,
+        input: &Input,
+        limits: Limits,
+        attempt: usize,
+        cancel: &Cancel,
+    ) -> Result<Output> {
         let Some((store, _)) = self.store else {
             return self.run_afresh(input, limits, cancel);
         };
-        let key = input.digest().with(format!("{limits:?}")).finish();
+        let key = input.digest().with(format!("{limits:?} {attempt}"));
+        let key = key.finish();
         let stored = self.known().runs.get(&key).cloned();
         if let Some(output) = stored.and_then(|run| run.try_map(|digest| recall(store, &digest))) {
             return Ok(output);

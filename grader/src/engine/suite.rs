@@ -1,7 +1,7 @@
 //! The cases on which an exercise is graded. One test suite serves any number of submissions.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glob::Pattern;
 use once_cell::sync::OnceCell;
@@ -13,10 +13,14 @@ use crate::course::cases::{Listing, StoredCase};
 use crate::course::config::Group;
 use crate::course::layout::COURSE_FILE;
 use crate::course::mistakes::Evidence;
-use crate::model::{Case, ExerciseReport, Failure, GroupKind, Verdict};
+use crate::course::trials::Practice;
+use crate::model::{Case, ExerciseReport, Failure, GroupKind, Trial, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 use crate::util::escape;
+
+/// How many further seeds give the trials on which conditions are tested.
+const SPARE_SEEDS: u64 = 2;
 
 pub struct TestSuite {
     pub exercise: Exercise,
@@ -37,7 +41,11 @@ pub struct TestGroup {
     pub points: u32,
     /// Why it is not run, whoever is graded.
     pub unavailable: Option<&'static str>,
+    /// Whether a workspace's practice trials stand in for the course's own.
+    pub is_practice: bool,
     cases: OnceCell<Vec<Case>>,
+    trials: OnceCell<Vec<Trial>>,
+    spare: OnceCell<Vec<Trial>>,
 }
 
 impl TestSuite {
@@ -124,6 +132,15 @@ impl TestSuite {
         cancel: &Cancel,
     ) -> Result<Vec<&'a Case>> {
         let generate = || match self.seed.filter(|_| group.config.count.is_some()) {
+            _ if !group.config.topics.is_empty() => {
+                let trials = self.trials(group, jobs, cancel)?;
+                let case = |topic: &str| {
+                    let mut own = trials.clone();
+                    own.retain(|trial| trial.topic == topic);
+                    self.exercise.case_of_trials(&group.config, &own)
+                };
+                Ok(group.chosen_topics().map(case).collect())
+            }
             Some(seed) => self
                 .reference(cancel)?
                 .generate(&group.config, seed, jobs, cancel),
@@ -133,6 +150,65 @@ impl TestSuite {
         Ok(cases
             .filter(|case| group.names.contains(&case.name))
             .collect())
+    }
+
+    /// The trials of the group's chosen topics.
+    pub fn trials<'a>(
+        &self,
+        group: &'a TestGroup,
+        jobs: NonZeroUsize,
+        cancel: &Cancel,
+    ) -> Result<Vec<&'a Trial>> {
+        let make = || {
+            if !group.is_practice {
+                return self.generate_trials(group, 0, jobs, cancel);
+            }
+            let path = practice_file(&self.exercise, &group.config);
+            let practice = Practice::read(&path, &group.config.topics)?;
+            let _ = group.spare.set(practice.spare);
+            Ok(practice.trials)
+        };
+        let topics: Vec<&str> = group.chosen_topics().collect();
+        let trials = group.trials.get_or_try_init(make)?.iter();
+        Ok(trials.filter(|one| topics.contains(&&*one.topic)).collect())
+    }
+
+    /// More trials, which only wrong work needs and which count for no score.
+    pub fn spare_trials<'a>(
+        &self,
+        group: &'a TestGroup,
+        jobs: NonZeroUsize,
+        cancel: &Cancel,
+    ) -> Result<&'a [Trial]> {
+        let make = || -> Result<_> {
+            let rounds = (1..=SPARE_SEEDS).map(|n| self.generate_trials(group, n, jobs, cancel));
+            Ok(rounds.collect::<Result<Vec<_>>>()?.concat())
+        };
+        Ok(group.spare.get_or_try_init(make)?)
+    }
+
+    fn generate_trials(
+        &self,
+        group: &TestGroup,
+        round: u64,
+        jobs: NonZeroUsize,
+        cancel: &Cancel,
+    ) -> Result<Vec<Trial>> {
+        let Some(seed) = self.seed else {
+            return Ok(Vec::new());
+        };
+        // Far from the seeds that an author would try next.
+        let seed = seed ^ (round << 48);
+        let reference = self.reference(cancel)?;
+        reference.trials(&group.config, seed, jobs, cancel)
+    }
+
+    /// For grades, which must not rest on trials whose answers every student has.
+    pub fn leave_out_practice(&mut self) {
+        let groups = self.groups.iter_mut();
+        groups
+            .filter(|group| group.is_practice)
+            .for_each(TestGroup::leave_out);
     }
 
     /// The points of the groups that this copy of the course can run.
@@ -166,6 +242,11 @@ impl TestSuite {
     }
 }
 
+fn practice_file(exercise: &Exercise, group: &Group) -> PathBuf {
+    let name = Practice::file_name(&exercise.name, &group.name);
+    exercise.root.join(name)
+}
+
 impl TestGroup {
     pub fn new(config: Group, names: Vec<String>) -> Self {
         Self {
@@ -173,8 +254,22 @@ impl TestGroup {
             config,
             names,
             unavailable: None,
+            is_practice: false,
             cases: OnceCell::new(),
+            trials: OnceCell::new(),
+            spare: OnceCell::new(),
         }
+    }
+
+    /// The topics whose cases are to be run.
+    pub fn chosen_topics(&self) -> impl Iterator<Item = &str> {
+        let topics = self.config.topics.iter().map(|topic| &**topic);
+        topics.filter(|topic| self.names.contains(&self.config.case_of_topic(topic)))
+    }
+
+    fn leave_out(&mut self) {
+        self.names.clear();
+        (self.unavailable, self.is_practice) = (Some("tested when you hand in"), false);
     }
 
     fn load(exercise: &Exercise, config: &Group, seed: Option<u64>) -> Result<Self> {
@@ -203,9 +298,11 @@ impl TestGroup {
                 cause,
             ));
         }
-        if group.names.is_empty() || (is_generated && !has_reference) {
-            group.names.clear();
-            group.unavailable = Some("tested when you hand in");
+        group.is_practice = !has_reference
+            && !config.topics.is_empty()
+            && practice_file(exercise, config).is_file();
+        if group.names.is_empty() || (is_generated && !has_reference && !group.is_practice) {
+            group.leave_out();
         }
         Ok(group)
     }

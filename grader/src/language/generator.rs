@@ -6,16 +6,20 @@ use super::rust::libraries::Libraries;
 use super::rust::program_name;
 use crate::course::Exercise;
 use crate::course::config::Group;
+use crate::course::layout;
 use crate::course::manifest::Manifest;
+use crate::model::{TAG_SEPARATOR, Trial};
 use crate::sandbox::Job;
+use crate::store::Store;
 use crate::util::cancel::Cancel;
-use crate::util::error::{Error, Result};
+use crate::util::digest::Digest;
+use crate::util::error::{Error, IoContext, Result, did_you_mean};
 use crate::util::{escape, files, text};
 
-/// Closes each input.
-const SEPARATOR: &[u8] = b"%%";
+/// Closes each input. A trial's topic and tags follow it.
+const SEPARATOR: &str = "%%";
 
-/// The `count` inputs of `group` for `seed`. The generator is the course's, and runs unconfined.
+/// The `count` inputs of `group` for `seed`.
 pub fn generate(
     exercise: &Exercise,
     group: &Group,
@@ -23,23 +27,9 @@ pub fn generate(
     cancel: &Cancel,
 ) -> Result<Vec<Vec<u8>>> {
     let count = group.count.map_or(0, usize::from);
-    let mut command = command(exercise, cancel)?;
-    command
-        .args([seed.to_string(), count.to_string()])
-        .args(&group.args)
-        .current_dir(exercise.solution_folder());
-    let outcome = Job::build(command, None).run(cancel)?;
-    let fault = |cause: String| Error::new(format!("the generator of `{}` {cause}", exercise.name));
-    if !outcome.succeeded() {
-        let said = escape::log(&String::from_utf8_lossy(&outcome.stderr)).join("\n");
-        return Err(fault(format!(
-            "failed on group `{}` ({:?})\n{said}",
-            group.name, outcome.ending
-        )));
-    }
     let (mut inputs, mut open) = (Vec::new(), Vec::new());
-    for line in text::lines(&text::decode(&outcome.stdout)) {
-        if text::without_newline(line) == SEPARATOR {
+    for line in text::lines(&output(exercise, group, seed, cancel)?) {
+        if text::without_newline(line) == SEPARATOR.as_bytes() {
             inputs.push(std::mem::take(&mut open));
         } else {
             open.extend(line);
@@ -47,11 +37,99 @@ pub fn generate(
     }
     if inputs.len() != count || !open.is_empty() {
         let made = inputs.len();
-        return Err(fault(format!(
-            "must print {count} inputs, each closed by a line %%; it closed {made}"
-        )));
+        let cause =
+            format!("must print {count} inputs, each closed by a line %%; it closed {made}");
+        return Err(fault(exercise, &cause));
     }
     Ok(inputs)
+}
+
+/// The trials of a `group` that has topics, still without their answers.
+pub fn generate_trials(
+    exercise: &Exercise,
+    group: &Group,
+    seed: u64,
+    cancel: &Cancel,
+) -> Result<Vec<Trial>> {
+    let printed = String::from_utf8(output(exercise, group, seed, cancel)?);
+    let printed = printed.map_err(|_| fault(exercise, "must print its trials in UTF-8"))?;
+    let topics: Vec<&str> = group.topics.iter().map(|topic| &**topic).collect();
+    parse_trials(&printed, &topics)
+        .map_err(|cause| fault(exercise, &format!("{cause} (group `{}`)", group.name)))
+}
+
+fn parse_trials(printed: &str, topics: &[&str]) -> Result<Vec<Trial>, String> {
+    let (mut trials, mut input) = (Vec::<Trial>::new(), String::new());
+    for (number, line) in (1..).zip(printed.split_inclusive('\n')) {
+        let labels = line.strip_prefix(SEPARATOR);
+        let Some(labels) = labels.filter(|rest| rest.starts_with([' ', '\n'])) else {
+            input += line;
+            continue;
+        };
+        let labels = labels.trim();
+        let (topic, tags) = labels.split_once(TAG_SEPARATOR).unwrap_or((labels, ""));
+        if !topics.contains(&topic) {
+            let nearest = did_you_mean(topic, topics.iter().copied());
+            return Err(format!(
+                "closes a trial at line {number} with the topic {topic:?}, which is not among the \
+                `topics`{nearest}"
+            ));
+        }
+        trials.push(Trial {
+            topic: topic.to_owned(),
+            tags: tags.to_owned(),
+            input: std::mem::take(&mut input),
+            answer: String::new(),
+        });
+    }
+    let is_unused = |topic: &&&str| trials.iter().all(|trial| trial.topic != **topic);
+    match topics.iter().find(is_unused) {
+        _ if !input.is_empty() => Err("must close each trial with a line `%% TOPIC | TAG`".into()),
+        Some(topic) => Err(format!("makes no trial with the topic `{topic}`")),
+        None => Ok(trials),
+    }
+}
+
+fn fault(exercise: &Exercise, cause: &str) -> Error {
+    Error::new(format!("the generator of `{}` {cause}", exercise.name))
+}
+
+/// What the generator prints. It is the course's, and runs unconfined.
+fn output(exercise: &Exercise, group: &Group, seed: u64, cancel: &Cancel) -> Result<Vec<u8>> {
+    let count = group.count.map_or(0, usize::from);
+    let mut command = command(exercise, cancel)?;
+    command
+        .args([seed.to_string(), count.to_string()])
+        .args(&group.args)
+        .current_dir(exercise.solution_folder());
+    // A generator that we built lies at a path that changes with its source. It may read files too.
+    let (store, mut key) = (Store::shared()?, None);
+    if exercise.generator.is_none() {
+        let (root, mut names) = (&exercise.root, Vec::new());
+        let folder = format!("{}/{}", layout::SOLUTIONS, exercise.name);
+        layout::list(root, &folder, &mut names).cannot("read", root.join(&folder))?;
+        names.sort();
+        let mut digest = Digest::default().with(format!("{command:?}"));
+        for name in names {
+            digest = digest.with(files::read(&root.join(&name))?).with(name);
+        }
+        key = Some(digest);
+    }
+    if let Some(stored) = key.clone().and_then(|key| store.get("generated", key)) {
+        return Ok(stored);
+    }
+    let outcome = Job::build(command, None).run(cancel)?;
+    if !outcome.succeeded() {
+        let said = escape::log(&String::from_utf8_lossy(&outcome.stderr)).join("\n");
+        let (group, ending) = (&group.name, outcome.ending);
+        let cause = format!("failed on group `{group}` ({ending:?})\n{said}");
+        return Err(fault(exercise, &cause));
+    }
+    let printed = text::decode(&outcome.stdout);
+    if let Some(key) = key {
+        store.put("generated", key, &printed);
+    }
+    Ok(printed)
 }
 
 fn command(exercise: &Exercise, cancel: &Cancel) -> Result<Command> {
@@ -81,4 +159,31 @@ fn command(exercise: &Exercise, cancel: &Cancel) -> Result<Command> {
     let libraries = Libraries::build(&manifest.dependencies, root, cancel)?;
     let folder = libraries.compile_cached(&package, root, &sources, &arguments, cancel)?;
     Ok(Command::new(folder.join(program_name())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trial_is_closed_by_its_topic_and_tags() {
+        let trials =
+            parse_trials("1\n%%x\n%% a | it is '|' | odd\n2\n%% b\n", &["a", "b"]).unwrap();
+        assert_eq!(trials[0].input, "1\n%%x\n");
+        assert_eq!(Vec::from_iter(trials[0].tags()), ["it is '|'", "odd"]);
+        assert_eq!((&*trials[1].topic, trials[1].tags().count()), ("b", 0));
+    }
+
+    #[test]
+    fn a_stray_topic_a_missing_one_and_an_open_trial_are_refused() {
+        for (printed, cause) in [
+            ("1\n%% rowz\n", "at line 2 with the topic \"rowz\""),
+            ("1\n%%\n", "at line 2 with the topic \"\""),
+            ("", "makes no trial with the topic `rows`"),
+            ("1\n%% rows\n2\n", "must close each trial"),
+        ] {
+            let said = parse_trials(printed, &["rows"]).unwrap_err();
+            assert!(said.contains(cause), "{said}");
+        }
+    }
 }

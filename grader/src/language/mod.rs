@@ -17,7 +17,7 @@ mod tool;
 use std::path::Path;
 
 use self::crash::Crash;
-pub use self::generator::generate;
+pub use self::generator::{generate, generate_trials};
 pub use self::rust::{Toolchain, api};
 use crate::course::Exercise;
 use crate::course::language::Language;

@@ -9,6 +9,7 @@ mod observation;
 mod output;
 mod protections;
 mod report;
+mod trial;
 mod verdict;
 
 pub use self::audience::*;
@@ -20,4 +21,5 @@ pub use self::observation::*;
 pub use self::output::*;
 pub use self::protections::*;
 pub use self::report::*;
+pub use self::trial::*;
 pub use self::verdict::*;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Problem, Race, Verdict};
+use super::{Failure, Problem, Race, TrialsRun, Verdict};
 
 /// What building found out.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -61,6 +61,8 @@ pub struct GroupRun {
     /// In order. Time-outs, or a wrong answer in a race, may have cut the list short.
     pub cases: Vec<Observation>,
     pub race: Option<Race>,
+    #[serde(default)]
+    pub trials: TrialsRun,
 }
 
 /// By the case's name.

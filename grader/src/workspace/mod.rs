@@ -1,6 +1,7 @@
 //! A person's own copy of a course: making it, updating it, and keeping track of their work in it.
 
 pub mod install;
+pub mod practice;
 pub mod progress;
 pub mod reset;
 

@@ -1,6 +1,7 @@
 //! What every case generator shares. The grader builds generators with rustc alone, and a seed
 //! must give the same cases for ever, so the randomness is here and not from a crate.
 
+pub mod board;
 mod trial;
 
 use std::env;

@@ -27,6 +27,11 @@ impl Trial {
     }
 
     #[must_use]
+    pub fn tags(self, facts: impl IntoIterator<Item = String>) -> Self {
+        facts.into_iter().fold(self, Self::tag)
+    }
+
+    #[must_use]
     pub fn tag_if(self, holds: bool, fact: impl Into<String>) -> Self {
         if holds { self.tag(fact) } else { self }
     }

@@ -1,0 +1,69 @@
+//! Grades a group that has topics, and says under which conditions the work fails.
+
+mod conditions;
+mod facts;
+mod record;
+mod runner;
+mod topics;
+
+use std::collections::BTreeSet;
+
+pub use self::conditions::share;
+use self::facts::Facts;
+use self::record::{Entry, Record};
+use self::runner::Runner;
+use self::topics::Topics;
+use super::Grader;
+use super::explain::Explainer;
+use super::subject::Subject;
+use super::suite::TestGroup;
+use crate::model::{GroupReport, GroupRun, Observation, Verdict};
+use crate::util::cancel::Cancel;
+use crate::util::error::Result;
+
+/// A topic is skipped along with the one of the `earlier` groups that has its name.
+pub fn run(
+    grader: &Grader,
+    subject: &Subject,
+    group: &TestGroup,
+    earlier: &[GroupReport],
+    explainer: &mut Explainer,
+    cancel: &Cancel,
+) -> Result<GroupRun> {
+    let (suite, jobs) = (&grader.suite, grader.options.jobs);
+    let (config, mut run) = (&group.config, GroupRun::default());
+    let skipped = earlier.iter().filter(|own| own.verdict == Verdict::Skipped);
+    let skipped: Vec<&str> = skipped.map(|own| &*own.name).collect();
+    let runner = Runner::new(suite, config, subject);
+    let mut trials = suite.trials(group, jobs, cancel)?;
+    trials.retain(|trial| !skipped.contains(&&*trial.topic));
+    let record = Record::take(&runner, &trials, jobs, cancel)?;
+
+    let mut topics = Topics::new(&runner, &record, cancel)?;
+    for topic in group.chosen_topics() {
+        let (summary, failure) = topics.conclude(topic)?;
+        run.trials.topics.push(summary);
+        let name = config.case_of_topic(topic);
+        run.cases.push(match failure {
+            Some((case, mut seen)) => {
+                explainer.explain_trial(config, &case, &mut seen);
+                seen
+            }
+            None if skipped.contains(&topic) => Observation::new(&name, Verdict::Skipped, None),
+            None => Observation::new(&name, Verdict::Passed, None),
+        });
+    }
+    (run.trials.varies, run.trials.keeps_state) = (topics.varies, topics.keeps_state);
+    // Where state is kept, what a trial did says nothing of its tags.
+    if topics.keeps_state || !record.entries.iter().any(Entry::has_failed) {
+        return Ok(run);
+    }
+    let mut steady: BTreeSet<&str> = group.chosen_topics().collect();
+    steady.retain(|topic| !topics.by_chance.contains(topic));
+
+    let mut facts = Facts::new(&runner, steady, record);
+    let spare = || suite.spare_trials(group, jobs, cancel);
+    run.trials.conditions = facts.conditions(spare, cancel)?;
+    run.trials.tried = facts.tried;
+    Ok(run)
+}

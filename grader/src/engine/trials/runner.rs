@@ -1,0 +1,167 @@
+//! Runs many trials to a process, and tells from its output how each of them went.
+
+use std::mem;
+
+use crate::check::Masks;
+use crate::course::config::Group;
+use crate::course::trials::Framing;
+use crate::engine::judge::Judge;
+use crate::engine::subject::Subject;
+use crate::engine::suite::TestSuite;
+use crate::language::ending;
+use crate::model::{Case, Compare, Ending, Observation, Output, Trial, Verdict};
+use crate::util::cancel::Cancel;
+use crate::util::error::Result;
+use crate::util::text;
+
+pub struct Runner<'a> {
+    pub suite: &'a TestSuite,
+    pub group: &'a Group,
+    subject: &'a Subject<'a>,
+    /// For each topic, the group with that topic's masks.
+    topics: Vec<(&'a str, Group, Masks)>,
+    /// The exercise's own.
+    masks: Masks,
+    rule: Compare,
+}
+
+#[derive(Clone)]
+pub enum Outcome {
+    Passed,
+    /// Wrong only in what its topic's masks leave to other topics.
+    Excused,
+    /// With its own part of the run's output.
+    Wrong(Output),
+    /// The run ended in it, or nothing after it could be told apart.
+    Stuck(Verdict, Output),
+}
+
+impl Outcome {
+    pub fn failure(&self) -> Option<&Output> {
+        match self {
+            Self::Passed | Self::Excused => None,
+            Self::Wrong(output) | Self::Stuck(_, output) => Some(output),
+        }
+    }
+
+    /// Whether trying on would only meet the same again, and perhaps as slowly.
+    pub fn is_final(&self) -> bool {
+        matches!(self, Self::Stuck(verdict, _) if verdict.is_limit() || !verdict.is_defect())
+    }
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(suite: &'a TestSuite, group: &'a Group, subject: &'a Subject) -> Self {
+        let exercise = &suite.exercise;
+        let topics = group.topics.iter().map(|topic| {
+            let own = exercise.group_for_topic(group, topic);
+            let masks = Masks::new(&exercise.masks, &own.masks);
+            (&**topic, own, masks)
+        });
+        Self {
+            suite,
+            group,
+            subject,
+            topics: topics.collect(),
+            masks: Masks::new(&exercise.masks, &[]),
+            rule: exercise.compare_in(group),
+        }
+    }
+
+    /// A case of `trials`, under the name of the last one's topic.
+    pub fn case(&self, trials: &[&Trial]) -> Case {
+        self.suite.exercise.case_of_trials(self.group, trials)
+    }
+
+    pub fn judge(&self, trial: &Trial) -> Judge<'_> {
+        Judge::new(self.suite, &self.topic(trial).1, self.subject)
+    }
+
+    /// A run of `trials`. Runs with different numbers of `attempt` are never taken for each other.
+    pub fn output(&self, trials: &[&Trial], attempt: usize, cancel: &Cancel) -> Result<Output> {
+        let case = self.case(trials);
+        self.subject
+            .run_again(&case.input, case.limits, attempt, cancel)
+    }
+
+    /// What to tell of `output`, as the output of `trials`.
+    pub fn observe(
+        &self,
+        trials: &[&Trial],
+        output: &Output,
+        cancel: &Cancel,
+    ) -> Result<(Case, Observation)> {
+        let case = self.case(trials);
+        let last = trials.last().expect("a run has a trial");
+        let seen = self.judge(last).observe(&case, output, cancel)?;
+        Ok((case, seen))
+    }
+
+    /// The outcomes of the first of `trials`: of all, unless the last outcome is `Stuck`.
+    pub fn run(&self, trials: &[&Trial], attempt: usize, cancel: &Cancel) -> Result<Vec<Outcome>> {
+        let mut output = self.output(trials, attempt, cancel)?;
+        let printed = text::unix_line_ends(&mem::take(&mut output.stdout));
+        let (printed, framing) = (String::from_utf8_lossy(&printed), self.framing());
+        let parts = framing.cut(&printed);
+        let outcome = |index: usize| self.outcome(trials[index], &printed[parts[index].clone()]);
+        if output.succeeded() && parts.len() == trials.len() {
+            return Ok((0..trials.len()).map(outcome).collect());
+        }
+
+        // A line too many or too few would put the blame on all that follow.
+        let is_aligned = !matches!(framing, Framing::Lines) && parts.len() <= trials.len();
+        let mut outcomes = Vec::new();
+        for index in 0..parts.len().min(trials.len() - 1) {
+            let own = outcome(index);
+            let is_whole = match framing {
+                _ if index + 1 < parts.len() && is_aligned => true,
+                Framing::Between { .. } if index + 1 == parts.len() => false,
+                _ => own.failure().is_none(),
+            };
+            if !is_whole {
+                break;
+            }
+            outcomes.push(own);
+        }
+        let (stuck, code) = (trials[outcomes.len()], self.subject.submission());
+        let rest = parts.get(outcomes.len()).map(|part| &printed[part.start..]);
+        output.stdout = rest.unwrap_or_default().into();
+        let limits = self.subject.limits(self.case(&[stuck]).limits);
+        let ending = ending::explain(&output, stuck.answer.len(), limits, code);
+        let verdict = ending.map_or(Verdict::WrongOutput, |(verdict, _)| verdict);
+        outcomes.push(Outcome::Stuck(verdict, output));
+        Ok(outcomes)
+    }
+
+    /// Whether two outputs are the same, but for what the exercise lets vary.
+    pub fn is_same(&self, one: &Output, other: &Output) -> bool {
+        self.masks.apply(&one.stdout) == self.masks.apply(&other.stdout)
+    }
+
+    fn outcome(&self, trial: &Trial, printed: &str) -> Outcome {
+        let (answer, stdout) = (trial.answer.as_bytes(), printed.as_bytes());
+        if self.masks.accept(answer, stdout, &self.rule) {
+            Outcome::Passed
+        } else if self.topic(trial).2.accept(answer, stdout, &self.rule) {
+            Outcome::Excused
+        } else {
+            Outcome::Wrong(Output {
+                ending: Ending::Exited(0),
+                stdout: stdout.into(),
+                stderr: Vec::new(),
+                written: [].into(),
+                cpu: std::time::Duration::ZERO,
+            })
+        }
+    }
+
+    fn framing(&self) -> &Framing {
+        &self.suite.exercise.framing
+    }
+
+    fn topic(&self, trial: &Trial) -> &(&'a str, Group, Masks) {
+        let mut topics = self.topics.iter();
+        let found = topics.find(|(name, ..)| *name == trial.topic);
+        found.expect("a trial's topic is checked when it is read")
+    }
+}

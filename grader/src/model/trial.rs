@@ -1,0 +1,72 @@
+//! The small, independent parts of a generated input, and how the work did on them.
+
+use serde::{Deserialize, Serialize};
+
+use super::Condition;
+
+/// Stands between a trial's topic and its tags, and between two tags.
+pub const TAG_SEPARATOR: &str = " | ";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trial {
+    pub topic: String,
+    /// Joined by [`TAG_SEPARATOR`]. Right work never needs them apart.
+    pub tags: String,
+    pub input: String,
+    /// What the reference prints for it.
+    pub answer: String,
+}
+
+impl Trial {
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.tags.split(TAG_SEPARATOR).filter(|tag| !tag.is_empty())
+    }
+}
+
+/// A trial whose outcome is a fact about the work: neither chance nor an earlier trial made it.
+#[derive(Debug, Clone)]
+pub struct Tried {
+    /// Its topic's case.
+    pub case: String,
+    pub tags: Vec<String>,
+    pub failed: bool,
+}
+
+impl Tried {
+    pub fn has(&self, tags: &[String]) -> bool {
+        tags.iter().all(|tag| self.tags.contains(tag))
+    }
+}
+
+/// What a group's trials showed, besides each topic's verdict.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct TrialsRun {
+    pub topics: Vec<TopicRun>,
+    pub conditions: Vec<Condition>,
+    /// Whether the same trials got two different outputs. None if none was run twice.
+    pub varies: Option<bool>,
+    /// Whether a trial's output depended on the trials before it.
+    pub keeps_state: bool,
+    /// Too many to store with every result.
+    #[serde(skip)]
+    pub tried: Vec<Tried>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct TopicRun {
+    /// The share of its trials that passed. Each different answer weighs the same, so that a
+    /// constant answer gains nothing by being the common one.
+    pub passed: f64,
+    pub fault: TopicFault,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TopicFault {
+    None,
+    /// A trial fails when it is run by itself.
+    Alone,
+    /// The run met a limit, for which no one trial need be to blame.
+    Limit,
+    /// By chance, only after other trials, or in code that is not written.
+    Other,
+}
