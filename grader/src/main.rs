@@ -20,8 +20,6 @@ mod workspace;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::cli::{Cli, Status, console};
 use crate::util::error::Error;
 
@@ -31,7 +29,7 @@ const INTERRUPTED: u8 = 130;
 fn main() -> ExitCode {
     env_logger::init_from_env("GRADER_LOG");
     // A panic is the grader's own fault, and its usual status of 101 is not one that we promise.
-    let outcome = std::panic::catch_unwind(|| Cli::parse().run());
+    let outcome = std::panic::catch_unwind(|| Cli::from_arguments().run());
     console::progress("");
     ExitCode::from(match outcome {
         Ok(Ok(status)) => status as u8,

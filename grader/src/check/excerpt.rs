@@ -1,12 +1,19 @@
 //! Chooses the part of an input to show, and the command at which a run went wrong.
 
+use std::ops::Range;
+
 use crate::course::cases;
 use crate::model::{Case, Excerpt, Row, RowKind};
 use crate::util::{escape, files, text};
 
-/// An input up to this long is shown whole; of a longer one, a window.
+/// The most lines that are shown of an input, and how many where any cut is as good as another.
 const WHOLE: usize = 30;
 const WINDOW: usize = 12;
+/// An input of up to a window's lines and these bytes is never cut.
+const SMALL_BYTES: usize = 200;
+/// The lines, and the characters of each, in a brief excerpt.
+const BRIEF: usize = 3;
+const BRIEF_WIDTH: usize = 50;
 /// How many of a case's data files have their text shown, and how many their names.
 const FILES_SHOWN: usize = 3;
 const FILES_LISTED: usize = 12;
@@ -32,45 +39,67 @@ pub fn last_echo<'a>(output: &'a [u8], lines: usize, prompt: Option<&str>) -> Op
     })
 }
 
-/// `differs_at` is the first wrong line of the output, if that is what went wrong.
-pub fn excerpt(case: &Case, echo: Option<&Echo>, differs_at: Option<usize>) -> Excerpt {
+/// The line of the input that `echo` repeats, as a range of indices.
+pub fn echoed(case: &Case, echo: &Echo) -> Option<Range<usize>> {
+    let lines = text::lines(&case.input.stdin).enumerate();
+    let mut same = lines.filter(|(_, line)| is_echoed_as(line, echo.command));
+    same.nth(echo.repeats).map(|(index, _)| index..index + 1)
+}
+
+/// The parts of an input that asks one question for each line of the expected output.
+///
+/// A question is a line, or else a paragraph with the comments above it.
+pub fn questions(case: &Case) -> Option<Vec<Range<usize>>> {
+    let lines: Vec<&[u8]> = text::lines(&case.input.stdin).collect();
+    let answers = text::lines(case.expected.stdout()).count();
+    let single = (0..lines.len()).filter(|&index| is_data(lines[index]));
+    let single: Vec<_> = single.map(|index| index..index + 1).collect();
+    if single.len() == answers {
+        return Some(single);
+    }
+    Some(paragraphs(&lines)).filter(|all| all.len() == answers && answers > 1)
+}
+
+/// Which lines of the input to mark, and whether the lines before them matter too.
+pub enum Focus {
+    Nowhere,
+    /// A command, which acts on what those before it have done.
+    Command(Range<usize>),
+    /// One of several questions that have nothing to do with each other.
+    Question(Range<usize>),
+}
+
+/// `is_brief` where the data tells little, as when a program is just too slow for it.
+pub fn excerpt(case: &Case, focus: &Focus, is_brief: bool) -> Excerpt {
     let lines: Vec<&[u8]> = text::lines(&case.input.stdin)
         .map(text::without_newline)
         .collect();
-    let focus = match echo {
-        Some(echo) => {
-            let mut same = lines
-                .iter()
-                .enumerate()
-                .filter(|(_, line)| is_echoed_as(line, echo.command));
-            same.nth(echo.repeats).map(|(index, _)| index)
+    let is_small = lines.len() <= WINDOW && case.input.stdin.len() <= SMALL_BYTES;
+    let shown = match focus {
+        _ if is_small => 0..lines.len(),
+        Focus::Question(part) => part.clone(),
+        Focus::Command(line) if is_brief => line.clone(),
+        Focus::Command(line) => {
+            let mut starts = paragraphs(&lines).into_iter().map(|one| one.start);
+            let start = starts.find(|&start| (start..start + WHOLE).contains(&line.start));
+            start.unwrap_or(line.end.saturating_sub(WINDOW))..line.end
         }
-        None => differs_at.and_then(|line| line_answered(&lines, case.expected.stdout(), line)),
+        Focus::Nowhere if is_brief => 0..lines.len().min(BRIEF),
+        Focus::Nowhere if lines.len() <= WHOLE => 0..lines.len(),
+        Focus::Nowhere => 0..WINDOW,
     };
-    let shown = match lines.len() {
-        length if length <= WHOLE => 0..length,
-        length => {
-            let end = focus.map_or(0, |index| index + 2).clamp(WINDOW, length);
-            end - WINDOW..end
-        }
-    };
-    let left_out = |count, place| {
-        (count > 0).then(|| Row::note(&format!("{} {place}", text::count(count, "line"))))
-    };
-    let mut rows = Vec::from_iter(left_out(shown.start, "before"));
-    rows.extend(shown.clone().map(|index| {
-        let kind = if Some(index) == focus {
-            RowKind::Focus
-        } else {
-            RowKind::Context
+    let row = |index: usize| {
+        let kind = match focus {
+            Focus::Command(part) | Focus::Question(part) if part.contains(&index) => RowKind::Focus,
+            _ => RowKind::Context,
         };
-        Row::new(
-            kind,
-            Some(index + 1),
-            escape::line(lines[index], LINE_WIDTH),
-        )
-    }));
-    rows.extend(left_out(lines.len() - shown.end, "after"));
+        let width = if is_brief { BRIEF_WIDTH } else { LINE_WIDTH };
+        Row::new(kind, Some(index + 1), escape::line(lines[index], width))
+    };
+    let end = shown.end.min(shown.start + WHOLE);
+    let mut rows = Vec::from_iter(Row::left_out(shown.start, "before"));
+    rows.extend((shown.start..end).map(row));
+    rows.extend(Row::left_out(lines.len() - end, "after"));
     if lines.is_empty() {
         rows.push(Row::note("empty"));
     }
@@ -118,8 +147,7 @@ pub fn first_lines(bytes: &[u8]) -> Vec<Row> {
     let mut rows: Vec<Row> = (1..=WINDOW).zip(lines.by_ref()).map(row).collect();
     match lines.count() {
         0 if rows.is_empty() => rows.push(Row::note("empty")),
-        0 => {}
-        rest => rows.push(Row::note(&format!("{} after", text::count(rest, "line")))),
+        rest => rows.extend(Row::left_out(rest, "after")),
     }
     rows
 }
@@ -134,12 +162,61 @@ fn is_echoed_as(line: &[u8], echo: &[u8]) -> bool {
     bare(line).eq(bare(echo))
 }
 
-/// Where each line of input that is not blank or a comment gets one line of output, which gets `line`.
-fn line_answered(input: &[&[u8]], expected: &[u8], line: usize) -> Option<usize> {
-    let is_question = |index: &usize| !matches!(input[*index].trim_ascii(), [] | [b'#', ..]);
-    let questions: Vec<usize> = (0..input.len()).filter(is_question).collect();
-    questions
-        .get(line - 1)
-        .copied()
-        .filter(|_| questions.len() == text::lines(expected).count())
+fn is_data(line: &[u8]) -> bool {
+    !matches!(line.trim_ascii(), [] | [b'#', ..])
+}
+
+/// Each run of lines with data, along with the comments just above it.
+fn paragraphs(lines: &[&[u8]]) -> Vec<Range<usize>> {
+    let (mut all, mut start) = (Vec::new(), 0);
+    for (index, line) in lines.iter().enumerate() {
+        if line.trim_ascii().is_empty() {
+            start = index + 1;
+        } else if is_data(line) && !lines.get(index + 1).is_some_and(|next| is_data(next)) {
+            all.push(start..index + 1);
+            start = index + 1;
+        }
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Compare, Limits};
+
+    fn case(input: &str, output: &str) -> Case {
+        let mut case = Case::generated(
+            String::new(),
+            input.into(),
+            Limits::CASE,
+            Compare::default(),
+        );
+        case.expected.stdout = Some(output.into());
+        case
+    }
+
+    #[test]
+    fn questions_are_lines_or_paragraphs_if_each_gets_one_line() {
+        let parts = |input, output| questions(&case(input, output));
+        assert_eq!(parts("# two\na\n\nb", "1\n2\n"), Some(vec![1..2, 3..4]));
+        let boards = "# title\n\n# one\na\nb\n# two\nc\nd\n\ne\nf\n";
+        assert_eq!(parts(boards, "1\n2\n3\n"), Some(vec![2..5, 5..8, 9..11]));
+        assert_eq!(parts(boards, "1\n2\n"), None);
+        assert_eq!(parts("a\nb\n", "1\n"), None);
+    }
+
+    #[test]
+    fn a_command_is_shown_with_what_led_to_it_and_a_question_alone() {
+        let long = case(&format!("{}\n{}", "a\n".repeat(40), "b\n".repeat(20)), "");
+        let numbers = |focus| {
+            let rows = excerpt(&long, &focus, false).rows;
+            let numbers: Vec<usize> = rows.iter().filter_map(|row| row.number).collect();
+            (numbers[0], numbers[numbers.len() - 1])
+        };
+        assert_eq!(numbers(Focus::Command(19..20)), (1, 20));
+        assert_eq!(numbers(Focus::Command(35..36)), (25, 36));
+        assert_eq!(numbers(Focus::Command(49..50)), (42, 50));
+        assert_eq!(numbers(Focus::Question(41..61)), (42, 61));
+    }
 }

@@ -6,6 +6,7 @@ mod lenient;
 mod mask;
 mod number;
 pub mod program;
+pub mod stray;
 mod stream;
 
 pub use self::stream::Masks;

@@ -5,7 +5,8 @@ use crate::author::bless::{Change, Stale, stale_evidence, stale_outputs};
 use crate::cli::console;
 use crate::course::Exercise;
 use crate::model::Difference;
-use crate::render::failure;
+use crate::render::layout::Layout;
+use crate::render::rows::Margin;
 use crate::render::style::{COMMAND, NOTICE, paint};
 use crate::util::error::Result;
 use crate::util::text::count;
@@ -84,7 +85,9 @@ fn describe(file: &Stale, only_check: bool, in_full: bool) -> String {
             ("wrote", format!("new, {lines}"))
         }
         Change::Differs(Difference { line, rows, .. }) if in_full => {
-            let rows = failure::rows(rows, failure::digits(rows), ["was", "now"]);
+            let mut margin = Margin::new(rows, Layout::UNLIMITED);
+            margin.sides = ["was", "now"];
+            let rows = margin.difference(rows);
             ("changed", format!("line {line}\n{}", rows.join("\n")))
         }
         Change::Differs(difference) => ("changed", format!("line {}", difference.line)),

@@ -3,11 +3,33 @@
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
+use crossterm::cursor::MoveToColumn;
+use crossterm::execute;
+use crossterm::style::Print;
+use crossterm::terminal::{self, Clear, ClearType};
+
 use crate::render::github;
+use crate::render::layout::Layout;
 use crate::render::style::{BAD, FAINT, NOTICE, paint};
 use crate::util::error::{IoContext, Result};
 
-const CLEAR_LINE: &str = "\r\x1B[K";
+/// Whether `stream` is a terminal on which the cursor can be moved.
+pub fn is_screen(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// The columns and rows of the terminal that results go to, if they go to one.
+pub fn size() -> Option<(usize, usize)> {
+    let size = is_screen(&io::stdout()).then(terminal::window_size)?;
+    let size = size.map(|size| (size.columns, size.rows));
+    // Windows has no `window_size`; elsewhere `size` would start `tput` for a size of 0.
+    let (columns, rows) = size.or_else(|_| terminal::size()).ok()?;
+    (columns > 0 && rows > 0).then(|| (columns.into(), rows.into()))
+}
+
+pub fn layout() -> Layout {
+    size().map_or(Layout::UNLIMITED, |(columns, _)| Layout::of_width(columns))
+}
 
 pub fn out(text: &str) -> Result<()> {
     out_with_commands(&harmless(text))
@@ -46,15 +68,13 @@ pub fn error(text: &str) {
 
 /// Shows `text` until the next thing is printed, on a terminal only.
 pub fn progress(text: &str) {
-    if io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb") {
-        let _ = write!(
-            anstream::AutoStream::always(io::stderr()),
-            "{CLEAR_LINE}{text}"
-        );
+    if is_screen(&io::stderr()) {
+        let clear = Clear(ClearType::CurrentLine);
+        let _ = execute!(io::stderr(), MoveToColumn(0), clear, Print(text));
     }
 }
 
-fn aside(text: &str) {
+pub fn aside(text: &str) {
     progress("");
     let _ = writeln!(anstream::stderr(), "{}", harmless(text));
 }

@@ -3,6 +3,7 @@
 use super::{Context, Status};
 use crate::cli::console;
 use crate::model::Verdict;
+use crate::render::failure::Drawing;
 use crate::render::hint::hint;
 use crate::util::error::Result;
 use crate::workspace::progress::Progress;
@@ -31,15 +32,11 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
             &context.cancel,
         )?;
         if report.verdict != Verdict::Passed || is_chosen {
-            console::out(&hint(
-                &report,
-                progress.next_hint(&exercise, &report).as_ref(),
-            ))?;
+            let (hints, layout) = (progress.next_hint(&exercise, &report), console::layout());
+            console::line(hint(&report, hints.as_ref(), layout).concat().join("\n"))?;
             if let Some(build) = &report.build {
-                console::out(&format!(
-                    "\n{}",
-                    crate::render::failure::in_full(None, report.verdict, build)
-                ))?;
+                let build = Drawing::of_build(report.verdict, build, layout);
+                console::out(&format!("\n{}", build.in_full()))?;
             }
             return Ok(Status::Passed);
         }

@@ -18,6 +18,7 @@ use crate::util::invocation::{Invocation, quote};
 use crate::util::text::count;
 use crate::workspace::install::{Changes, Record};
 use crate::workspace::practice;
+use crate::workspace::solution;
 
 /// How many files of each kind of change are named.
 const LISTED: usize = 8;
@@ -69,6 +70,16 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     if edition == Audience::Student {
         console::progress("writing the practice trials");
         contents.extend(practice::files(&course, &context.cancel)?);
+    }
+    if edition == Audience::Student && course.publishes_solutions {
+        contents
+            .entry(COURSE_FILE.to_owned())
+            .or_default()
+            .extend(b"publish_solutions = true\n");
+        // The built-in course's are in the grader already.
+        for exercise in course.all_exercises()?.iter().filter(|_| !record.built_in) {
+            contents.extend([solution::packed(&course, exercise)?]);
+        }
     }
     let changes = record.install(&args.dir, &contents)?;
     list("kept your own", &changes.kept)?;

@@ -11,53 +11,80 @@ use crate::render::style::{BAD, FAINT, GOOD, NOTICE, paint};
 use crate::util::error::Result;
 use crate::workspace::progress::Progress;
 
+/// Where a student stands in one exercise.
+pub struct State {
+    /// None for work that has changed since it was graded, and `NotRun` for the starter.
+    verdict: Option<Verdict>,
+    /// The score, and the most that can be had here.
+    points: Option<(u32, u32)>,
+}
+
 pub fn run(context: &Context) -> Result<Status> {
     let course = context.course()?;
     let progress = Progress::new(&course, course.info()?.digest);
     let exercises = course.all_exercises()?;
-    let width = exercises
-        .iter()
-        .map(|exercise| exercise.name.width())
-        .max()
-        .unwrap_or(0);
     for exercise in &exercises {
-        let (score, most, verdict) = standing(exercise, course.seed, &progress, context)?;
-        let (style, sign, state) = match verdict {
-            Verdict::NotRun => (FAINT, '○', "not started"),
-            Verdict::Passed => (GOOD, '✓', "done"),
-            Verdict::NotImplemented => (NOTICE, '○', "in progress"),
-            Verdict::CompileError | Verdict::ApiMismatch | Verdict::MissingFile => {
-                (BAD, '✗', "does not build")
-            }
-            _ => (BAD, '✗', "failing"),
-        };
-        let (sign, state) = (paint(style, sign), paint(style, format!("{state:14}")));
-        console::line(format!(
-            "{sign} {:width$}  {score:>3}/{most:<3}  {state}  {}",
-            exercise.name, exercise.title
-        ))?;
+        let mut state = State::known(exercise, &progress);
+        if state.verdict == Some(Verdict::NotRun) {
+            state.points = Some((
+                0,
+                TestSuite::new(exercise.clone(), course.seed)?.points_here(),
+            ));
+        } else if state.verdict.is_none() {
+            console::progress(&format!("grading {}", exercise.name));
+            let work = progress.work(exercise)?;
+            let report = progress.grade(exercise, work, &mut (), &context.cancel)?;
+            state.verdict = Some(report.verdict);
+            state.points = Some((report.score.unwrap_or(0), report.max_score));
+        }
+        console::line(state.columns(exercise, &exercises) + &exercise.title)?;
     }
     Ok(Status::Passed)
 }
 
-/// Grades only what has changed since it was last graded.
-fn standing(
-    exercise: &Exercise,
-    seed: Option<u64>,
-    progress: &Progress,
-    context: &Context,
-) -> Result<(u32, u32, Verdict)> {
-    if !progress.is_started(exercise) {
-        return Ok((
-            0,
-            TestSuite::new(exercise.clone(), seed)?.points_here(),
-            Verdict::NotRun,
-        ));
+impl State {
+    /// What can be told without grading.
+    pub fn known(exercise: &Exercise, progress: &Progress) -> Self {
+        let is_started = progress.is_started(exercise);
+        let standing = progress.standing(exercise);
+        match standing.filter(|known| is_started || known.verdict == Verdict::Passed) {
+            Some(known) => Self {
+                verdict: Some(known.verdict),
+                points: Some((known.score, known.max_score)),
+            },
+            None => Self {
+                verdict: (!is_started).then_some(Verdict::NotRun),
+                points: None,
+            },
+        }
     }
-    if let Some(standing) = progress.standing(exercise) {
-        return Ok((standing.score, standing.max_score, standing.verdict));
+
+    pub fn is_done(&self) -> bool {
+        self.verdict == Some(Verdict::Passed)
     }
-    console::progress(&format!("grading {}", exercise.name));
-    let report = progress.grade(exercise, progress.work(exercise)?, &mut (), &context.cancel)?;
-    Ok((report.score.unwrap_or(0), report.max_score, report.verdict))
+
+    /// The line of `exercise` up to its title, in line with those of `all`.
+    pub fn columns(&self, exercise: &Exercise, all: &[Exercise]) -> String {
+        let (style, sign, state) = match self.verdict {
+            None => (NOTICE, '○', "not graded yet"),
+            Some(Verdict::NotRun) => (FAINT, '○', "not started"),
+            Some(Verdict::Passed) => (GOOD, '✓', "done"),
+            Some(Verdict::NotImplemented) => (NOTICE, '○', "in progress"),
+            Some(Verdict::CompileError | Verdict::ApiMismatch | Verdict::MissingFile) => {
+                (BAD, '✗', "does not build")
+            }
+            Some(_) => (BAD, '✗', "failing"),
+        };
+        let (sign, state) = (paint(style, sign), paint(style, format!("{state:14}")));
+        let points = self
+            .points
+            .map(|(score, most)| format!("{score:>3}/{most}"));
+        let width = all
+            .iter()
+            .map(|other| other.name.width())
+            .max()
+            .unwrap_or(0);
+        let (name, points) = (&exercise.name, points.unwrap_or_default());
+        format!("{sign} {name:width$}  {points:7}  {state}  ")
+    }
 }

@@ -2,31 +2,37 @@
 
 mod bless;
 mod check;
+mod choice;
 mod class;
 mod completions;
 pub mod console;
 mod export;
 mod grade_for;
 mod gradebook;
+mod help;
 mod hint;
 mod import;
 mod init;
 mod list;
 mod merge;
 mod new;
+mod pack;
 mod reset;
+mod run;
+mod show;
 mod verify;
 mod watch;
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::course::Course;
+use crate::course::{Course, Exercise};
 use crate::language::api;
 use crate::util::cancel::Cancel;
-use crate::util::error::{IoContext, Result};
+use crate::util::error::{Error, IoContext, Result};
 use crate::util::invocation::Invocation;
+use crate::workspace::progress::Progress;
 
 /// Grades programming exercises, and says exactly what is wrong.
 #[derive(Parser)]
@@ -64,6 +70,12 @@ enum Command {
     Check(check::Args),
     /// Grade your work each time that you save it
     Watch(watch::Args),
+    /// Print an assignment, or its solution once you have passed
+    Show(show::Args),
+    /// Run your code on one case, and see all that it prints
+    Run(run::Args),
+    /// Write a zip of the files to hand in, and grade it
+    Pack(pack::Args),
     /// Show each exercise's state and score
     List,
     /// Give a hint for the group that fails now, a step further each time
@@ -132,7 +144,7 @@ impl Context {
                 .grader
                 .with(["init", "my-course"])
                 .with(init_flags.iter().copied());
-            return Err(crate::util::error::Error::new(format!(
+            return Err(Error::new(format!(
                 "there is no course in this folder or above it; `{init}` makes one to work in"
             )));
         }
@@ -140,7 +152,23 @@ impl Context {
     }
 }
 
+/// The exercise that is `named`, else the one whose folder we stand in, else the one last edited.
+fn one_exercise(course: &Course, named: Option<&String>) -> Result<Exercise> {
+    let chosen = course.choose(named.map_or(&[], std::slice::from_ref))?;
+    let progress = Progress::new(course, String::new());
+    let exercise = progress.last_edited(chosen.iter()).or(chosen.first());
+    exercise
+        .cloned()
+        .ok_or_else(|| Error::new("the course has no exercise"))
+}
+
 impl Cli {
+    /// Exits if the arguments are bad, or ask for help.
+    pub fn from_arguments() -> Self {
+        let matches = help::grouped(Self::command()).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
     pub fn run(self) -> Result<Status> {
         match self.color {
             clap::ColorChoice::Auto => {}
@@ -156,6 +184,9 @@ impl Cli {
         match self.command {
             Command::Check(args) => check::run(&args, context),
             Command::Watch(args) => watch::run(&args, context),
+            Command::Show(args) => show::run(&args, context),
+            Command::Run(args) => run::run(&args, context),
+            Command::Pack(args) => pack::run(&args, context),
             Command::List => list::run(context),
             Command::Hint(args) => hint::run(&args, context),
             Command::Reset(args) => reset::run(&args, context),

@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::explain::Explanation;
 use super::language::Languages;
 use super::trials::Framing;
 use super::values::{Amount, CompareKey, ExitKey, Name, Replacement};
@@ -22,6 +23,8 @@ pub struct ExerciseFile {
     pub masks: Vec<Replacement>,
     #[serde(default)]
     pub simplify: Vec<Replacement>,
+    #[serde(default)]
+    pub explain: Vec<Explanation>,
     #[serde(default)]
     pub limits: LimitOverrides,
     pub compare: Option<CompareKey>,
@@ -45,6 +48,9 @@ pub struct Group {
     pub needs: Vec<String>,
     #[serde(default)]
     pub hints: Vec<String>,
+    pub idea: Option<String>,
+    #[serde(default)]
+    pub must_not_reach: BTreeMap<String, String>,
     #[serde(default)]
     pub hidden: bool,
     #[serde(default)]

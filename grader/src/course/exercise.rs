@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::config::{ExerciseFile, Group};
+use super::explain::Explanation;
 use super::language::Language;
 use super::layout::{EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER};
 use super::toml_file::TomlFile;
@@ -18,6 +19,7 @@ pub struct Exercise {
     pub prompt: Option<String>,
     pub masks: Vec<Replacement>,
     pub simplify: Vec<Replacement>,
+    pub explain: Vec<Explanation>,
     pub limits: Limits,
     compare: Compare,
     pub generator: Option<CommandLine>,
@@ -49,6 +51,7 @@ impl Exercise {
             prompt: file.prompt.filter(|prompt| !prompt.is_empty()),
             masks: file.masks,
             simplify: file.simplify,
+            explain: file.explain,
             limits: file.limits.over(Limits::CASE),
             compare: file.compare.map(|own| own.0).unwrap_or_default(),
             generator: file.generator,

@@ -4,6 +4,7 @@ pub mod cases;
 pub mod config;
 pub mod copy;
 mod exercise;
+pub mod explain;
 pub mod language;
 pub mod layout;
 pub mod manifest;
@@ -41,6 +42,8 @@ pub struct Course {
     /// In the order in which they are taken.
     pub exercise_names: Vec<String>,
     pub seed: Option<u64>,
+    /// Whether students may see a reference once they have passed.
+    pub publishes_solutions: bool,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +54,8 @@ struct CourseFile {
     title: String,
     exercises: Vec<Spanned<Name>>,
     seed: Option<u64>,
+    #[serde(default)]
+    publish_solutions: bool,
 }
 
 impl Course {
@@ -98,6 +103,7 @@ impl Course {
             title: file.title,
             exercise_names,
             seed: file.seed,
+            publishes_solutions: file.publish_solutions,
         })
     }
 

@@ -7,9 +7,9 @@ use std::time::Duration;
 use super::judge::Judge;
 use super::shrink::{Probe, shrink};
 use super::subject::Subject;
-use super::{Grader, Listener, score};
+use super::{Grader, Listener, score, stderr};
 use crate::course::config::Group;
-use crate::model::{Case, Failure, GroupKind, Observation, Verdict};
+use crate::model::{Case, Failure, GroupKind, Observation, Rerun, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::invocation::Invocation;
@@ -64,9 +64,11 @@ impl<'a> Explainer<'a> {
         {
             (shrunk, *failure) = (Some(smaller), own);
         }
-        failure.rerun = self
-            .listener
-            .rerun(shrunk.as_ref().unwrap_or(case), shrunk.is_some());
+        let shown = shrunk.as_ref().unwrap_or(case);
+        if verdict.is_defect() && !verdict.is_limit() && !self.has_announced {
+            stderr::narrow(self.subject, shown, failure, self.cancel)?;
+        }
+        failure.offer(self.listener.rerun(shown, shrunk.is_some()));
         if self.grader.options.for_workspace && case.path.is_some() {
             self.address_to_workspace(case, failure);
         }
@@ -77,7 +79,7 @@ impl<'a> Explainer<'a> {
     /// For the trial that stands for a topic. It is small already, and is saved as a shrunk case is.
     pub fn explain_trial(&mut self, group: &Group, case: &Case, seen: &mut Observation) {
         if let Some(failure) = seen.failure.as_mut().filter(|_| self.is_seen(group)) {
-            failure.rerun = self.listener.rerun(case, true);
+            failure.offer(self.listener.rerun(case, true));
         }
         self.announce(group, seen);
     }
@@ -118,8 +120,9 @@ impl<'a> Explainer<'a> {
         let work = other
             .iter()
             .flat_map(|own| ["--submission", own.main_file()]);
-        let check = Invocation::installed().with(["check", &exercise.name, "--case", &case.name]);
-        failure.rerun = Some(check.with(work).to_string());
+        let arguments = [&exercise.name, "--case", &case.name].into_iter();
+        let arguments: Vec<&str> = arguments.chain(work).collect();
+        failure.offer(Some(Rerun::new(&Invocation::installed(), &arguments)));
     }
 
     /// The smallest input found on which the work fails as it did on `case`, and that failure.

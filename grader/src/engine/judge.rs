@@ -1,16 +1,15 @@
 //! Runs one case, and turns what came of it into an observation.
 
+use super::clarify::FailedRun;
 use super::subject::Subject;
 use super::suite::TestSuite;
-use crate::check::excerpt::{data_files, excerpt, last_echo};
 use crate::check::{self, Masks};
 use crate::course::config::Group;
 use crate::language::ending;
 use crate::model::{Case, Ending, Exit, Failure, Observation, Output, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
-use crate::util::invocation::quote;
-use crate::util::{escape, text};
+use crate::util::text;
 
 /// Judges the cases of one group.
 pub struct Judge<'a> {
@@ -57,10 +56,19 @@ impl<'a> Judge<'a> {
             _ => check::stdout(case, printed, &self.masks),
         };
         let wrong = check::check(case, output, &self.masks, stdout);
-        let Some((verdict, mut failure)) = self.conclude(case, output, crash, wrong) else {
+        let Some((verdict, failure)) = Self::conclude(case, output, crash, wrong.clone()) else {
             return Ok(seen);
         };
-        self.show_input(case, printed, &mut failure);
+        let run = FailedRun {
+            suite: self.suite,
+            group: self.group,
+            case,
+            masks: &self.masks,
+            code,
+            output,
+            printed: &text::unix_line_ends(printed),
+        };
+        let (verdict, mut failure) = run.clarify(verdict, failure, wrong);
         if matches!(verdict, Verdict::WrongOutput | Verdict::Panicked) {
             failure.hint.clone_from(&case.hint);
         }
@@ -73,7 +81,6 @@ impl<'a> Judge<'a> {
 
     /// The one thing to tell, of how the run ended and of what is wrong in its output.
     fn conclude(
-        &self,
         case: &Case,
         output: &Output,
         crash: Option<(Verdict, Failure)>,
@@ -92,10 +99,6 @@ impl<'a> Judge<'a> {
         Some(match (crash, wrong) {
             (None, None) => (Verdict::WrongOutput, Failure::new(only_status?)),
             (None, Some(mut wrong)) => {
-                if case.expected.stderr.is_none() {
-                    wrong.log =
-                        ending::log(&ending::stderr_tail(output), self.subject.submission());
-                }
                 wrong.cosmetic = wrong.cosmetic.filter(|_| status.is_none());
                 (Verdict::WrongOutput, wrong)
             }
@@ -114,29 +117,5 @@ impl<'a> Judge<'a> {
             }
             (Some(crash), _) => crash,
         })
-    }
-
-    /// Adds what the program was given, and the echoed command at which it went wrong.
-    fn show_input(&self, case: &Case, printed: &[u8], failure: &mut Failure) {
-        let (exercise, printed) = (&self.suite.exercise, text::unix_line_ends(printed));
-        let in_stdout = failure
-            .difference
-            .as_ref()
-            .filter(|at| at.channel.is_stdout());
-        let differs_at = in_stdout.map(|first| first.line);
-        let lines_before = differs_at.map_or(usize::MAX, |line| line - 1);
-        let echo = last_echo(&printed, lines_before, exercise.prompt.as_deref())
-            .filter(|_| in_stdout.is_some() || failure.difference.is_none());
-        failure.command = echo.as_ref().map(|echo| escape::line(echo.command, 80));
-        let input = &case.input;
-        if !input.stdin.is_empty() || (input.args.is_empty() && input.files.is_empty()) {
-            failure.input = Some(excerpt(case, echo.as_ref(), differs_at));
-        }
-        failure.files = data_files(case);
-        if !input.args.is_empty() {
-            let words = [&exercise.name].into_iter().chain(&input.args);
-            let words: Vec<String> = words.map(|word| quote(word)).collect();
-            failure.command_line = Some(escape::text(words.join(" ")));
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The one way to grade: build the work, run each case, check it, then score and explain.
 
 mod checkers;
+mod clarify;
 pub mod diagnose;
 mod explain;
 mod isolation;
@@ -10,6 +11,7 @@ mod reference;
 mod run;
 mod score;
 mod shrink;
+mod stderr;
 mod subject;
 mod suite;
 mod table;
@@ -32,8 +34,8 @@ pub use self::suite::TestSuite;
 use crate::course::language::Language;
 use crate::language::{self, Builder, Toolchain};
 use crate::model::{
-    Audience, Case, CaseReport, CourseInfo, ExerciseReport, GroupKind, GroupRun, Protections,
-    Report,
+    Audience, Case, CaseReport, CourseInfo, Ending, ExerciseReport, GroupKind, GroupRun,
+    Protections, Rejection, Report, Rerun,
 };
 use crate::sandbox::Trust;
 use crate::store::Store;
@@ -106,8 +108,8 @@ pub trait Listener {
     /// The failure that will be shown in full, as soon as it is certain.
     fn first_failure(&mut self, _case: &CaseReport) {}
 
-    /// The command that runs just `case`, which may be a generated one that `is_shrunk`.
-    fn rerun(&mut self, _case: &Case, _is_shrunk: bool) -> Option<String> {
+    /// The commands that repeat just `case`, which may be a generated one that `is_shrunk`.
+    fn rerun(&mut self, _case: &Case, _is_shrunk: bool) -> Option<Rerun> {
         None
     }
 }
@@ -195,6 +197,21 @@ impl Grader {
     /// Builds `work` and runs nothing, to learn whether its language's tools work.
     pub fn build_only(&self, work: &Work, cancel: &Cancel) -> Result<()> {
         Subject::new(self, work, cancel)?.build(cancel).map(drop)
+    }
+
+    /// Runs `work` on `case` with the grader's own output, and compares nothing.
+    pub fn run_attached(
+        &self,
+        work: &Work,
+        case: &Case,
+        cancel: &Cancel,
+    ) -> Result<Result<Ending, Box<Rejection>>> {
+        let subject = Subject::new(self, work, cancel)?;
+        if let Some(rejection) = subject.build(cancel)?.rejection {
+            return Ok(Err(rejection.into()));
+        }
+        let (program, limits) = (subject.program(cancel)?, subject.limits(case.limits));
+        program.run_attached(&case.input, limits, cancel).map(Ok)
     }
 
     /// What to record when grading ended in `error`: no score, rather than a zero.

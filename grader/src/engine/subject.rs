@@ -154,14 +154,18 @@ impl<'a> Subject<'a> {
 
     /// For a run whose time matters, or that must not be an echo of an earlier one.
     pub fn run_afresh(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
-        let program = match self.work {
-            Work::Built(program, _) => program,
+        self.program(cancel)?
+            .run(input, self.limits(limits), cancel)
+    }
+
+    pub fn program(&self, cancel: &Cancel) -> Result<&Program> {
+        match self.work {
+            Work::Built(program, _) => Ok(program),
             Work::Source(_) => match self.built(cancel)? {
-                (build, program, _) if build.rejection.is_none() => program,
-                _ => return Err(Error::new("the work built once, and now does not")),
+                (build, program, _) if build.rejection.is_none() => Ok(program),
+                _ => Err(Error::new("the work built once, and now does not")),
             },
-        };
-        program.run(input, self.limits(limits), cancel)
+        }
     }
 
     /// Stores the build and the runs, so that a corrected output.txt runs nothing.

@@ -8,6 +8,7 @@ use once_cell::sync::OnceCell;
 
 use super::checkers::Checkers;
 use super::reference::{Reference, generated_names};
+use crate::check::stray::Shapes;
 use crate::course::Exercise;
 use crate::course::cases::{Listing, StoredCase};
 use crate::course::config::Group;
@@ -29,6 +30,8 @@ pub struct TestSuite {
     /// Whether the user chose the cases. Each is then worth a point, and none waits for another.
     pub is_partial: bool,
     pub checkers: Checkers,
+    /// Of the visible outputs' lines, read when a stray line is first suspected.
+    pub(super) shapes: OnceCell<Shapes>,
     seed: Option<u64>,
     reference: OnceCell<Reference>,
 }
@@ -67,6 +70,7 @@ impl TestSuite {
             evidence: Vec::new(),
             is_partial: false,
             checkers: Checkers::default(),
+            shapes: OnceCell::new(),
             seed,
             reference: OnceCell::new(),
         })

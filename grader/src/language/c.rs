@@ -11,7 +11,7 @@ use super::compiler::{self, Call, Setup, argument};
 use super::crash::{Crash, recursion, tail};
 use super::recursion::cycles;
 use super::tool::{About, Tool};
-use super::{Builder, Support};
+use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::{Profile, found};
@@ -29,19 +29,29 @@ use crate::util::files::{self, Files};
 pub struct Dialect {
     compiler: &'static str,
     standard: &'static str,
-    debug_prints: &'static str,
+    printing: Printing,
 }
 
 pub const C: Dialect = Dialect {
     compiler: "gcc",
     standard: "-std=gnu17",
-    debug_prints: "`fprintf(stderr, …)`",
+    printing: Printing {
+        to_stdout: "with `printf`",
+        to_stderr: "with `fprintf(stderr, …)`",
+        debug_prints: "`fprintf(stderr, …)`",
+        is_unbuffered: false,
+    },
 };
 
 pub const CPP: Dialect = Dialect {
     compiler: "g++",
     standard: "-std=gnu++20",
-    debug_prints: "`std::cerr <<`",
+    printing: Printing {
+        to_stdout: "with `std::cout`",
+        to_stderr: "with `std::cerr`",
+        debug_prints: "`std::cerr <<`",
+        is_unbuffered: false,
+    },
 };
 
 /// Finds the files that a source includes.
@@ -168,8 +178,8 @@ impl Support for Dialect {
         ))
     }
 
-    fn debug_prints(&self) -> &'static str {
-        self.debug_prints
+    fn printing(&self) -> Printing {
+        self.printing
     }
 }
 

@@ -41,7 +41,7 @@ pub fn explain(
             let summary = format!("it wrote more than {} MiB", limits.output_mib);
             let advice = format!(
                 "Standard error and files count too: check each {} in a loop.",
-                language.debug_prints()
+                language.printing().debug_prints
             );
             (Verdict::OutputLimit, Failure::new(summary).advise(advice))
         }
@@ -54,7 +54,7 @@ pub fn explain(
                 format!(
                     "It wrote a great deal to standard error, which takes time: take out each {}. \
                     Then look for a loop that never ends.",
-                    language.debug_prints()
+                    language.printing().debug_prints
                 )
             } else {
                 "Look for a loop that never ends, or for work that is done far too often."
@@ -89,13 +89,13 @@ pub fn explain(
     Some((verdict, Failure { log, ..failure }))
 }
 
-pub fn stderr_tail(outcome: &Output) -> String {
+fn stderr_tail(outcome: &Output) -> String {
     let tail = &outcome.stderr[outcome.stderr.len().saturating_sub(STDERR_BYTES)..];
     String::from_utf8_lossy(tail).replace("\r\n", "\n")
 }
 
 /// The last lines of `stderr`, drawn.
-pub fn log(stderr: &str, submission: Option<&Submission>) -> Vec<String> {
+fn log(stderr: &str, submission: Option<&Submission>) -> Vec<String> {
     let lines: Vec<&str> = stderr.trim().lines().collect();
     let before = lines.len().saturating_sub(STDERR_LINES);
     let text = lines[before..].join("\n");

@@ -9,6 +9,7 @@ mod crash;
 pub mod ending;
 mod generator;
 mod java;
+mod printing;
 mod python;
 mod recursion;
 mod rust;
@@ -18,6 +19,7 @@ use std::path::Path;
 
 use self::crash::Crash;
 pub use self::generator::{generate, generate_trials};
+pub use self::printing::Printing;
 pub use self::rust::{Toolchain, api};
 use crate::course::Exercise;
 use crate::course::language::Language;
@@ -56,9 +58,8 @@ trait Support: Sync {
         )
     }
 
-    /// How a student writes to standard error, as it follows "each".
-    fn debug_prints(&self) -> &'static str {
-        "print to standard error"
+    fn printing(&self) -> Printing {
+        Printing::UNKNOWN
     }
 }
 
@@ -115,10 +116,8 @@ pub fn is_installed(language: &Language) -> bool {
     tools.all(|tool| files::find_program(tool).is_some())
 }
 
-/// How a student of `language` writes to standard error, as it follows "each".
-#[allow(dead_code, reason = "reports have yet to call it")]
-pub fn debug_prints(language: &Language) -> &'static str {
-    support(Some(language)).debug_prints()
+pub fn printing(language: Option<&Language>) -> Printing {
+    support(language).printing()
 }
 
 /// Builds the reference or a variant of it, unless the store has it. `what` names it in an error.

@@ -5,6 +5,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::Verdict;
+use crate::util::invocation::Invocation;
+use crate::util::text;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Failure {
@@ -13,13 +17,22 @@ pub struct Failure {
     /// The usual cause, or what to do next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
+    /// Whether a run with the verdict `panicked` is in a language that speaks of exceptions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub exception: bool,
+    /// How far a program had come when its time ran out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub progress: Option<String>,
+    /// How the run ended, if it first printed something wrong and then ended badly too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub afterwards: Option<String>,
     /// The command that was run, if the case gives it arguments.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command_line: Option<String>,
     /// The echoed command at which it went wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
-    /// The student's line that panicked, or at which the compiler stopped.
+    /// The student's line that panicked or printed, or at which the compiler stopped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -40,15 +53,38 @@ pub struct Failure {
     /// What that checker said for the staff alone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub for_staff: Vec<String>,
-    /// The compiler's own words, or the end of the program's standard error.
+    /// The compiler's own words, or some lines of the program's standard error.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub log: Vec<String>,
     /// The author's hint for this case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
-    /// The command that runs just this case.
+    /// The command that grades just this case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
+    /// The command that runs this case with nothing captured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
+}
+
+/// The two commands that repeat one case.
+pub struct Rerun {
+    pub check: String,
+    pub run: String,
+}
+
+impl Rerun {
+    /// `arguments` pick the exercise, the work and the case.
+    pub fn new(grader: &Invocation, arguments: &[impl AsRef<str>]) -> Self {
+        let command = |name| {
+            let arguments = arguments.iter().map(AsRef::as_ref);
+            grader.with([name]).with(arguments).to_string()
+        };
+        Self {
+            check: command("check"),
+            run: command("run"),
+        }
+    }
 }
 
 impl Failure {
@@ -64,6 +100,24 @@ impl Failure {
             advice: Some(advice.into()),
             ..self
         }
+    }
+
+    /// What it is called: by what went wrong first, and in its language's words.
+    pub fn title(&self, verdict: Verdict) -> &'static str {
+        match verdict {
+            _ if self.afterwards.is_some() => Verdict::WrongOutput.in_words(),
+            Verdict::Panicked if self.exception => "threw an exception",
+            _ => verdict.in_words(),
+        }
+    }
+
+    pub fn offer(&mut self, commands: Option<Rerun>) {
+        (self.rerun, self.run) = commands.map(|both| (both.check, both.run)).unzip();
+    }
+
+    /// The difference, if it is in the standard output.
+    pub fn in_stdout(&self) -> Option<&Difference> {
+        self.difference.as_ref().filter(|at| at.channel.is_stdout())
     }
 }
 
@@ -115,6 +169,11 @@ pub struct Difference {
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
+    /// That line of each output. None where the output has ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
     pub rows: Vec<Row>,
 }
 
@@ -177,7 +236,7 @@ pub struct Row {
 pub enum RowKind {
     /// A line of the input, or one that both outputs have.
     Context,
-    /// The line of the input at which it went wrong.
+    /// A line of the part of the input on which it went wrong.
     Focus,
     Expected,
     Actual,
@@ -197,6 +256,11 @@ impl Row {
 
     pub fn note(text: &str) -> Self {
         Self::new(RowKind::Note, None, format!("⟨{text}⟩"))
+    }
+
+    /// A note that `count` lines are left out, "before" or "after", if any are.
+    pub fn left_out(count: usize, place: &str) -> Option<Self> {
+        (count > 0).then(|| Self::note(&format!("{} {place}", text::count(count, "line"))))
     }
 
     /// The text before, inside and after the mark.

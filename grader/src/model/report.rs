@@ -2,6 +2,8 @@
 //!
 //! Text in it that came from a submission is already drawn: it holds no control characters.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Audience, Cosmetic, Failure, Problem, Protections, Verdict};
@@ -189,6 +191,16 @@ impl Report {
             seed,
             exercises,
         }
+    }
+
+    /// The versions of the tools that the work was graded with, without their build's details.
+    pub fn toolchains(&self) -> BTreeSet<&str> {
+        let versions = self.exercises.iter().filter_map(|exercise| {
+            let is_rust = exercise.language.iter().all(|name| name == "rust");
+            let rustc = self.rustc.as_ref().filter(|_| is_rust);
+            exercise.toolchain.as_ref().or(rustc)?.split(" (").next()
+        });
+        versions.collect()
     }
 }
 

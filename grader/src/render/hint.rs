@@ -1,34 +1,35 @@
 //! Hints, for `grader hint` and the watch screen.
 
-use std::fmt::Write;
-
-use super::style::{FAINT, NOTICE, paint};
+use super::layout::Layout;
+use super::style::{FAINT, NOTICE, PLAIN, paint};
 use crate::model::{ExerciseReport, Hints};
 
-/// `hints` are those of the group that fails in `report`, if one does.
-pub fn hint(report: &ExerciseReport, hints: Option<&Hints>) -> String {
+/// `hints` are those of the group that fails in `report`, if one does. The newest comes last.
+pub fn hint(report: &ExerciseReport, hints: Option<&Hints>, layout: Layout) -> Vec<Vec<String>> {
     let name = &report.name;
+    let say = |sentence: String| vec![layout.prose("", PLAIN, &sentence)];
     let Some(Hints {
         group,
         given,
         total,
     }) = hints
     else {
-        return match report.build {
+        return say(match report.build {
             Some(_) => {
-                format!("Hints are for failing cases, and {name} must build before any can run.\n")
+                format!("Hints are for failing cases, and {name} must build before any can run.")
             }
-            None => format!("{name} passes, so you need no hint.\n"),
-        };
+            None => format!("{name} passes, so you need no hint."),
+        });
     };
     let Some((newest, earlier)) = given.split_last() else {
-        return format!("Group `{group}` of {name} fails, and it has no hints.\n");
+        return say(format!(
+            "Group `{group}` of {name} fails, and it has no hints."
+        ));
     };
-    let mut text = String::new();
-    for (hint, number) in earlier.iter().zip(1..) {
-        let _ = writeln!(text, "{}", paint(FAINT, format!("Hint {number}: {hint}")));
-    }
-    let label = format!("Hint {} of {total} for `{group}` in {name}:", given.len());
-    let _ = writeln!(text, "{} {newest}", paint(NOTICE.bold(), label));
-    text
+    let old = |(number, hint): (usize, &String)| {
+        layout.prose(&paint(FAINT, format!("Hint {number}: ")), FAINT, hint)
+    };
+    let label = format!("Hint {} of {total} for `{group}` in {name}: ", given.len());
+    let newest = layout.prose(&paint(NOTICE.bold(), label), PLAIN, newest);
+    (1..).zip(earlier).map(old).chain([newest]).collect()
 }

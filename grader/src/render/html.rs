@@ -96,11 +96,6 @@ fn side(row: &Row) -> (&'static str, &'static str) {
     }
 }
 
-fn is_said_by_a_problem(failure: &Failure) -> bool {
-    let mut problems = failure.problems.iter();
-    problems.any(|problem| problem.message == failure.summary)
-}
-
 fn draws_a_space(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.text.contains(escape::SPACE))
 }

@@ -1,7 +1,14 @@
 //! The report in GitHub's Markdown. Whatever came from a submission stands in a code block.
 
-use super::{budget, failure, words};
+use super::failure::{self, Drawing};
+use super::layout::Layout;
+use super::{budget, style, words};
 use crate::model::{ExerciseReport, GroupReport, Visible};
+
+const IN_DIFF_BLOCK: Layout = Layout {
+    marks_sides: true,
+    ..Layout::UNLIMITED
+};
 
 /// The report, of which the failures take at most `most_bytes`.
 pub fn report(report: &Visible, most_bytes: usize) -> String {
@@ -22,11 +29,15 @@ fn exercise(exercise: &ExerciseReport, most_bytes: usize) -> String {
     blocks.extend(words::cosmetic(exercise));
     blocks.extend(words::passed_over(exercise).map(|words| fenced(&words)));
     if let Some(build) = &exercise.build {
-        blocks.push(fenced(&failure::plain(None, exercise.verdict, build)));
+        blocks.push(block(Drawing::of_build(
+            exercise.verdict,
+            build,
+            IN_DIFF_BLOCK,
+        )));
         return blocks.join("\n\n") + "\n\n";
     }
     let failures = failure::worth_showing(&exercise.cases)
-        .filter_map(|case| Some((&case.name, fenced(&failure::of_case(case)?))));
+        .filter_map(|case| Some((&case.name, block(Drawing::of_case(case, IN_DIFF_BLOCK)?))));
     let mut failures = failures.peekable();
     let featured = failures.next_if(|(_, first)| first.len() <= most_bytes);
     blocks.extend(featured.map(|(_, first)| first));
@@ -34,6 +45,10 @@ fn exercise(exercise: &ExerciseReport, most_bytes: usize) -> String {
     let mistakes = exercise.mistakes.iter();
     blocks.extend(mistakes.map(|one| format!("> **Likely mistake:** {}", escaped(&one.says))));
     blocks.push(table(exercise));
+    if let Some(heading) = words::warnings(exercise) {
+        let lines: Vec<String> = exercise.warnings.iter().map(words::warning).collect();
+        blocks.extend([format!("{heading}:"), fenced(&lines.join("\n"))]);
+    }
 
     let folded = failures.map(|(name, block)| {
         let name = escaped(name);
@@ -60,17 +75,15 @@ fn table(exercise: &ExerciseReport) -> String {
     format!("| Group | Points | Result |\n|---|--:|---|{rows}")
 }
 
-/// A failure as a code block that nothing in it can close, with its two sides in colour.
-fn fenced(failure: &str) -> String {
-    let longest = failure.split(|c| c != '`').map(str::len).max();
+fn block(failure: Drawing) -> String {
+    fenced(&style::plain(&failure.in_full()))
+}
+
+/// `text` as a code block that nothing in it can close.
+fn fenced(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max();
     let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
-    let coloured = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
-        ["expected", _, "│", ..] => line.replacen(' ', "+", 1),
-        ["yours", _, "│", ..] => line.replacen(' ', "-", 1),
-        _ => line.to_owned(),
-    };
-    let lines: Vec<String> = failure.trim_end().lines().map(coloured).collect();
-    format!("{fence}diff\n{}\n{fence}", lines.join("\n"))
+    format!("{fence}diff\n{}\n{fence}", text.trim_end())
 }
 
 /// By number, which holds inside HTML as well. The author's backticks still mark code.

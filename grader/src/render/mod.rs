@@ -1,12 +1,16 @@
 //! Draws a report in each format. Nothing here decides anything about the work.
 
+pub mod assignment;
 pub mod budget;
+pub mod card;
 pub mod failure;
 pub mod github;
 pub mod hint;
 pub mod html;
 mod junit;
+pub mod layout;
 pub mod markdown;
+pub mod rows;
 pub mod style;
 pub mod text;
 pub mod words;

@@ -8,11 +8,15 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 pub const COMMAND: Style = AnsiColor::Cyan.on_default();
+pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
 pub fn paint(style: Style, text: impl Display) -> String {
-    format!("{style}{text}{style:#}")
+    match text.to_string() {
+        text if text.is_empty() => text,
+        text => format!("{style}{text}{style:#}"),
+    }
 }
 
 pub fn plain(text: &str) -> String {

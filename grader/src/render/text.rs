@@ -2,8 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{BAD, FAINT, GOOD, NOTICE, STRONG, paint};
-use super::{failure, words};
+use super::failure::{self, Drawing};
+use super::layout::{Layout, columns, paragraphs};
+use super::style::{BAD, FAINT, GOOD, NOTICE, PLAIN, STRONG, paint};
+use super::words;
 use crate::model::{CaseReport, ExerciseReport, GroupKind, GroupReport, Verdict, Visible};
 use crate::util::text::count;
 
@@ -12,8 +14,11 @@ pub const LISTED: usize = 10;
 
 /// The whole report, with every failure listed.
 pub fn report(report: &Visible) -> String {
+    let layout = Layout::UNLIMITED;
     let exercise = |exercise: &ExerciseReport| {
-        heading(&exercise.name, &exercise.title) + &opening(exercise) + &rest(exercise, usize::MAX)
+        heading(&exercise.name, &exercise.title)
+            + &opening(exercise, layout)
+            + &rest(exercise, usize::MAX, layout)
     };
     report.exercises.iter().map(exercise).collect::<String>() + &closing(report)
 }
@@ -23,40 +28,41 @@ pub fn heading(name: &str, title: &str) -> String {
 }
 
 /// The first failure, below what is true of them all.
-pub fn opening(exercise: &ExerciseReport) -> String {
-    let cosmetic = words::cosmetic(exercise).map(|words| paint(NOTICE.bold(), words) + "\n\n");
-    cosmetic
-        .into_iter()
-        .chain(exercise.featured().map(first_failure))
-        .collect()
+pub fn opening(exercise: &ExerciseReport, layout: Layout) -> String {
+    let first = exercise.featured().map(|case| first_failure(case, layout));
+    paragraphs([cosmetic(exercise, layout)]) + &first.unwrap_or_default()
 }
 
-/// A case whose written code failed. A `todo!()` is left to [`rest`].
-pub fn first_failure(case: &CaseReport) -> String {
-    let failure = case.failure.as_ref().filter(|_| case.verdict.is_defect());
-    failure
-        .map(|failure| failure::in_full(Some(&case.name), case.verdict, failure))
-        .unwrap_or_default()
+pub fn cosmetic(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
+    let words = words::cosmetic(exercise);
+    words.map_or_else(Vec::new, |words| layout.prose("", NOTICE.bold(), &words))
+}
+
+/// A case whose written code failed. Unwritten code is left to [`rest`].
+pub fn first_failure(case: &CaseReport, layout: Layout) -> String {
+    let drawing = Drawing::of_case(case, layout).filter(|_| case.verdict.is_defect());
+    drawing.map(Drawing::in_full).unwrap_or_default()
 }
 
 /// All that follows the first failure, with at most `listed` of the others.
-pub fn rest(exercise: &ExerciseReport, listed: usize) -> String {
-    let build = exercise
-        .build
-        .iter()
-        .map(|build| failure::in_full(None, exercise.verdict, build));
-    let paragraphs = [
-        others(exercise, listed),
-        mistakes(exercise),
-        unwritten(exercise),
-        Vec::from_iter(words::passed_over(exercise).map(|words| paint(NOTICE, words))),
-        groups(exercise),
-        score(exercise),
-    ];
-    let paragraphs = paragraphs.into_iter().filter(|lines| !lines.is_empty());
-    build
-        .chain(paragraphs.map(|lines| lines.join("\n") + "\n\n"))
-        .collect()
+pub fn rest(exercise: &ExerciseReport, listed: usize, layout: Layout) -> String {
+    let build = exercise.build.as_ref();
+    let build = build.map(|build| Drawing::of_build(exercise.verdict, build, layout).in_full());
+    build.unwrap_or_default()
+        + &paragraphs([diagnosis(exercise, layout)])
+        + &overview(exercise, listed, layout)
+        + &paragraphs([warnings(exercise, layout), score(exercise, layout)])
+}
+
+/// The other failures, and how each group went.
+pub fn overview(exercise: &ExerciseReport, listed: usize, layout: Layout) -> String {
+    let passed_over = words::passed_over(exercise);
+    paragraphs([
+        others(exercise, listed, layout),
+        unwritten(exercise, layout),
+        passed_over.map_or_else(Vec::new, |words| layout.prose("", NOTICE, &words)),
+        groups(exercise, layout),
+    ])
 }
 
 /// The total of several exercises, and what they were graded against.
@@ -77,7 +83,7 @@ pub fn closing(report: &Visible) -> String {
     format!("{total}\n{provenance}\n")
 }
 
-fn others(exercise: &ExerciseReport, listed: usize) -> Vec<String> {
+fn others(exercise: &ExerciseReport, listed: usize, layout: Layout) -> Vec<String> {
     let others: Vec<&CaseReport> = exercise
         .cases
         .iter()
@@ -95,13 +101,10 @@ fn others(exercise: &ExerciseReport, listed: usize) -> Vec<String> {
         .max()
         .unwrap_or(0);
     let line = |case: &&CaseReport| {
-        format!(
-            "{} {}",
-            paint(BAD, format!("✗ {:width$} ", case.name)),
-            words::case(case)
-        )
+        let name = paint(BAD, format!("✗ {:width$} ", case.name)) + " ";
+        layout.hanging([&name, "    "], PLAIN, &words::case(case))
     };
-    let mut lines: Vec<String> = shown.iter().map(line).collect();
+    let mut lines: Vec<String> = shown.iter().flat_map(line).collect();
     if others.len() > shown.len() {
         lines.push(paint(
             FAINT,
@@ -114,16 +117,16 @@ fn others(exercise: &ExerciseReport, listed: usize) -> Vec<String> {
     lines
 }
 
-pub fn mistakes(exercise: &ExerciseReport) -> Vec<String> {
-    let label = paint(NOTICE.bold(), "Likely mistake:");
-    exercise
-        .mistakes
-        .iter()
-        .map(|mistake| format!("{label} {}", mistake.says))
+/// What is known of the cause. `watch` keeps the start of it on its first screen.
+pub fn diagnosis(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
+    let label = paint(NOTICE.bold(), "Likely mistake:") + " ";
+    let mistakes = exercise.mistakes.iter();
+    mistakes
+        .flat_map(|mistake| layout.prose(&label, PLAIN, &mistake.says))
         .collect()
 }
 
-fn unwritten(exercise: &ExerciseReport) -> Vec<String> {
+fn unwritten(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
     let todo = exercise
         .cases
         .iter()
@@ -133,18 +136,15 @@ fn unwritten(exercise: &ExerciseReport) -> Vec<String> {
     };
     let verb = if is_untouched(exercise) {
         "start"
+    } else if exercise.cases.iter().any(|case| case.verdict.is_defect()) {
+        "once the above passes, go on"
     } else {
         "go on"
     };
-    let line = format!(
-        "{} {verb} with: {}",
-        paint(NOTICE.bold(), "○ not implemented yet;"),
-        failure.summary
-    );
-    [line]
-        .into_iter()
-        .chain(failure.location.iter().flat_map(failure::location))
-        .collect()
+    let label = paint(NOTICE.bold(), "○ not implemented yet;") + " ";
+    let mut lines = layout.prose(&label, PLAIN, &format!("{verb} with: {}", failure.summary));
+    lines.extend(failure.location.iter().flat_map(failure::location));
+    lines
 }
 
 fn is_untouched(exercise: &ExerciseReport) -> bool {
@@ -153,7 +153,7 @@ fn is_untouched(exercise: &ExerciseReport) -> bool {
         && !verdicts.any(|v| v == Verdict::Passed || v.is_defect())
 }
 
-fn groups(exercise: &ExerciseReport) -> Vec<String> {
+fn groups(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
     let has_hidden = exercise
         .groups
         .iter()
@@ -186,31 +186,37 @@ fn groups(exercise: &ExerciseReport) -> Vec<String> {
             .as_ref()
             .filter(|_| group.kind == GroupKind::Race);
         let remark = race.map_or_else(|| words::group(exercise, group), words::race);
-        format!("  {sign} {:width$} {points:7} {remark}", group.name)
-            .trim_end()
-            .to_owned()
+        let lead = format!("  {sign} {:width$} {points:7} ", group.name);
+        let lines = layout.hanging([&lead, &" ".repeat(columns(&lead))], PLAIN, &remark);
+        lines.into_iter().map(|line| line.trim_end().to_owned())
     };
-    exercise.groups.iter().map(line).collect()
+    exercise.groups.iter().flat_map(line).collect()
 }
 
-fn score(exercise: &ExerciseReport) -> Vec<String> {
+pub fn warnings(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
+    let Some(heading) = words::warnings(exercise) else {
+        return Vec::new();
+    };
+    let mut lines = layout.prose("", NOTICE, &format!("{heading}:"));
+    for warning in &exercise.warnings {
+        lines.extend(layout.hanging(["  ", "      "], PLAIN, &words::warning(warning)));
+    }
+    lines
+}
+
+/// The score and, for work that passes, what is left to do.
+pub fn score(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
     let has_passed = exercise.verdict == Verdict::Passed;
     let style = if has_passed { GOOD.bold() } else { STRONG };
-    if let (true, Some(passed)) = (exercise.partial, exercise.score) {
-        let chosen = count(exercise.max_score as usize, "chosen case");
-        return vec![paint(style, format!("{passed} of {chosen} passed."))];
-    }
-    let mut lines = vec![paint(style, format!("Score: {}", words::score(exercise)))];
+    let mut lines = layout.prose("", style, &words::outcome(exercise));
     if has_passed && !exercise.hand_in.is_empty() {
         if exercise.writes_to_stderr && exercise.points_not_run() > 0 {
-            let warning = "Your code still writes to standard error. Take out each `dbg!` and \
-                `eprintln!`:\nin those longer tests they can use up the time limit.";
-            lines.push(paint(NOTICE, warning));
+            let warning = "Your code still writes to standard error. Take out what you print for \
+                debugging: in those longer tests it can use up the time limit.";
+            lines.extend(layout.prose("", NOTICE, warning));
         }
-        lines.push(format!(
-            "Well done. Hand in {}",
-            exercise.hand_in.join(", ")
-        ));
+        let files = exercise.hand_in.join(", ");
+        lines.extend(layout.prose("", PLAIN, &format!("Well done. Hand in {files}")));
     }
     lines
 }

@@ -1,8 +1,8 @@
 //! Sentences that every format shares.
 
 use crate::model::{
-    CaseReport, Channel, Cosmetic, Difference, Excerpt, ExerciseReport, Failure, GroupReport, Race,
-    Report, Row, Verdict,
+    CaseReport, Channel, Cosmetic, Difference, Excerpt, ExerciseReport, Failure, GroupReport,
+    Problem, Race, Report, Row, Verdict,
 };
 use crate::util::text::count;
 
@@ -43,6 +43,20 @@ pub fn outcome(exercise: &ExerciseReport) -> String {
         }
         None => format!("Score: {}", score(exercise)),
     }
+}
+
+/// The heading over the compiler's warnings, which are shown once the work passes.
+pub fn warnings(exercise: &ExerciseReport) -> Option<String> {
+    let warnings = count(exercise.warnings.len(), "warning");
+    let is_due = exercise.verdict == Verdict::Passed && !exercise.warnings.is_empty();
+    is_due.then(|| format!("The compiler has {warnings} about your code, at no cost in points"))
+}
+
+/// A warning after its place, as compilers write it and editors find it.
+pub fn warning(warning: &Problem) -> String {
+    let place = warning.location.as_ref();
+    let place = place.map(|at| format!("{}:{}: ", at.file, at.line));
+    format!("{}warning: {}", place.unwrap_or_default(), warning.message)
 }
 
 /// Says that work was handed in twice, if it was.
@@ -96,7 +110,15 @@ pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
         (Some(reason), _) => reason.clone(),
         (None, Verdict::Passed) => String::new(),
         (None, verdict) if total <= 1 || having(Verdict::NotImplemented) == total => {
-            verdict.in_words().to_owned()
+            let failure = exercise
+                .cases_of(&group.name)
+                .find_map(|case| case.failure.as_ref());
+            match failure {
+                Some(failure) => failure.title(verdict).to_owned(),
+                // A hidden case's, which does not tell the language's word for it.
+                None if verdict == Verdict::Panicked => Verdict::Crashed.in_words().to_owned(),
+                None => verdict.in_words().to_owned(),
+            }
         }
         (None, _) if skipped > 0 && group.kind != crate::model::GroupKind::Race => {
             let cause = if group.all_or_nothing {
@@ -118,15 +140,36 @@ pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
     format!("{words}{rule}{hidden}").trim_start().to_owned()
 }
 
+/// Where one problem is all there is, the summary is its message.
+pub fn is_said_by_a_problem(failure: &Failure) -> bool {
+    let mut problems = failure.problems.iter();
+    problems.any(|problem| problem.message == failure.summary)
+}
+
+/// The sentences that follow the summary of a case's failure.
+pub fn remarks(failure: &Failure) -> impl Iterator<Item = &String> {
+    [&failure.progress, &failure.advice, &failure.afterwards]
+        .into_iter()
+        .flatten()
+}
+
+/// The commands that repeat a failure, each with its label.
+pub fn commands(failure: &Failure) -> impl Iterator<Item = (&'static str, &String)> {
+    let both = [("Rerun", &failure.rerun), ("See it run", &failure.run)];
+    both.into_iter()
+        .filter_map(|(label, command)| Some((label, command.as_ref()?)))
+}
+
 /// A failed case in one line, without its name.
 pub fn case(case: &CaseReport) -> String {
-    let verdict = case.verdict.in_words();
     let Some(failure) = &case.failure else {
-        return verdict.to_owned();
+        return case.verdict.in_words().to_owned();
     };
+    let verdict = failure.title(case.verdict);
     match (case.verdict, &failure.location) {
+        _ if failure.afterwards.is_some() => failure.summary.clone(),
         (Verdict::Panicked, Some(at)) => {
-            format!("panicked at line {}: {}", at.line, failure.summary)
+            format!("{verdict} at line {}: {}", at.line, failure.summary)
         }
         (Verdict::Panicked | Verdict::NotImplemented, _) => {
             format!("{verdict}: {}", failure.summary)
@@ -203,13 +246,7 @@ pub fn provenance(report: &Report) -> String {
     let course = &report.course;
     let built_in = if course.built_in { "built in, " } else { "" };
     let digest = course.digest.get(..12).unwrap_or(&course.digest);
-    let rustc = report
-        .rustc
-        .as_deref()
-        .and_then(|version| version.split(" (").next());
-    format!(
-        "{} ({built_in}{digest}){}",
-        course.title,
-        rustc.map(|v| format!(", {v}")).unwrap_or_default()
-    )
+    let mut parts = vec![format!("{} ({built_in}{digest})", course.title)];
+    parts.extend(report.toolchains().into_iter().map(String::from));
+    parts.join(", ")
 }

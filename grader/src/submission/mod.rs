@@ -34,7 +34,7 @@ static BUILD_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// A path before its line number, as compilers and runtimes write it.
 static PATH: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"([^\s"'(:]+)(:|", line )"#).expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r#"([^\s"'(\[:]+)(:|", line )"#).expect("the pattern is valid"));
 
 #[derive(Clone)]
 pub struct Submission {

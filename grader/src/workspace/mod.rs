@@ -4,14 +4,23 @@ pub mod install;
 pub mod practice;
 pub mod progress;
 pub mod reset;
+pub mod solution;
 
 use std::path::{Path, PathBuf};
 
+use crate::course::Exercise;
 use crate::util::error::Result;
 use crate::util::files::{self, Files};
+use crate::util::text;
 
 /// The folder in a workspace for the grader's own notes. Git is told to ignore it.
 pub const STATE: &str = ".grader";
+
+/// The Markdown that tells a student what to do.
+pub fn assignment(exercise: &Exercise) -> Result<String> {
+    let bytes = files::read(&exercise.folder().join("README.md"))?;
+    Ok(text::decode_to_string(&bytes))
+}
 
 /// Keeps `replaced` in a folder that no earlier backup has used, and returns that folder.
 pub fn back_up(root: &Path, label: &str, replaced: &Files) -> Result<PathBuf> {

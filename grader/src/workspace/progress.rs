@@ -7,6 +7,7 @@ use std::fs;
 
 use serde::{Deserialize, Serialize};
 
+use crate::course::language::Language;
 use crate::course::{Course, Exercise};
 use crate::engine::{Grader, Listener, Options, TestSuite, Work, this_grader};
 use crate::model::{Audience, ExerciseReport, Hints, Verdict};
@@ -52,6 +53,10 @@ impl<'a> Progress<'a> {
         }
     }
 
+    pub fn course(&self) -> &'a Course {
+        self.course
+    }
+
     pub fn work(&self, exercise: &Exercise) -> Result<Found> {
         Submission::own(exercise, self.course.is_built_in)
     }
@@ -82,14 +87,30 @@ impl<'a> Progress<'a> {
     /// Of those not known to be done, the one last edited, or else the first.
     pub fn current<'e>(&self, exercises: &'e [Exercise]) -> Option<&'e Exercise> {
         let mut open = exercises.iter().filter(|exercise| !self.is_done(exercise));
+        self.last_edited(open.clone()).or_else(|| open.next())
+    }
+
+    /// None if none of them is started.
+    pub fn last_edited<'e>(
+        &self,
+        exercises: impl Iterator<Item = &'e Exercise>,
+    ) -> Option<&'e Exercise> {
         let edited = |exercise: &&Exercise| {
-            let main_file = exercise.folder().join(exercise.languages[0].main_file());
-            main_file.metadata().and_then(|about| about.modified()).ok()
+            let files = exercise.languages.iter().flat_map(Language::files);
+            let time = |file| {
+                exercise
+                    .folder()
+                    .join(file)
+                    .metadata()
+                    .ok()?
+                    .modified()
+                    .ok()
+            };
+            files.filter_map(time).max()
         };
-        open.clone()
+        exercises
             .filter(|exercise| self.is_started(exercise))
             .max_by_key(edited)
-            .or_else(|| open.next())
     }
 
     /// Grades `work`, takes note of the score, and gives the report as its student may see it.

@@ -26,10 +26,14 @@ mod limits;
 mod machine;
 mod platforms;
 #[cfg(unix)]
+mod pointers;
+#[cfg(unix)]
 mod reference;
 #[cfg(unix)]
 mod release;
 mod selection;
+#[cfg(unix)]
+mod student;
 mod usage;
 mod verdicts;
 #[cfg(target_os = "linux")]

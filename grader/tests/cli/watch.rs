@@ -2,17 +2,19 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
+use std::os::unix::process::CommandExt;
 use std::process::Child;
 use std::sync::{Arc, Mutex};
 
 use crate::common::tally::{self, LIB, RIGHT, hanging};
-use crate::common::{Scratch, wait_until};
-use rustix::process::{Pid, Signal, kill_process};
+use crate::common::{Scratch, assert_has, wait_until};
+use rustix::process::{Pid, Signal, ioctl_tiocsctty, kill_process, setsid};
 use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
-use rustix::termios::{Winsize, tcgetattr, tcsetwinsize};
+use rustix::termios::{Winsize, tcgetattr, tcgetwinsize, tcsetwinsize};
 
-const ROWS: u16 = 24;
-const CLEAR: &str = "\x1B[H\x1B[J";
+const CLEAR: &str = "\x1B[1;1H\x1B[J";
+const DOWN: &str = "\x1B[B";
+const END: &str = "\x1B[F";
 
 struct Watch {
     course: Scratch,
@@ -23,10 +25,10 @@ struct Watch {
     output: Arc<Mutex<Vec<u8>>>,
 }
 
-fn set_rows(terminal: &File, rows: u16) {
+fn set_size(terminal: &File, columns: u16, rows: u16) {
     let size = Winsize {
         ws_row: rows,
-        ws_col: 80,
+        ws_col: columns,
         ws_xpixel: 0,
         ws_ypixel: 0,
     };
@@ -39,12 +41,22 @@ impl Watch {
         let keyboard = File::from(openpt(flags).unwrap());
         unlockpt(&keyboard).unwrap();
         let terminal = File::from(ioctl_tiocgptpeer(&keyboard, flags).unwrap());
-        set_rows(&terminal, ROWS);
+        set_size(&terminal, 80, 24);
         let modes_before = format!("{:?}", tcgetattr(&terminal).unwrap());
 
         let end = || terminal.try_clone().unwrap();
         let mut command = course.process("watch");
         command.env("TERM", "xterm").env("NO_COLOR", "1");
+        // Else the grader would measure the terminal in which the tests were started.
+        let own_session = || {
+            setsid()?;
+            Ok(ioctl_tiocsctty(rustix::stdio::stdin())?)
+        };
+        // SAFETY: two system calls, which neither allocate nor lock.
+        #[expect(unsafe_code, reason = "std has no way to start a session")]
+        unsafe {
+            command.pre_exec(own_session);
+        }
         let grader = command
             .stdin(end())
             .stdout(end())
@@ -73,22 +85,24 @@ impl Watch {
         String::from_utf8_lossy(&self.output.lock().unwrap()).into_owned()
     }
 
-    /// Waits for a whole screen that has `text`. Every screen must fit, and have its footer.
-    fn sees(&self, text: &str) {
-        let mut screen = String::new();
+    /// Waits for a whole screen that has `text`, and returns it. It must fit, and have its footer.
+    fn sees(&self, text: &str) -> String {
+        let (size, mut screen) = (tcgetwinsize(&self.terminal).unwrap(), String::new());
         wait_until(&format!("the screen has {text:?}"), || {
-            self.output()
+            screen = self
+                .output()
                 .rsplit(CLEAR)
                 .next()
                 .unwrap()
-                .clone_into(&mut screen);
-            screen.contains(text) && screen.contains("h hint  n next  q quit")
+                .replace('\r', "");
+            let is_whole =
+                screen.contains("q quit") && screen.lines().count() == usize::from(size.ws_row);
+            is_whole && screen.contains(text)
         });
-        assert!(
-            screen.contains("Edit exercises/") && screen.contains(" done "),
-            "{screen}"
-        );
-        assert!(screen.lines().count() <= ROWS.into(), "{screen}");
+        assert!(screen.contains(" done"), "{screen}");
+        let fits = |line: &str| line.chars().count() <= size.ws_col.into();
+        assert!(screen.lines().all(fits), "{screen}");
+        screen
     }
 
     /// As vim does: the file is gone for a moment, and comes back as another.
@@ -135,22 +149,76 @@ fn regrades_on_save_and_answers_its_keys() {
         watch.sees(step);
     }
     watch.save_by_rename(RIGHT);
-    watch.sees("1 of 2 done  tally: passed, 100 of 100");
+    let passed = watch.sees("1 of 2 done  exercises/tally/src/lib.rs: passed, 100 of 100");
+    assert_has(&passed, "Next comes reverse");
     watch.press("n");
-    watch.sees("1 of 2 done  reverse: 0 of 100");
+    watch.sees("exercises/reverse/src/lib.rs: 0 of 100");
+    watch.press("p");
+    watch.sees("tally/src/lib.rs: passed");
+    watch.press("l");
+    watch.sees("▶ ✓ tally    100/100  done");
+    watch.press(&format!("{DOWN}\r"));
+    watch.sees("exercises/reverse/src/lib.rs: 0 of 100");
     watch.press("q");
     watch.ends_tidily(0);
 }
 
 #[test]
-fn a_failure_too_tall_for_the_screen_keeps_its_difference() {
-    let mut watch = Watch::start(Scratch::tally());
-    watch.sees("not implemented yet");
-    set_rows(&watch.terminal, 9);
-    let titled = "pub fn print(&self) { println!(\"Board\");";
-    watch.save_by_rename(&tally::with(&[("pub fn print(&self) {", titled)]));
-    watch.sees("no room for more");
-    watch.sees("yours 2 │ Board");
+fn the_assignment_scrolls_and_a_reset_is_asked_about_first() {
+    let course = Scratch::tally();
+    let steps: Vec<String> = (1..=60).map(|step| format!("- step {step}\n")).collect();
+    course.write("exercises/tally/README.md", steps.concat());
+    course.write(LIB, "fn");
+    let mut watch = Watch::start(course);
+    watch.sees("does not compile");
+    watch.press("a");
+    assert!(!watch.sees("• step 1\n").contains("step 60"));
+    watch.press(DOWN);
+    assert!(watch.sees("↑↓ more").starts_with("• step 2\n"));
+    watch.press(END);
+    watch.sees("• step 60\n");
+
+    watch.press("r");
+    watch.sees("Start tally afresh?");
+    watch.press("na");
+    watch.sees("does not compile");
+    assert_eq!(watch.course.read(LIB), "fn");
+    watch.press("ry");
+    let afresh = watch.sees("not implemented yet");
+    assert_has(&afresh, "kept in .grader/backups/tally-1/src/lib.rs");
+    assert_eq!(
+        watch.course.read(".grader/backups/tally-1/src/lib.rs"),
+        "fn"
+    );
+    // Ctrl-C, which comes as a key.
+    watch.press("\x03");
+    watch.ends_tidily(130);
+}
+
+#[test]
+fn a_small_window_keeps_the_input_that_failed_and_the_difference() {
+    let settings = "title = 'Sums'\n[languages.shell]\nfiles = ['sum.sh']\n\
+        run = ['sh', '{build}/sum.sh']\n[[groups]]\nname = 'all'\npoints = 100\n";
+    let course = Scratch::exercise("sums", settings);
+    let part = |number: u8| {
+        format!(
+            "# Part {number}\n{}",
+            format!("{number} {number} {number}\n").repeat(9)
+        )
+    };
+    course.case("all/three", &[1, 2, 3].map(part).concat(), "27\n54\n81\n");
+    course.write("exercises/sums/sum.sh", "echo 27; echo 45; echo 81");
+    let mut watch = Watch::start(course);
+    let mut screens = Vec::new();
+    for (columns, rows) in [(80, 24), (140, 12), (40, 16)] {
+        set_size(&watch.terminal, columns, rows);
+        let screen = watch.sees("0 of 100");
+        screens.extend(screen.lines().map(|line| line.trim_end().to_owned()));
+        screens.push("═".repeat(columns.into()));
+    }
+    insta::assert_snapshot!(screens.join("\n"));
+    watch.press(END);
+    watch.sees("yours  2 │ 45");
     watch.press("q");
     watch.ends_tidily(0);
 }

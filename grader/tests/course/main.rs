@@ -8,6 +8,7 @@ mod common;
 
 mod fast_solver;
 mod java;
+mod pointers;
 mod solver;
 mod sudoku;
 mod valid_sudoku;

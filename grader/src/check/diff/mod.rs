@@ -1,5 +1,6 @@
 //! Draws the first place where two outputs differ.
 
+pub mod cells;
 mod describe;
 mod line_pair;
 
@@ -16,6 +17,8 @@ const CONTEXT: usize = 2;
 const MAX_ROWS: usize = 3;
 /// How far to look for where the outputs agree again.
 const LOOKAHEAD: usize = 60;
+/// How many characters are kept of the two lines that differ.
+const WHOLE_LINE: usize = 1000;
 
 /// The summary and the difference. None if the two are equal.
 pub fn first_difference(expected: &[u8], actual: &[u8]) -> Option<Failure> {
@@ -84,10 +87,17 @@ pub fn first_difference(expected: &[u8], actual: &[u8]) -> Option<Failure> {
             channel: Channel::Stdout,
             line,
             column,
+            expected: wanted.first().map(|line| whole(line)),
+            actual: got.first().map(|line| whole(line)),
             rows,
         }),
         ..Failure::new(summary)
     })
+}
+
+/// A line as a [`Difference`] keeps it.
+pub fn whole(line: &[u8]) -> String {
+    escape::line(text::without_newline(line), WHOLE_LINE)
 }
 
 /// How many lines of each side, whose first lines differ, pass before they agree again.

@@ -1,5 +1,7 @@
 //! `grader watch`
 
+mod footer;
+mod result;
 mod screen;
 mod terminal;
 mod watcher;

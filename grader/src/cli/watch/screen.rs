@@ -1,33 +1,43 @@
-//! What `watch` shows: as much of the report as fits, above a footer that is always there.
+//! What `watch` shows: a page that scrolls, above a footer that is always there.
 
-use unicode_width::UnicodeWidthStr;
-
-use super::terminal::Size;
+use super::footer::Footer;
+use super::result::Outcome;
+use crate::cli::list;
 use crate::course::Exercise;
-use crate::model::{CaseReport, ExerciseReport, Verdict};
-use crate::render::style::{self, BAD, COMMAND, FAINT, GOOD, NOTICE, STRONG, paint};
-use crate::render::{failure, text, words};
+use crate::model::Hints;
+use crate::render::assignment::assignment;
+use crate::render::hint::hint;
+use crate::render::layout::{Layout, paragraphs};
+use crate::render::style::{BAD, COMMAND, FAINT, GOOD, NOTICE, PLAIN, STRONG, paint};
+use crate::render::{text, words};
 use crate::util::files;
 use crate::util::invocation::Invocation;
 use crate::workspace::progress::Progress;
 
-pub enum Shown {
-    Nothing,
-    /// Of a run that is still going on.
-    FirstFailure(Box<CaseReport>),
-    Report(Box<ExerciseReport>),
-    Error(String),
+pub enum Page {
+    Result,
+    /// The result, below the hints for it. None if no group fails.
+    Hint(Option<Hints>),
+    /// Its Markdown.
+    Assignment(String),
+    /// With the exercise that is pointed at.
+    List(usize),
 }
 
 pub struct Screen<'a> {
-    exercises: &'a [Exercise],
+    pub exercises: &'a [Exercise],
     progress: &'a Progress<'a>,
     grader: &'a Invocation,
-    current: usize,
-    done: Vec<bool>,
-    shown: Shown,
+    pub current: usize,
+    states: Vec<list::State>,
+    pub outcome: Outcome,
     pub is_grading: bool,
-    pub hint: String,
+    pub page: Page,
+    /// How many lines of the page are above the window, and how many the window last held.
+    scrolled: usize,
+    pub room: usize,
+    /// A question or an answer, which stands until the next key.
+    pub notice: Option<String>,
 }
 
 impl<'a> Screen<'a> {
@@ -37,18 +47,20 @@ impl<'a> Screen<'a> {
         progress: &'a Progress,
         grader: &'a Invocation,
     ) -> Self {
-        let (done, shown, hint) = (Vec::new(), Shown::Nothing, String::new());
         let mut screen = Self {
             exercises,
             progress,
             grader,
             current,
-            done,
-            shown,
+            states: Vec::new(),
+            outcome: Outcome::Nothing,
             is_grading: true,
-            hint,
+            page: Page::Result,
+            scrolled: 0,
+            room: 0,
+            notice: None,
         };
-        screen.show(Shown::Nothing);
+        screen.show(Outcome::Nothing);
         screen
     }
 
@@ -56,136 +68,172 @@ impl<'a> Screen<'a> {
         &self.exercises[self.current]
     }
 
-    pub fn report(&self) -> Option<&ExerciseReport> {
-        match &self.shown {
-            Shown::Report(report) => Some(report),
-            _ => None,
+    pub fn show(&mut self, outcome: Outcome) {
+        self.outcome = outcome;
+        let state = |exercise| list::State::known(exercise, self.progress);
+        self.states = self.exercises.iter().map(state).collect();
+        if matches!(self.page, Page::Result | Page::Hint(_)) {
+            self.open(Page::Result);
         }
     }
 
-    pub fn show(&mut self, shown: Shown) {
-        self.shown = shown;
-        self.hint.clear();
-        self.done = self
-            .exercises
-            .iter()
-            .map(|exercise| self.progress.is_done(exercise))
-            .collect();
-        self.done[self.current] = self
-            .report()
-            .is_some_and(|report| report.verdict == Verdict::Passed);
+    pub fn open(&mut self, page: Page) {
+        (self.page, self.scrolled) = (page, 0);
     }
 
-    pub fn turn_to_next(&mut self) {
-        self.current = (self.current + 1) % self.exercises.len();
-        self.show(Shown::Nothing);
-    }
-
-    /// `size` is None where the output is not a terminal, and so has no end.
-    pub fn draw(&self, size: Option<Size>) -> String {
-        let (footer, bodies) = (self.footer(), self.bodies());
-        let Some(Size { rows, columns }) = size else {
-            return format!("{}{footer}\n", bodies[0]);
-        };
-        let height = |text: &str| -> usize {
-            style::plain(text)
-                .lines()
-                .map(|line| line.width().div_ceil(columns).max(1))
-                .sum()
-        };
-        let room = rows.saturating_sub(height(&footer));
-        if let Some(body) = bodies.iter().find(|body| height(body) <= room) {
-            return format!("{body}{footer}");
-        }
-        let check = self.grader.with(["check", &self.exercise().name]);
-        let note = format!(
-            "{}\n",
-            paint(FAINT, format!("⟨no room for more; `{check}` shows all⟩"))
-        );
-        // The middle goes first: a failure's input stands there, and its difference at the end.
-        let lines: Vec<&str> = bodies[bodies.len() - 1].split_inclusive('\n').collect();
-        let fitting = |lines: &mut dyn Iterator<Item = &&str>, room: usize| {
-            let mut used = 0;
-            let fits = |line: &&&str| {
-                used += height(line);
-                used <= room
-            };
-            lines.take_while(fits).count()
-        };
-        let room = room.saturating_sub(height(&note));
-        let tail = lines[lines.len() - fitting(&mut lines.iter().rev(), room / 2)..].concat();
-        let head = lines[..fitting(&mut lines.iter(), room - height(&tail))].concat();
-        head + &note + &tail + &footer
-    }
-
-    /// Ways to show the result, from the fullest to the leanest.
-    fn bodies(&self) -> Vec<String> {
-        let heading = text::heading(&self.exercise().name, &self.exercise().title);
-        let (full, essential) = match &self.shown {
-            Shown::Nothing => (Vec::new(), String::new()),
-            Shown::Error(error) => (
-                Vec::new(),
-                format!("{} {error}\n\n", paint(BAD.bold(), "error:")),
-            ),
-            Shown::FirstFailure(case) => (Vec::new(), text::first_failure(case)),
-            Shown::Report(report) => {
-                let first = report
-                    .featured()
-                    .map(text::first_failure)
-                    .unwrap_or_default();
-                let with_rest = |listed| format!("{heading}{first}{}", text::rest(report, listed));
-                let essential = match &report.build {
-                    Some(build) => failure::in_full(None, report.verdict, build),
-                    None if first.is_empty() => text::rest(report, 0),
-                    None => {
-                        text::mistakes(report)
-                            .iter()
-                            .fold(String::new(), |all, line| all + line + "\n")
-                            + &first
-                    }
-                };
-                (vec![with_rest(text::LISTED), with_rest(0)], essential)
+    /// Moves the window, or the pointer in the list.
+    pub fn scroll(&mut self, lines: isize) {
+        match &mut self.page {
+            Page::List(at) => {
+                *at = at
+                    .saturating_add_signed(lines)
+                    .min(self.exercises.len() - 1)
             }
-        };
-        let dense = essential
-            .lines()
-            .filter(|line| !line.is_empty())
-            .fold(String::new(), |all, line| all + line + "\n");
-        // The list of failures is `check`'s, and so is the flag that it speaks of.
-        let full = full
-            .into_iter()
-            .map(|body| body.replace("; --verbose lists them", ""));
-        full.chain([heading.clone() + &essential, essential, dense])
-            .collect()
+            _ => self.scrolled = self.scrolled.saturating_add_signed(lines),
+        }
     }
 
-    fn footer(&self) -> String {
-        let exercise = self.exercise();
-        let done = self.done.iter().filter(|&&done| done).count();
-        let step = |(index, &done): (usize, &bool)| match (done, index == self.current) {
-            (true, _) => paint(GOOD, '■'),
-            (false, true) => paint(NOTICE, '▶'),
-            (false, false) => paint(FAINT, '□'),
+    /// The exercise that `n` turns to: after a pass, the next that is not done.
+    pub fn next(&self) -> usize {
+        let open = self.next_open().filter(|_| self.outcome.has_passed());
+        open.unwrap_or((self.current + 1) % self.exercises.len())
+    }
+
+    fn next_open(&self) -> Option<usize> {
+        let mut others = (self.current + 1..self.exercises.len()).chain(0..self.current);
+        others.find(|&index| !self.states[index].is_done())
+    }
+
+    /// `size` is in columns and rows, and None where the output is no terminal and so has no end.
+    pub fn draw(&mut self, size: Option<(usize, usize)>) -> Vec<String> {
+        let footer = self.footer();
+        let Some((columns, rows)) = size else {
+            let page = self.page(Layout::UNLIMITED, usize::MAX);
+            return [page, footer.lines(Layout::UNLIMITED, [false; 2])].concat();
         };
-        let bar: String = self.done.iter().enumerate().map(step).collect();
-        let state = match self.report() {
+        let layout = Layout::of_width(columns);
+        self.room = rows
+            .saturating_sub(footer.lines(layout, [true; 2]).len())
+            .max(1);
+        let page = layout.folded(self.page(layout, self.room));
+        if let Page::List(at) = self.page {
+            self.scrolled = (at + 1).saturating_sub(self.room);
+        }
+        let most = page.len().saturating_sub(self.room);
+        self.scrolled = self.scrolled.min(most);
+        let mut lines: Vec<String> = page.into_iter().skip(self.scrolled).collect();
+        lines.resize(self.room, String::new());
+        lines.extend(footer.lines(layout, [self.scrolled > 0, self.scrolled < most]));
+        lines.truncate(rows);
+        lines
+    }
+
+    fn page(&self, layout: Layout, height: usize) -> Vec<String> {
+        let exercise = self.exercise();
+        let heading = text::heading(&exercise.name, &exercise.title);
+        let result = |heading, height| {
+            self.outcome
+                .draw(heading, self.after_pass(layout), layout, height)
+        };
+        let text = match (&self.page, self.outcome.report()) {
+            (Page::Assignment(markdown), _) => return assignment(markdown, layout),
+            (Page::List(at), _) => return self.list(*at, layout),
+            (Page::Hint(hints), Some(report)) => {
+                let mut earlier = hint(report, hints.as_ref(), layout);
+                let newest = earlier.pop().unwrap_or_default();
+                let result = result("", height.saturating_sub(newest.len() + 1));
+                paragraphs([newest]) + &result + &paragraphs([earlier.concat()])
+            }
+            _ => result(&heading, height),
+        };
+        text.trim_end().lines().map(String::from).collect()
+    }
+
+    fn list(&self, at: usize, layout: Layout) -> Vec<String> {
+        let line = |(index, state): (usize, &list::State)| {
+            let pointer = paint(COMMAND.bold(), if index == at { '▶' } else { ' ' });
+            let lead = format!(
+                "{pointer} {}",
+                state.columns(&self.exercises[index], self.exercises)
+            );
+            // One line each, so that the pointer's line is known.
+            let title = layout.hanging([&lead, ""], PLAIN, &self.exercises[index].title);
+            title.into_iter().next()
+        };
+        self.states.iter().enumerate().filter_map(line).collect()
+    }
+
+    /// What there is to do once the work passes.
+    fn after_pass(&self, layout: Layout) -> Vec<String> {
+        let name = &*self.exercise().name;
+        let mut lines = vec![format!(
+            "`{}` zips that for you.",
+            self.grader.with(["pack", name])
+        )];
+        if self.progress.course().publishes_solutions {
+            let show = self.grader.with(["show", name, "--solution"]);
+            lines.push(format!("`{show}` shows the course's solution."));
+        }
+        let next = match self.next_open().map(|index| &self.exercises[index]) {
+            Some(next) => format!(
+                "Next comes {}: {}. Press n to go on.",
+                next.name, next.title
+            ),
+            None => "That was the last one: every exercise is done.".to_owned(),
+        };
+        let lines = lines.iter().flat_map(|line| layout.prose("", PLAIN, line));
+        lines.chain(layout.prose("", STRONG, &next)).collect()
+    }
+
+    fn footer(&self) -> Footer {
+        let (exercise, report) = (self.exercise(), self.outcome.report());
+        let step = |(index, state): (usize, &list::State)| match state.is_done() {
+            true => paint(GOOD, '■'),
+            false if index == self.current => paint(NOTICE, '▶'),
+            false => paint(FAINT, '□'),
+        };
+        let bar: String = self.states.iter().enumerate().map(step).collect();
+        let done = self.states.iter().filter(|state| state.is_done()).count();
+        let score = match report {
             _ if self.is_grading => paint(NOTICE, "grading…"),
-            Some(report) if report.verdict == Verdict::Passed => {
+            Some(report) if self.outcome.has_passed() => {
                 paint(GOOD.bold(), format!("passed, {}", words::points(report)))
             }
             Some(report) => paint(STRONG, words::points(report)),
             None => paint(BAD, "not graded"),
         };
-        let file = files::shown(&exercise.folder().join(exercise.languages[0].main_file()));
-        let keys = [("h", "hint"), ("n", "next"), ("q", "quit")]
-            .map(|(key, action)| format!("{} {action}", paint(COMMAND.bold(), key)));
-        format!(
-            "{}{bar} {done} of {} done  {}: {state}\nEdit {}   {}",
-            self.hint,
-            self.exercises.len(),
-            exercise.name,
-            paint(STRONG, file),
-            keys.join("  ")
-        )
+        let own = report.and_then(|report| report.language.as_deref());
+        let own = exercise
+            .languages
+            .iter()
+            .find(|language| Some(language.name()) == own);
+        let main_file = own.unwrap_or(&exercise.languages[0]).main_file();
+        let file = files::shown(&exercise.folder().join(main_file));
+        let keys: &[_] = match self.page {
+            Page::Assignment(_) => &[("a", "back"), ("h", "hint"), ("l", "list"), ("q", "quit")],
+            Page::List(_) => &[
+                ("↑↓", "choose"),
+                ("Enter", "open"),
+                ("l", "back"),
+                ("q", "quit"),
+            ],
+            _ => &[
+                ("h", "hint"),
+                ("a", "assignment"),
+                ("l", "list"),
+                ("n", "next"),
+                ("p", "previous"),
+                ("r", "reset"),
+                ("q", "quit"),
+            ],
+        };
+        Footer {
+            notice: self.notice.clone(),
+            status: [
+                format!("{bar} {done} of {} done", self.exercises.len()),
+                format!("{}: {score}", paint(STRONG, file)),
+            ],
+            keys,
+        }
     }
 }

@@ -1,102 +1,100 @@
 //! Takes over the terminal, and gives it back as it was.
-//!
-//! Off Unix the keys need an Enter after them, and the screen is not fitted to the window.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
+
+use crossterm::cursor::{Hide, MoveTo, Show};
+use crossterm::event::{self, KeyCode, KeyModifiers};
+use crossterm::style::Print;
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{execute, queue};
 
 use crate::cli::console;
+use crate::render::style;
 use crate::util::error::{IoContext, Result};
 
-pub const CTRL_D: u8 = 4;
-
-/// The second screen leaves the user's own, and their scrollback, untouched.
-const ENTER: &str = "\x1B[?1049h\x1B[?25l";
-const LEAVE: &str = "\x1B[?25h\x1B[?1049l";
-const CLEAR: &str = "\x1B[H\x1B[J";
-
-#[derive(Clone, Copy)]
-pub struct Size {
-    pub rows: usize,
-    pub columns: usize,
+pub enum Key {
+    Plain(KeyCode),
+    /// Ctrl-C, which is no signal while we read single keys.
+    Interrupt,
 }
 
 pub struct Terminal {
     has_screen: bool,
-    #[cfg(unix)]
-    modes: Option<rustix::termios::Termios>,
+    /// If not, keys come as a stream of bytes.
+    is_raw: bool,
 }
 
 impl Terminal {
     pub fn take_over() -> Result<Self> {
-        let has_screen = io::stdout().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        let terminal = Self {
-            has_screen,
-            #[cfg(unix)]
-            modes: read_single_keys(),
-        };
-        terminal.control(ENTER)?;
+        let has_screen = console::is_screen(&io::stdout());
+        let is_raw = has_screen && io::stdin().is_terminal() && terminal::enable_raw_mode().is_ok();
+        let terminal = Self { has_screen, is_raw };
+        if has_screen {
+            // The second screen leaves the user's own, and their scrollback, untouched.
+            execute!(io::stdout(), EnterAlternateScreen, Hide)
+                .cannot("write to", "the terminal")?;
+        }
         Ok(terminal)
     }
 
-    pub fn size(&self) -> Option<Size> {
-        #[cfg(unix)]
-        if let (true, Ok(size)) = (self.has_screen, rustix::termios::tcgetwinsize(io::stdout())) {
-            let size = Size {
-                rows: size.ws_row.into(),
-                columns: size.ws_col.into(),
-            };
-            return Some(size).filter(|size| size.rows > 0 && size.columns > 0);
-        }
-        self.has_screen.then_some(Size {
-            rows: usize::MAX,
-            columns: 80,
-        })
+    /// Calls `hear` for each key, on a thread that is never joined: a read cannot be cancelled.
+    pub fn listen(&self, mut hear: impl FnMut(Key) + Send + 'static) {
+        let is_raw = self.is_raw;
+        std::thread::spawn(move || {
+            if is_raw {
+                let events = std::iter::from_fn(|| event::read().ok());
+                events.filter_map(|event| key(&event)).for_each(hear);
+            } else {
+                let bytes = io::stdin().lock().bytes().map_while(Result::ok);
+                let letters = bytes.filter(u8::is_ascii_alphabetic);
+                letters.for_each(|letter| hear(plain(letter.into())));
+            }
+        });
     }
 
-    pub fn show(&self, picture: &str) -> Result<()> {
-        self.control(CLEAR)?;
-        console::out(picture)
-    }
-
-    /// Written even where colour is off.
-    fn control(&self, codes: &str) -> Result<()> {
+    pub fn show(&self, lines: &[String]) -> Result<()> {
         if !self.has_screen {
-            return Ok(());
+            return console::line(lines.join("\n"));
         }
-        let mut stdout = anstream::AutoStream::always(io::stdout());
-        stdout
-            .write_all(codes.as_bytes())
-            .and_then(|()| stdout.flush())
-            .cannot("write to", "the terminal")
+        let mut picture = lines.join("\r\n");
+        if anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never {
+            picture = style::plain(&picture);
+        }
+        // In one write, so that the empty screen is never seen.
+        let mut out = io::BufWriter::with_capacity(picture.len() + 64, io::stdout().lock());
+        queue!(
+            out,
+            MoveTo(0, 0),
+            Clear(ClearType::FromCursorDown),
+            Print(picture)
+        )
+        .and_then(|()| out.flush())
+        .cannot("write to", "the terminal")
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        let _ = self.control(LEAVE);
-        #[cfg(unix)]
-        if let Some(modes) = &self.modes {
-            let _ = rustix::termios::tcsetattr(
-                io::stdin(),
-                rustix::termios::OptionalActions::Now,
-                modes,
-            );
+        if self.has_screen {
+            let _ = execute!(io::stdout(), Show, LeaveAlternateScreen);
+        }
+        if self.is_raw {
+            let _ = terminal::disable_raw_mode();
         }
     }
 }
 
-/// Returns the modes that were in force. Ctrl-C stays a signal.
-#[cfg(unix)]
-fn read_single_keys() -> Option<rustix::termios::Termios> {
-    use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
-    let before = tcgetattr(io::stdin()).ok()?;
-    let mut modes = before.clone();
-    modes.local_modes -= LocalModes::ICANON | LocalModes::ECHO;
-    modes.special_codes[SpecialCodeIndex::VMIN] = 1;
-    modes.special_codes[SpecialCodeIndex::VTIME] = 0;
-    // Ctrl-Z would hand the shell our screen and our modes.
-    modes.special_codes[SpecialCodeIndex::VSUSP] = libc::_POSIX_VDISABLE;
-    tcsetattr(io::stdin(), OptionalActions::Now, &modes).ok()?;
-    Some(before)
+fn key(event: &event::Event) -> Option<Key> {
+    let key = event.as_key_press_event()?;
+    match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
+        (KeyCode::Char('c'), true) => Some(Key::Interrupt),
+        (KeyCode::Char('d'), true) => Some(plain('q')),
+        (_, true) => None,
+        (KeyCode::Char(letter), _) => Some(plain(letter)),
+        (code, _) => Some(Key::Plain(code)),
+    }
+}
+
+fn plain(letter: char) -> Key {
+    Key::Plain(KeyCode::Char(letter.to_ascii_lowercase()))
 }

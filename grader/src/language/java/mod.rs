@@ -13,7 +13,7 @@ use self::sources::{needed, stem, with_imports};
 use super::compiler::{self, Call, Setup, argument, expand};
 use super::crash::Crash;
 use super::tool::Tool;
-use super::{Builder, Support};
+use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::JAVA;
@@ -101,8 +101,13 @@ impl Support for Java {
         trace::crash(stderr, code)
     }
 
-    fn debug_prints(&self) -> &'static str {
-        "`System.err.println`"
+    fn printing(&self) -> Printing {
+        Printing {
+            to_stdout: "with `System.out`",
+            to_stderr: "with `System.err`",
+            debug_prints: "`System.err.println`",
+            is_unbuffered: true,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use super::compiler::{Call, Setup, argument};
 use super::crash::{Crash, ENDLESS_RECURSION};
 use super::tool::{Tool, ask};
-use super::{Builder, Support};
+use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::PYTHON;
@@ -106,8 +106,13 @@ impl Support for Python {
         Crash::segfault("Python itself overflowed its stack").advise(ENDLESS_RECURSION)
     }
 
-    fn debug_prints(&self) -> &'static str {
-        "`print(…, file=sys.stderr)`"
+    fn printing(&self) -> Printing {
+        Printing {
+            to_stdout: "with a plain `print`",
+            to_stderr: "with `print(…, file=sys.stderr)`",
+            debug_prints: "`print(…, file=sys.stderr)`",
+            is_unbuffered: false,
+        }
     }
 }
 

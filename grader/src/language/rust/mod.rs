@@ -17,7 +17,7 @@ use self::rustc::{Compilation, Rustc};
 pub use self::toolchain::Toolchain;
 use super::compiler::{self, Setup};
 use super::crash::Crash;
-use super::{Builder, Support};
+use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::{Language, RUST_DRIVER};
 use crate::course::manifest::Manifest;
@@ -113,8 +113,13 @@ impl Support for Rust {
         panic::overflow(code)
     }
 
-    fn debug_prints(&self) -> &'static str {
-        "`dbg!` and `eprintln!`"
+    fn printing(&self) -> Printing {
+        Printing {
+            to_stdout: "with `println!`",
+            to_stderr: "with `eprintln!`",
+            debug_prints: "`dbg!` and `eprintln!`",
+            is_unbuffered: true,
+        }
     }
 }
 

@@ -1,0 +1,94 @@
+//! `grader run`
+
+use super::choice::Choice;
+use super::{Context, Status, console};
+use crate::course::cases;
+use crate::engine::{Grader, Options, TestSuite};
+use crate::model::{Audience, Case, Ending, GroupKind};
+use crate::render::failure::Drawing;
+use crate::render::layout::Layout;
+use crate::util::error::{Error, Result};
+use crate::util::{escape, files, parallel};
+
+/// How many cases are named when one must be chosen.
+const LISTED: usize = 12;
+
+#[derive(clap::Args)]
+#[command(mut_arg("patterns", |case| case.value_name("NAME").help("The case, or a part of its name")))]
+pub struct Args {
+    /// [default: the exercise whose folder you stand in, or else the one last edited]
+    exercise: Option<String>,
+
+    #[command(flatten)]
+    choice: Choice,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<Status> {
+    let (course, cancel) = (context.course()?, &context.cancel);
+    let mut suites = args.choice.suites(args.exercise.as_slice(), &course)?;
+    if suites.len() > 1 {
+        let current = super::one_exercise(&course, None)?;
+        suites.sort_by_key(|suite| suite.exercise.name != current.name);
+    }
+    let suite = suites.into_iter().next();
+    let suite = suite.ok_or_else(|| Error::new("the course has no exercise"))?;
+    let case = only_case(&suite, args.choice.audience, context)?;
+    let work = args.choice.work(&course, &suite.exercise)?;
+    let source = case.path.as_deref().map(cases::input_file);
+    let source = source.filter(|path| path.is_file());
+    let source = source.map(|path| format!(", on {}", files::shown(&path)));
+    console::note(&escape::text(format!(
+        "running {} of {}{}",
+        case.name,
+        suite.exercise.name,
+        source.unwrap_or_default()
+    )));
+
+    let ending = match Grader::new(suite, Options::default()).run_attached(&work, &case, cancel)? {
+        Ok(ending) => ending,
+        Err(rejection) => {
+            let build = Drawing::of_build(rejection.verdict, &rejection.failure, Layout::UNLIMITED);
+            console::aside(build.in_full().trim_end());
+            return Ok(Status::Failed);
+        }
+    };
+    if case.expected.exit.accepts(ending) {
+        return Ok(Status::Passed);
+    }
+    console::note(&match ending {
+        Ending::Exited(status) => {
+            format!(
+                "its exit status is {status}, and must be {}",
+                case.expected.exit
+            )
+        }
+        Ending::Signalled(signal) => format!("it was ended by signal {signal}"),
+        _ => "it was stopped at a limit".to_owned(),
+    });
+    Ok(Status::Failed)
+}
+
+fn only_case(suite: &TestSuite, audience: Audience, context: &Context) -> Result<Case> {
+    let groups = suite.groups.iter().filter(|group| {
+        group.config.kind != GroupKind::Api && audience.sees_cases(group.config.hidden)
+    });
+    let named = groups.flat_map(|group| group.names.iter().map(move |name| (group, name)));
+    match &named.collect::<Vec<_>>()[..] {
+        [] => Err(Error::new("that case is hidden, or has no input to run")),
+        [(group, _)] => {
+            let cases = suite.cases(group, parallel::all_cores(), &context.cancel)?;
+            let case = cases.first().map(|&case| case.clone());
+            case.ok_or_else(|| Error::new("that case has no input to run"))
+        }
+        many => {
+            let names = many.iter().take(LISTED).map(|(_, name)| escape::text(name));
+            let more = (many.len() > LISTED).then(|| format!("and {} more", many.len() - LISTED));
+            let names: Vec<String> = names.chain(more).collect();
+            Err(Error::new(format!(
+                "choose one case of {} with --case:\n  {}",
+                suite.exercise.name,
+                names.join("\n  ")
+            )))
+        }
+    }
+}

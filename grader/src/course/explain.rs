@@ -1,0 +1,63 @@
+//! The `[[explain]]` tables of exercise.toml, which put a difference in the exercise's own words.
+
+use serde::Deserialize;
+
+use super::values::Pattern;
+
+/// docs/check.md says what each key means.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Explanation {
+    pub line: Pattern,
+    pub between: Option<Pattern>,
+    pub cell: Option<Pattern>,
+    pub item: Option<Pattern>,
+    #[serde(default = "one")]
+    pub count_from: u16,
+    pub extra: Option<Sentence>,
+    pub missing: Option<Sentence>,
+    pub wrong: Option<Sentence>,
+}
+
+fn one() -> u16 {
+    1
+}
+
+/// Words for a student, with blanks such as `{row}`.
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Sentence(String);
+
+const BLANKS: [&str; 5] = ["row", "column", "item", "expected", "actual"];
+
+impl Sentence {
+    /// `values` are in the order of [`BLANKS`].
+    pub fn filled(&self, values: [&str; 5]) -> String {
+        let fill = |part: &str| {
+            let (name, rest) = part.split_once('}')?;
+            let index = BLANKS.iter().position(|blank| *blank == name)?;
+            Some([values[index], rest].concat())
+        };
+        let mut parts = self.0.split('{');
+        let start = parts.next().unwrap_or_default().to_owned();
+        parts.filter_map(fill).fold(start, |all, part| all + &part)
+    }
+}
+
+impl TryFrom<String> for Sentence {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let is_blank = |part: &str| {
+            let name = part.split_once('}').map(|(name, _)| name);
+            name.is_some_and(|name| BLANKS.contains(&name))
+        };
+        if text.split('{').skip(1).all(is_blank) {
+            return Ok(Self(text));
+        }
+        Err(format!(
+            "a `{{` must start one of {{{}}}",
+            BLANKS.join("}, {")
+        ))
+    }
+}
