@@ -12,9 +12,9 @@ use crate::util::escape::Piece;
 /// Leaves room for an extension, on any file system.
 const MAX_STEM: usize = 100;
 
-/// One spelling for each name: macOS writes `ä` as two characters.
+/// One spelling for each name: macOS writes `ä` as two characters, and web pages no-break spaces.
 pub fn tidy(text: &str) -> String {
-    text.trim().nfc().collect()
+    text.trim().replace('\u{A0}', " ").nfc().collect()
 }
 
 /// Only the letters and digits, in lower case. Different names may give the same.

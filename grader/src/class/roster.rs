@@ -155,12 +155,17 @@ impl Roster {
         let number = header.column(NUMBER);
         let (mut roster, mut assignments) = (Self::default(), Vec::new());
         let mut seen: HashMap<&str, (&Line, String)> = HashMap::new();
+        // A program that took the ids for numbers has added this to each.
+        let mut cells = sheet.lines.iter().map(|line| line.cell(ids));
+        let are_floats = cells.all(|cell| cell.is_empty() || cell.ends_with(".0"));
         for line in &sheet.lines {
             let parts = name_columns.iter().map(|&at| sheet.one_line(line, at));
             let name = names::tidy(&parts.collect::<Result<Vec<_>>>()?.join(" "));
             let email = line.optional(email).map(|text| text.to_lowercase());
             let known = email.as_ref().and_then(|email| by_email.get(email));
-            let id = known.copied().unwrap_or(sheet.one_line(line, ids)?);
+            let typed = sheet.one_line(line, ids)?;
+            let whole = typed.strip_suffix(".0").filter(|_| are_floats);
+            let id = known.copied().or(whole).unwrap_or(typed);
             if id.is_empty() {
                 // Canvas puts lines about the assignments below its header.
                 if contents.layout == Layout::Canvas && name.eq_ignore_ascii_case(WORTH) {

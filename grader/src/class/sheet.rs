@@ -69,7 +69,10 @@ impl Sheet {
     /// A cell that cannot hold a line break, so that one shows a quote which was left open.
     pub fn one_line<'a>(&self, line: &'a Line, column: usize) -> Result<&'a str> {
         match line.cell(column) {
-            cell if cell.contains('\n') => Err(self.error(line, "a quote is not closed here")),
+            cell if cell.contains('\n') => Err(self.error(
+                line,
+                "a quote is not closed here, or a cell has a line break",
+            )),
             cell => Ok(cell),
         }
     }
@@ -140,7 +143,11 @@ fn split(text: &str, separator: u8) -> Vec<Line> {
         }
     };
     let lines = reader.records().flatten().map(line);
-    lines.filter(|line| line.width() > 0).collect()
+    // A table that was pasted from a chat or a wiki may still have its fence.
+    let is_fence = |line: &Line| line.width() == 1 && line.cell(0).starts_with("```");
+    lines
+        .filter(|line| line.width() > 0 && !is_fence(line))
+        .collect()
 }
 
 fn unix_lines(text: &str) -> String {

@@ -21,8 +21,7 @@ const STATUS: &[&str] = &[
 const NO: &[&str] = &[
     "no", "nein", "ei", "non", "nej", "nei", "nee", "não", "nie", "ne", "нет",
 ];
-/// Between the parts of a status, as in "Submitted for grading - 2 days late - Graded".
-const SEPARATOR: &str = " - ";
+const MAXIMUM: &[&str] = &["maximumgrade"];
 #[rustfmt::skip]
 const LATE: &[&str] = &[
     "late", "spät", "später", "verspätet", "myöhässä", "retard", "tarde", "después", "retraso",
@@ -57,7 +56,7 @@ impl Worksheet {
     /// The part of a row's status that grants an extension: the only one with a date.
     pub fn extension<'a>(&self, cells: &'a [String]) -> Option<&'a str> {
         let before_grade = cells.iter().take(self.grade_column).skip(1);
-        let mut details = before_grade.flat_map(|cell| cell.split(SEPARATOR).skip(1));
+        let mut details = before_grade.flat_map(|cell| parts(cell).skip(1));
         details.find(|part| YEAR.is_match(part) && part.contains([':', '.']))
     }
 }
@@ -65,14 +64,20 @@ impl Worksheet {
 /// None if the file is no worksheet.
 pub fn read(path: &Path) -> Result<Option<Roster>> {
     let Some(sheet) = Sheet::read(path, is_header)? else {
-        return Ok(None);
+        let has_maximum = |line: &Line, _: &[Line]| line.column(MAXIMUM).is_some();
+        let cause = "this is Moodle's worksheet, but its next line does not start with a \
+            participant; keep its columns and lines as Moodle wrote them";
+        let changed = Sheet::read(path, has_maximum)?;
+        return changed.map_or(Ok(None), |sheet| Err(sheet.error(&sheet.header, cause)));
     };
+    let mut lines = sheet.lines.iter();
+    if let Some(line) = lines.find(|line| participant(line.cell(0)).is_none()) {
+        return Err(sheet.error(line, "this line does not start with a participant's number"));
+    }
     let columns = Columns::find(&sheet)?;
     let (mut members, mut rows, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
     for line in &sheet.lines {
-        let id = participant(line.cell(0)).ok_or_else(|| {
-            sheet.error(line, "this line does not start with a participant's number")
-        })?;
+        let id = participant(line.cell(0)).unwrap_or_default();
         match seen.insert(id, line) {
             Some(earlier) if earlier.cells == line.cells => continue,
             Some(earlier) => {
@@ -93,11 +98,7 @@ pub fn read(path: &Path) -> Result<Option<Roster>> {
             section: String::new(),
             email: line.optional(columns.email).map(|text| text.to_lowercase()),
             number: line.optional(columns.number),
-            status: status
-                .split(SEPARATOR)
-                .next()
-                .unwrap_or_default()
-                .to_owned(),
+            status: parts(&status).next().unwrap_or_default().to_owned(),
             late: marks
                 .reduce(|one, other| if one == LateMark::OnTime { other } else { one })
                 .unwrap_or(LateMark::Unknown),
@@ -133,17 +134,7 @@ impl Columns {
     fn find(sheet: &Sheet) -> Result<Self> {
         let header = &sheet.header;
         let cells = |at: usize| sheet.lines.iter().map(move |line| line.cell(at));
-        let is_maximum = |&at: &usize| {
-            let first = decimal(sheet.lines[0].cell(at)).filter(|most| *most > 0.0);
-            first.is_some()
-                && cells(at).all(|cell| decimal(cell) == first)
-                && cells(at - 1).all(|cell| cell.is_empty() || decimal(cell).is_some())
-        };
-        let Some(maximum) = (2..header.cells.len()).rev().find(is_maximum) else {
-            let cause = "this worksheet has no column with the maximum grade; \
-                in Moodle, set the assignment's grade type to Point and download it again";
-            return Err(sheet.error(header, cause));
-        };
+        let maximum = maximum_column(sheet)?;
         let (grade, group, status) = (maximum - 1, header.column(GROUP), header.column(STATUS));
         // Where grading is anonymous, the status follows the participant at once.
         let is_named = status != Some(1) && grade > 2 + usize::from(group.is_some());
@@ -178,10 +169,45 @@ impl Columns {
     }
 }
 
+/// The one with that heading, or else the last that has one number all the way down, after grades.
+fn maximum_column(sheet: &Sheet) -> Result<usize> {
+    let remedy = "in Moodle, set the assignment's grade type to Point and download it again";
+    let odd_line = |at: usize| {
+        let first = decimal(sheet.lines[0].cell(at)).filter(|most| *most > 0.0);
+        let mut lines = sheet.lines.iter();
+        lines.find(|line| first.is_none() || decimal(line.cell(at)) != first)
+    };
+    let is_maximum = |&at: &usize| {
+        let mut grades = sheet.lines.iter().map(|line| line.cell(at - 1));
+        odd_line(at).is_none() && grades.all(|cell| cell.is_empty() || decimal(cell).is_some())
+    };
+    let named = sheet.header.column(MAXIMUM).filter(|&at| at >= 2);
+    let Some(column) = named.or_else(|| (2..sheet.header.cells.len()).rev().find(is_maximum))
+    else {
+        let cause =
+            format!("no column has the maximum grade, as one number on every line; {remedy}");
+        return Err(sheet.error(&sheet.header, cause));
+    };
+    odd_line(column).map_or(Ok(column), |line| {
+        let cell = line.cell(column);
+        let cause =
+            format!("the maximum grade must be one number on every line, not `{cell}`; {remedy}");
+        Err(sheet.error(line, cause))
+    })
+}
+
+/// Of a status such as "Submitted for grading - 2 days late - Graded". An editor may curl the dash.
+fn parts(status: &str) -> impl Iterator<Item = &str> {
+    status
+        .split(" - ")
+        .flat_map(|part| part.split(['–', '—']))
+        .map(str::trim)
+}
+
 /// A status gives a length of time only for work that is late, or overdue. Since a site may reword
 /// it, one beside a word that we do not know is unknown.
 fn late_mark(status: &str) -> LateMark {
-    let mut details = status.split(SEPARATOR).skip(1);
+    let mut details = parts(status).skip(1);
     match details.find(|part| part.contains(char::is_numeric) && !YEAR.is_match(part)) {
         None if status.is_empty() => LateMark::Unknown,
         None => LateMark::OnTime,
@@ -227,6 +253,7 @@ mod tests {
                 "Remis pour évaluation - En retard de 2 jours",
                 LateMark::Late,
             ),
+            ("Submitted – 2 days late", LateMark::Late),
             ("Submitted - 2 days early", LateMark::Unknown),
             ("評定のために提出済み - 2 日遅く", LateMark::Unknown),
             ("", LateMark::Unknown),

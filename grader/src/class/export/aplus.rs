@@ -1,6 +1,6 @@
 //! A+'s batch assessment. It adds each object as a new submission, with its points as they are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::SystemTime;
 
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
@@ -55,6 +55,11 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
     let too_large = format!(
         "{FILE} is larger than the 2.5 MiB that A+ takes by default; import its objects in parts"
     );
+    let mut labels = HashSet::new();
+    let mut attempts = results.rows.iter().filter_map(|row| row.attempt.as_ref());
+    let has_groups = attempts.any(|attempt| !labels.insert(&attempt.label));
+    let broken_download = "once a group's grade is imported, A+ 1.31 fails to zip this exercise's \
+        submissions; download them from the course's page of all submissions";
     vec![
         exercise_id(results).is_none().then_some(no_id),
         results.provenance.max_points.is_none().then_some(unscaled),
@@ -68,6 +73,7 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
             ),
             unconfirmed.map(StudentResult::who),
         ),
+        has_groups.then(|| broken_download.to_owned()),
         (names::in_url(&file(results)).len() > MAX_REQUEST).then_some(too_large),
     ]
 }

@@ -276,6 +276,47 @@ fn the_grades_that_moodle_will_skip_are_named() {
 }
 
 #[test]
+fn a_changed_worksheet_is_read_or_refused_with_its_line() {
+    let scene = moodle(&[
+        ("Submitted", "n/a,20.00,Yes,-,-,"),
+        ("Submitted", ",20,Yes,-,-,"),
+    ]);
+    let clean = scene.read("sheet.csv");
+    scene.write("sheet.csv", clean.replace("S 5", "S\u{A0}5"));
+    scene.grade("--roster sheet.csv");
+    assert_eq!(scene.grades("name note"), ["S 501 | ", "S 502 | "]);
+    for (changed, cause) in [
+        (
+            clean.replace(",20,", ",,"),
+            ":3: the maximum grade must be one number",
+        ),
+        (
+            format!("{clean}Total,,,,0,40\n"),
+            ":4: this line does not start with a participant's",
+        ),
+        (
+            clean.replace("Participant ", ""),
+            ":1: this is Moodle's worksheet, but",
+        ),
+    ] {
+        scene.write("sheet.csv", changed);
+        assert_has(&scene.refusal("--roster sheet.csv"), cause);
+    }
+}
+
+#[test]
+fn an_aplus_import_past_the_size_of_a_request_is_told_of() {
+    let scene = course_page();
+    assert!(!scene.grade("").contains("2.5 MiB"));
+    let comment = "ä".repeat(500_000);
+    scene.write("set.csv", format!("id,comment\n100001,{comment}\n"));
+    assert_has(
+        &scene.grade("--overrides set.csv"),
+        "larger than the 2.5 MiB",
+    );
+}
+
+#[test]
 fn canvas_gets_no_anonymous_id() {
     let scene = Scene::new();
     scene.hand_in(&[

@@ -137,6 +137,7 @@ fn aplus_has_attempts_groups_and_unquoted_commas() {
         ]
     );
     assert_has(&said, "for its author, so assess it there: Gus Guest");
+    assert_has(&said, "once a group's grade is imported");
     assert_has(&said, "404_file1_submission1: info.csv lists it");
     assert!(!said.contains("identical"), "a group is no copy:\n{said}");
     assert!(!scene.read("out/feedback/303.html").contains("Öst"));

@@ -41,6 +41,14 @@ fn a_roster_is_read_however_it_was_saved() {
 }
 
 #[test]
+fn a_roster_may_be_pasted_with_its_fence_and_have_ids_that_became_floats() {
+    let scene = scene();
+    scene.write("roster.csv", "```csv\nid,name\n7.0,Ann\n13.0,Cy\n```\n");
+    scene.grade("--roster roster.csv");
+    assert_eq!(scene.grades("id name"), ["007 | Ann", "13 | Cy", "k2 | "]);
+}
+
+#[test]
 fn whoever_is_only_on_one_side_is_told_of() {
     let scene = scene();
     scene.write("roster.csv", "id,name\n007,Ann\n\n,No Number\n");
