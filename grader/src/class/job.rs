@@ -23,6 +23,7 @@ use crate::engine::{Grader, Options, TestSuite};
 use crate::language::Toolchain;
 use crate::model::CourseInfo;
 use crate::store::Store;
+use crate::submission::UNCLEAR;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
@@ -142,6 +143,12 @@ impl Job {
         let jobs = self.jobs.unwrap_or_else(parallel::all_cores);
         grader.prepare(jobs, cancel)?;
         let rows = class.run(&shard.share(students::teams(&students)), jobs, cancel)?;
+        let problems = rows.iter().filter_map(|row| row.problem.as_ref());
+        if self.path.is_none() && problems.filter(|own| own.starts_with(UNCLEAR)).count() > 1 {
+            warn(
+                "several students have more than one file that could be the work; if their folders hold other exercises too, say where this one lies with --path",
+            );
+        }
 
         let roster = roster.unwrap_or_default();
         contents.strays.extend(roster.strays);

@@ -35,6 +35,11 @@ impl Likeness {
         Self { starters, required }
     }
 
+    /// Whether the starter has names by which an attempt can be known.
+    pub fn can_tell(&self) -> bool {
+        !self.required.is_empty()
+    }
+
     pub fn is_starter(&self, entry: &Entry) -> bool {
         source(entry).is_some_and(|source| self.starters.contains(&source))
     }

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 
 use self::search::{folder_of, is_named_for, prefer, roots};
-pub use self::select::select;
+pub use self::select::{UNCLEAR, select};
 use self::tree::{Links, Tree};
 use crate::course::Exercise;
 use crate::course::language::Language;

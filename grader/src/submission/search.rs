@@ -58,6 +58,16 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Whether one of `names` may be this exercise's file, and not just some other program's.
+    pub fn may_include_work(&self, names: &[&str]) -> bool {
+        let mut languages = self.exercise.languages.iter();
+        if self.likeness.can_tell() {
+            !self.attempts.is_empty()
+        } else {
+            languages.any(|one| names.iter().any(|name| is_named_for(one, name)))
+        }
+    }
+
     /// The attempts that are neither part of `submission` nor a copy of a part.
     pub fn passed_over(&self, submission: &Submission) -> impl Iterator<Item = &'a str> {
         let (language, read) = (&submission.language, |name: &str| {

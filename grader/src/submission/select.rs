@@ -1,8 +1,8 @@
 //! Picks the files to grade out of all that was handed in, and never guesses between two.
 
 use super::likeness::Likeness;
-use super::search::{Search, ends_in, file_name, folder_of, prefer};
-use super::tree::{Entry, MAX_SOURCE, Tree, extension};
+use super::search::{Search, ends_in, file_name, folder_of, is_named_for, prefer};
+use super::tree::{Entry, MAX_SOURCE, Tree, extension, is_archive, is_other_archive};
 use super::{Found, Submission};
 use crate::course::Exercise;
 use crate::course::language::Language;
@@ -12,6 +12,8 @@ use crate::util::{escape, text};
 
 /// How many of the files that were found a failure lists.
 const LISTED: usize = 8;
+/// How the failure starts when several files could be the work.
+pub const UNCLEAR: &str = "it is unclear which of";
 
 /// Finds the exercise's files in `tree`, at any depth.
 pub fn select(exercise: &Exercise, tree: &Tree) -> Found {
@@ -22,27 +24,62 @@ pub fn select(exercise: &Exercise, tree: &Tree) -> Found {
         return gather(tree, language_of(exercise, name), name);
     }
     let search = Search::new(exercise, tree);
-    let candidates = search.candidates();
-    if !candidates.is_empty() {
+    let candidates = distinct(exercise, tree, &search.candidates());
+    if candidates.len() == 1 || (candidates.len() > 1 && search.may_include_work(&candidates)) {
         let mut submission = among(exercise, tree, &candidates)?;
         let others = search.passed_over(&submission).take(LISTED);
         submission.passed_over = others.map(|name| escape::text(tree.shown(name))).collect();
         return Ok(submission);
     }
     let wanted: Vec<&str> = exercise.languages.iter().map(Language::main_file).collect();
-    let mut names = tree.files.keys();
-    let found = match names.find_map(|name| foreign(exercise, tree, name)) {
-        Some(cause) => format!("{cause}."),
-        None if tree.files.is_empty() => "Nothing was handed in.".to_owned(),
-        None => "Check the file's name. What was handed in is listed above.".to_owned(),
+    let is_namesake = |name: &&str| is_named_for(language_of(exercise, name), name);
+    let cause = if candidates.iter().any(is_namesake) {
+        Some("The files with that name lack what this exercise asks for, so they seem to be other work".to_owned())
+    } else {
+        let mut names = tree.files.keys().filter(|_| candidates.is_empty());
+        names.find_map(|name| foreign(exercise, tree, name))
+    };
+    Err(not_found(tree, &wanted, cause))
+}
+
+/// None of the files `wanted` is there. The advice is about the likeliest cause.
+fn not_found(tree: &Tree, wanted: &[&str], cause: Option<String>) -> Box<Failure> {
+    let names = || tree.files.keys().map(String::as_str);
+    let shown = |name: &str| escape::text(tree.shown(name));
+    let misnamed = names().find_map(|name| {
+        let start = file_name(name).rsplit_once('.')?.0;
+        let mut meant = wanted.iter().map(|own| file_name(own));
+        Some((name, meant.find(|own| own.eq_ignore_ascii_case(start))?))
+    });
+    let unopened = names().find(|name| is_archive(name) || is_other_archive(name));
+    let advice = if let Some(archive) = unopened {
+        format!(
+            "{} could not be opened. Hand in the files themselves, or a zip without a password.",
+            shown(archive)
+        )
+    } else if let Some((name, meant)) = misnamed {
+        format!(
+            "Save {} as plain text, named just {meant}. Windows may be hiding its last ending.",
+            shown(name)
+        )
+    } else if let Some(cause) = cause {
+        format!("{cause}.")
+    } else if tree.files.is_empty() {
+        "Nothing was handed in.".to_owned()
+    } else {
+        "Check the file's name. What was handed in is listed above.".to_owned()
     };
     let summary = format!("{} was not found", wanted.join(" or "));
-    Err(listing(
-        summary,
-        tree,
-        tree.files.keys().map(String::as_str),
-        &found,
-    ))
+    // The list is cut short, so the file that the advice names comes first.
+    let mut names: Vec<&str> = names().collect();
+    names.sort_by_key(|name| Some(*name) != misnamed.map(|(own, _)| own));
+    listing(summary, tree, names.into_iter(), &advice)
+}
+
+fn unclear(tree: &Tree, names: &[&str], wanted: &str) -> Box<Failure> {
+    let summary = format!("{UNCLEAR} {} files is meant", names.len());
+    let advice = format!("Hand in just one of them, as {wanted}.");
+    listing(summary, tree, names.iter().copied(), &advice)
 }
 
 /// Says so, if the file is in a language that the exercise does not take.
@@ -58,28 +95,29 @@ fn foreign(exercise: &Exercise, tree: &Tree, name: &str) -> Option<String> {
 
 /// Takes the one of `candidates` that is the student's work. There must be at least one.
 pub fn among(exercise: &Exercise, tree: &Tree, candidates: &[&str]) -> Found {
+    let candidates = distinct(exercise, tree, candidates);
+    let language = language_of(exercise, candidates[0]);
+    match candidates[..] {
+        [main] => gather(tree, language, main),
+        _ => Err(unclear(tree, &candidates, language.main_file())),
+    }
+}
+
+/// Those of `candidates` that have been worked on, or just one if they are all the same.
+fn distinct<'a>(exercise: &Exercise, tree: &Tree, candidates: &[&'a str]) -> Vec<&'a str> {
     let likeness = Likeness::to(exercise);
-    let mut candidates = prefer(candidates.to_vec(), |name| {
-        !likeness.is_starter(&tree.files[name])
-    });
-    if likeness.is_starter(&tree.files[candidates[0]]) {
+    let is_starter = |name: &str| likeness.is_starter(&tree.files[name]);
+    let mut candidates = prefer(candidates.to_vec(), |name| !is_starter(name));
+    if candidates.first().is_some_and(|name| is_starter(name)) {
         // Nothing has been touched, so the first language's starter stands for them all.
         candidates.truncate(1);
     }
     candidates.sort_by_key(|name| name.len());
-    let main = candidates[0];
-    if candidates
-        .iter()
-        .all(|name| tree.files[*name] == tree.files[main])
-    {
-        return gather(tree, language_of(exercise, main), main);
+    let is_same = |name: &&str| tree.files[*name] == tree.files[candidates[0]];
+    if candidates.iter().all(is_same) {
+        candidates.truncate(1);
     }
-    let summary = format!("it is unclear which of {} files is meant", candidates.len());
-    let advice = format!(
-        "Hand in just one of them, as {}.",
-        language_of(exercise, main).main_file()
-    );
-    Err(listing(summary, tree, candidates.into_iter(), &advice))
+    candidates
 }
 
 /// `main`, the exercise's other required files, and the student's own sources beside them.
@@ -98,14 +136,13 @@ fn gather(tree: &Tree, language: &Language, main: &str) -> Found {
             .keys()
             .map(String::as_str)
             .filter(|name| file_name(name) == file_name(required) || is_alike(name));
-        let [name] = prefer(names.collect(), |name| ends_in(name, required))[..] else {
-            let summary = format!("{required} was not found, or was found more than once");
-            return Err(listing(
-                summary,
-                tree,
-                tree.files.keys().map(String::as_str),
-                "Hand in one.",
-            ));
+        let names = prefer(names.collect(), |name| ends_in(name, required));
+        let [name] = names[..] else {
+            return Err(if names.is_empty() {
+                not_found(tree, &[required], None)
+            } else {
+                unclear(tree, &names, required)
+            });
         };
         picked.push((required.clone(), name));
     }

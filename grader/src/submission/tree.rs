@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::ErrorKind::{QuotaExceeded, StorageFull};
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 
@@ -11,7 +12,7 @@ use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::is_litter;
 pub use crate::course::profile::extension;
-use crate::util::error::{IoContext, Result};
+use crate::util::error::{Error, IoContext, Result};
 use crate::util::files;
 
 /// The most source that one submission may have.
@@ -54,10 +55,15 @@ pub enum Links {
 }
 
 impl Tree {
-    /// The inner error is the submitter's: an archive that cannot be read.
+    /// The inner error is the submitter's: an archive that cannot be read, or a limit passed.
     pub fn read(exercise: &Exercise, path: &Path) -> Result<Result<Self, String>> {
         if fs::metadata(path).cannot("read", path)?.is_dir() {
-            return Self::from_folder(exercise, path, Links::Refuse).map(Ok);
+            return match Self::from_folder(exercise, path, Links::Refuse) {
+                Err(Error::Io { source, .. }) if is_past_limit(&source) => {
+                    Ok(Err(format!("this cannot be graded: {source}")))
+                }
+                other => other.map(Ok),
+            };
         }
         let mut file = BufReader::new(fs::File::open(path).cannot("read", path)?);
         let Some(format) = Archive::sniff(&mut file).cannot("read", path)? else {
@@ -66,12 +72,15 @@ impl Tree {
         let mut tree = Self {
             prefix: format!("{}/", files::shown(path)),
             depth: 1,
+            archives_met: 1,
             ..Self::default()
         };
         let read = format.each_member(file, &mut |name, member| tree.add(exercise, name, member));
-        Ok(read
-            .map(|()| tree)
-            .map_err(|error| format!("this archive cannot be read: {error}")))
+        Ok(match read {
+            Ok(()) => Ok(tree),
+            Err(error) if is_past_limit(&error) => Err(format!("this cannot be graded: {error}")),
+            Err(error) => Err(format!("this archive cannot be read: {error}")),
+        })
     }
 
     pub fn from_folder(exercise: &Exercise, folder: &Path, links: Links) -> Result<Self> {
@@ -154,7 +163,7 @@ impl Tree {
 
     /// Takes note of a file, and reads it if it may be source or hold some.
     ///
-    /// An error of the kind `QuotaExceeded` is the submitter's own.
+    /// An error that [`is_past_limit`] is the submitter's own.
     pub fn add(&mut self, exercise: &Exercise, name: &str, member: Member) -> io::Result<()> {
         self.add_in(exercise, "", name, member)
     }
@@ -173,8 +182,7 @@ impl Tree {
             return Ok(());
         }
         if self.files.len() >= MAX_ENTRIES {
-            let cause = format!("it has more than {MAX_ENTRIES} files");
-            return Err(io::Error::new(io::ErrorKind::QuotaExceeded, cause));
+            return Err(past_limit(&format!("it has more than {MAX_ENTRIES} files")));
         }
         let entry = match member {
             Member::Folder => return Ok(()),
@@ -187,7 +195,7 @@ impl Tree {
                     Err(reason) => Entry::Refused(reason),
                 }
             }
-            Member::File(_) if ["rar", "7z"].contains(&&*extension(&name)) => {
+            Member::File(_) if is_other_archive(&name) => {
                 refused("only zip and tar archives are opened")
             }
             Member::File(_) => Entry::Other,
@@ -207,14 +215,17 @@ impl Tree {
         if self.depth >= MAX_DEPTH {
             return Ok(Err(format!("archives are opened only {MAX_DEPTH} deep")));
         } else if self.archives_met > MAX_ARCHIVES {
-            return Ok(Err(format!("{MAX_ARCHIVES} archives came before it")));
+            // To pass over the rest would let their order decide what is graded.
+            return Err(past_limit(&format!(
+                "it has more than {MAX_ARCHIVES} archives"
+            )));
         }
         // A zip is read from its end, and may be too large to keep in memory.
         let mut copy = tempfile::tempfile()?;
         let room = (MAX_PACKED + 1).saturating_sub(self.bytes_packed);
         self.bytes_packed += io::copy(&mut contents.take(room), &mut copy)?;
         if self.bytes_packed > MAX_PACKED {
-            return Ok(Err("archives may be 512 MiB in all".to_owned()));
+            return Err(past_limit("its archives are larger than 512 MiB in all"));
         }
         copy.rewind()?;
         let Some(format) = Archive::sniff(&mut copy)? else {
@@ -228,7 +239,7 @@ impl Tree {
         self.depth -= 1;
         match read {
             Ok(()) => Ok(Ok(())),
-            Err(error) if error.kind() == io::ErrorKind::StorageFull => Err(error),
+            Err(error) if matches!(error.kind(), StorageFull | QuotaExceeded) => Err(error),
             Err(error) => {
                 self.files.retain(|name, _| !name.starts_with(&inside));
                 Ok(Err(format!("this archive cannot be read: {error}")))
@@ -252,6 +263,15 @@ impl Tree {
             refused("it is larger than 1 MiB")
         })
     }
+}
+
+fn past_limit(cause: &str) -> io::Error {
+    io::Error::new(QuotaExceeded, cause)
+}
+
+/// Whether the work is past one of our limits. A disk's quota is not the student's fault.
+pub fn is_past_limit(error: &io::Error) -> bool {
+    error.kind() == QuotaExceeded && error.raw_os_error().is_none()
 }
 
 fn refused(reason: &str) -> Entry {
@@ -284,6 +304,11 @@ pub fn is_passed_over(name: &str) -> bool {
 
 pub fn is_archive(name: &str) -> bool {
     ["zip", "tar", "tgz", "gz"].contains(&&*extension(name))
+}
+
+/// An archive of a kind that is not opened.
+pub fn is_other_archive(name: &str) -> bool {
+    ["7z", "rar", "xz", "bz2", "zst"].contains(&&*extension(name))
 }
 
 /// A file of one of the exercise's languages. Text counts in src/ alone, where code may read it in.

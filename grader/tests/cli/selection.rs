@@ -46,6 +46,36 @@ fn a_folders_name_does_not_decide_between_two_attempts() {
 }
 
 #[test]
+fn a_file_that_is_absent_is_called_absent_with_advice_that_fits() {
+    let (one, other) = (OTHER_PROJECT, "fn main() {}\n");
+    for (files, advice) in [
+        (
+            &[("a/stack.rs", one), ("b/hello.rs", other)][..],
+            "Check the file's name",
+        ),
+        (
+            &[("a/src/lib.rs", one), ("b/src/lib.rs", other)],
+            "seem to be other work",
+        ),
+        (
+            &[("lib.rs.txt", RIGHT)],
+            "Save in/lib.rs.txt as plain text, named just lib.rs.",
+        ),
+        (&[("src/Lib.rs.txt", RIGHT)], "named just lib.rs."),
+        (
+            &[("work.7z", "7z")],
+            "in/work.7z could not be opened. Hand in the files themselves",
+        ),
+        (&[("work.RAR", "Rar!")], "or a zip without a password"),
+        (&[("work.zip", "Rar!")], "or a zip without a password"),
+    ] {
+        let failure = &graded(files)["build"];
+        assert_eq!(failure["summary"], "src/lib.rs or Tally.java was not found");
+        assert!(failure.to_string().contains(advice), "{failure}");
+    }
+}
+
+#[test]
 fn the_one_attempt_is_graded_whatever_lies_beside_it() {
     for (attempt, beside) in [
         ("tally/src/lib.rs", ("week1/src/lib.rs", OTHER_PROJECT)),

@@ -9,7 +9,6 @@ mod plain;
 mod work_path;
 
 use std::collections::{BTreeMap, HashSet};
-use std::io;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +19,7 @@ use super::names;
 use crate::course::Exercise;
 use crate::model::Failure;
 use crate::submission::archive::leads_out;
-use crate::submission::tree::{Tree, is_archive, is_passed_over};
+use crate::submission::tree::{Tree, is_archive, is_passed_over, is_past_limit};
 use crate::submission::{Found, select};
 use crate::util::error::{Error, IoContext, Result};
 
@@ -248,7 +247,7 @@ impl HandIn<'_> {
         let mut tree = Tree::default();
         for (name, entry) in self.files.iter().filter(|(name, _)| is_wanted(name)) {
             match download.visit(entry, |member| tree.add(exercise, name, member)) {
-                Err(error) if error.kind() == io::ErrorKind::QuotaExceeded => {
+                Err(error) if is_past_limit(&error) => {
                     return failure(Failure::new(format!("this cannot be graded: {error}")));
                 }
                 other => other.cannot("read", download.path_of(entry))?,

@@ -7,13 +7,13 @@ use crate::class::roster::loosely;
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::EXERCISES;
-use crate::submission::tree::{extension, is_archive, is_passed_over, may_be_source};
+use crate::submission::tree::{is_archive, is_other_archive, is_passed_over, may_be_source};
 
 pub fn fits(item: &Item, exercise: &Exercise) -> bool {
     item.file().is_none()
         || may_be_source(exercise, item.name)
         || is_archive(item.name)
-        || ["rar", "7z"].contains(&&*extension(item.name))
+        || is_other_archive(item.name)
 }
 
 /// Whether it is source or an archive, or a folder with either.

@@ -23,7 +23,7 @@ fn a_path_tells_one_rounds_file_from_a_later_rounds() {
         ("di/Round3/deep/answer.sh", RIGHT.as_bytes()),
         ("ed.zip", b"PK\x03\x04"),
     ]);
-    scene.grade("");
+    assert_has(&scene.grade(""), "say where this one lies with --path");
     assert_eq!(scene.grades("id verdict")[0], "ann | missing_file");
     for path in ["round3", "'*3/'"] {
         scene.grade(&format!("--path {path}"));
@@ -128,4 +128,29 @@ fn a_zip_that_windows_packed_with_deflate64_opens() {
     scene.grade("");
     assert_eq!(scene.grades("id score"), ["ann | 100"]);
     scene.run("check double --submission in/ann.zip").success();
+}
+
+#[test]
+fn a_seventeenth_archive_is_refused_wherever_the_work_lies() {
+    let scene = Scene::new();
+    let notes = zip(&[("notes.md", "")]);
+    for (count, verdict) in [(16, "passed"), (17, "missing_file")] {
+        let names: Vec<String> = (1..=count).map(|n| format!("z{n}.zip")).collect();
+        let mut files = vec![("src/answer.sh", RIGHT.as_bytes())];
+        files.extend(names.iter().map(|name| (&**name, &notes[..])));
+        for (name, contents) in &files {
+            scene.write(&format!("in/ann/{name}"), contents);
+        }
+        // The zip around them counts too.
+        scene.write("in/bo.zip", zip(&files[..count]));
+        scene.grade("");
+        assert_eq!(scene.grades("verdict"), [verdict; 2]);
+        for work in ["in/ann", "in/bo.zip"] {
+            let report = scene.report(&format!("check double --submission {work}"));
+            assert_eq!(report["verdict"], verdict, "{count} in {work}");
+        }
+    }
+    assert_has(&scene.grades("note")[0], "it has more than 16 archives");
+    scene.grade("--path src");
+    assert_eq!(scene.grades("score")[0], "100");
 }

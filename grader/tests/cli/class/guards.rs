@@ -87,7 +87,7 @@ fn a_limit_costs_only_the_student_who_is_past_it() {
         "archives are opened only 2 deep",
         "it is larger than 1 MiB",
         "this archive cannot be read",
-        "16 archives came before it",
+        "it has more than 16 archives",
         "it unpacks to more than 2 GiB",
         "a file's name is larger than 1 MiB",
         "only zip and tar archives are opened",
