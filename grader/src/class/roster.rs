@@ -182,7 +182,7 @@ impl Roster {
                         "{name} has the id {id}, as {other} has on line {}",
                         earlier.number
                     )
-                } else if changes_work(contents, [earlier, line].map(|own| own.optional(group))) {
+                } else if changes_work(contents, &[earlier, line].map(|own| own.optional(group))) {
                     format!("{id} is in another group on line {}", earlier.number)
                 } else {
                     continue;
@@ -211,7 +211,7 @@ impl Roster {
 }
 
 /// Whether it matters which of two groups a student is in. They may be just tutorial groups.
-fn changes_work(contents: &Contents, groups: [Option<String>; 2]) -> bool {
+fn changes_work(contents: &Contents, groups: &[Option<String>; 2]) -> bool {
     let people = || contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
     let has_work = |group: &String| {
         people().any(|person| names::squashed(person.title()) == names::squashed(group))

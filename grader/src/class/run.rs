@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::dates::{self, LateMark, Time};
 use super::download::Download;
 use super::folder::{Folder, StudentFiles};
-use super::layout::{HandIn, WorkPath};
+use super::layout::{HandIn, Layout, WorkPath};
 use super::overrides::Decision;
 use super::policy::{AttemptPolicy, AttemptRecord};
 use super::results::Provenance;
@@ -156,7 +156,11 @@ impl ClassRun<'_> {
         });
         let decision = self.decisions.get(&student.id).cloned().unwrap_or_default();
         let Graded { report, runs } = &work.graded;
-        let row = StudentResult::new(student, (attempt, records), report, &policy, decision);
+        let mut row = StudentResult::new(student, (attempt, records), report, &policy, decision);
+        // Moodle has a due date of its own, but only its worksheet tells who kept it.
+        let is_untold =
+            self.provenance.layout == Layout::Moodle && student.late == LateMark::Untold;
+        row.late.take_if(|_| is_untold && chosen.is_some());
 
         let report = engine::report(
             self.provenance.course.clone(),

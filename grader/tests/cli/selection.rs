@@ -70,7 +70,7 @@ fn a_file_that_is_absent_is_called_absent_with_advice_that_fits() {
         (&[("work.zip", "Rar!")], "or a zip without a password"),
     ] {
         let failure = &graded(files)["build"];
-        assert_eq!(failure["summary"], "src/lib.rs or Tally.java was not found");
+        assert_eq!(failure["summary"], "src/lib.rs was not found");
         assert!(failure.to_string().contains(advice), "{failure}");
     }
 }

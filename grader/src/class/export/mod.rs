@@ -71,12 +71,8 @@ pub fn max_points_fault(points: f64, layout: Layout, states: Option<f64>) -> Opt
         (Layout::Aplus, _) if points.fract() > 0.0 => {
             Some("A+ takes whole points only, so --max-points must be a whole number".to_owned())
         }
-        (Layout::Gradescope | Layout::Plain, _) => Some(format!(
-            "--max-points scales the import file, and there is none for {}",
-            layout.in_words()
-        )),
-        (_, Some(stated)) if differ(stated, points) => Some(format!(
-            "--max-points is {points}, but the roster says that the assignment is worth {stated}; \
+        (_, Some(worth)) if differ(worth, points) => Some(format!(
+            "--max-points is {points}, but the roster says that the assignment is worth {worth}; \
             leave it out, or download the roster again"
         )),
         _ => None,
@@ -121,7 +117,13 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<St
         Layout::Aplus => aplus::advice(results, previous),
         Layout::Canvas => canvas::advice(results),
         Layout::Moodle => moodle::advice(results, previous),
-        Layout::Gradescope | Layout::Plain => Vec::new(),
+        layout @ (Layout::Gradescope | Layout::Plain) => {
+            let unused = format!(
+                "--max-points scales the import file, and there is none for {}",
+                layout.in_words()
+            );
+            vec![results.provenance.max_points.map(|_| unused)]
+        }
     };
     warnings.into_iter().flatten().collect()
 }

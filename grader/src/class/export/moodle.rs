@@ -39,7 +39,7 @@ pub fn file(results: &ClassResults, worksheet: &Worksheet) -> String {
 
 pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Option<String>> {
     let Some(worksheet) = &results.worksheet else {
-        let advice = "for a file that Moodle can import, give its grading worksheet as --roster";
+        let advice = "to see who was late, and for a file that Moodle can import, give its grading worksheet as --roster";
         return vec![Some(advice.to_owned())];
     };
     let listed: HashSet<&String> = worksheet.rows.iter().map(|(id, _)| id).collect();

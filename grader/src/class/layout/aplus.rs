@@ -186,7 +186,7 @@ fn choose_exercise(index: &Index, assignment: Option<&str>) -> Result<Option<u64
         "" => id.to_string(),
         name => format!("{id} ({name})"),
     });
-    let listed = Vec::from_iter(listed).join(", ");
+    let listed = listed.collect::<Vec<_>>().join(", ");
     match (assignment.and_then(|id| id.parse().ok()), exercises.len()) {
         (_, 0) => Ok(None),
         _ if has_plain => Err("this mixes two downloads from A+; grade each on its own".to_owned()),

@@ -67,7 +67,7 @@ pub fn read<'a>(items: &[Item<'a>], listed: &HashSet<String>) -> Vec<HandIn<'a>>
 
     let mut by_id: BTreeMap<&str, (Vec<_>, Option<String>)> = BTreeMap::new();
     for (item, (first, second)) in readings {
-        let mut ranked = Vec::from_iter([first].into_iter().chain(second));
+        let mut ranked: Vec<Upload> = [first].into_iter().chain(second).collect();
         ranked.sort_by_key(|one| (evidence(one), one.attachment.unwrap_or(u64::MAX)));
         let Some(upload) = ranked.pop() else { continue };
         let rival = ranked

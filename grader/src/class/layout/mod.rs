@@ -254,7 +254,7 @@ impl HandIn<'_> {
             }
         }
         if let Some(picked) = unpacked {
-            tree.chosen = picked.main;
+            tree.chosen = picked.main.filter(|main| tree.files.contains_key(main));
         } else if let Some(path) = path {
             let names: Vec<&str> = tree.files.keys().map(String::as_str).collect();
             match path.pick(&names) {

@@ -102,11 +102,11 @@ fn clone_prefix<'a>(
     };
     let most = uses.values().copied().max().unwrap_or(0);
     let is_real = |own: &str, count: usize| {
-        let mut users = names.iter().filter_map(|name| name.strip_prefix(own));
+        let mut rests = names.iter().filter_map(|name| name.strip_prefix(own));
         // One name proves little: an unlisted mary-ann is not the listed ann. Nor is team-1 student 1.
         (count > 1 || own.matches('-').count() > 1)
             && (!is_extension(own) || 2 * count > most)
-            && users.any(|user| user.parse::<u8>().is_err())
+            && rests.any(|rest| rest.parse::<u8>().is_err())
     };
     let is_usual = 2 * uses.values().sum::<usize>() > names.len();
     let are_clones = is_usual || !names.iter().any(|name| is_listed(name));
@@ -119,15 +119,8 @@ fn clone_prefix<'a>(
             .assignment
             .is_some_and(|name| format!("-{own}").ends_with(&format!("-{name}-")))
     };
-    match (
-        prefixes
-            .iter()
-            .copied()
-            .filter(is_chosen)
-            .collect::<Vec<_>>()
-            .as_slice(),
-        prefixes.as_slice(),
-    ) {
+    let asked_for: Vec<&str> = prefixes.iter().copied().filter(is_chosen).collect();
+    match (&asked_for[..], &prefixes[..]) {
         (_, []) => Ok(("", Vec::new())),
         (&[chosen], _) | (_, &[chosen]) => {
             prefixes.retain(|other| *other != chosen);

@@ -16,6 +16,9 @@ const OPTIONS: MatchOptions = MatchOptions {
     require_literal_leading_dot: false,
 };
 
+/// How many archives and lone folders around the work are looked through.
+const MAX_WRAPPERS: usize = 6;
+
 #[derive(Debug, Clone)]
 pub struct WorkPath(Pattern);
 
@@ -31,22 +34,20 @@ impl WorkPath {
     /// None if nothing among the files called `names` is at this path.
     pub fn pick(&self, names: &[&str]) -> Option<Picked> {
         let mut roots = vec![""];
-        while !roots.is_empty() {
+        for _ in 0..=MAX_WRAPPERS {
             let is_match = |path: &str| {
                 let mut inside = roots.iter().filter_map(|root| path.strip_prefix(root));
                 inside.any(|rest| self.0.matches_with(rest, OPTIONS))
             };
             let is_inside =
                 |name: &&&str| name.match_indices('/').any(|(at, _)| is_match(&name[..at]));
-            let named: Vec<&&str> = names.iter().filter(|name| is_match(name)).collect();
+            let direct: Vec<&&str> = names.iter().filter(|name| is_match(name)).collect();
             let inside: Vec<&&str> = names.iter().filter(is_inside).collect();
             let owned = |name: &&str| (*name).to_owned();
-            match (&named[..], &inside[..]) {
+            match (&direct[..], &inside[..]) {
                 ([], []) => {
-                    roots = roots
-                        .iter()
-                        .flat_map(|root| wrappers(names, root))
-                        .collect()
+                    let deeper = roots.iter().flat_map(|root| wrappers(names, root));
+                    roots = deeper.collect();
                 }
                 ([main], []) if !is_archive(main) => {
                     let folder = &main[..main.rfind('/').map_or(0, |at| at + 1)];
@@ -55,7 +56,7 @@ impl WorkPath {
                     return Some(Picked { files, main });
                 }
                 _ => {
-                    let files = named.into_iter().chain(inside).map(owned).collect();
+                    let files = direct.into_iter().chain(inside).map(owned).collect();
                     return Some(Picked { files, main: None });
                 }
             }

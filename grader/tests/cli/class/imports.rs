@@ -1,8 +1,8 @@
 //! The files that take grades back, and the warnings about what each platform does with them.
 
 use super::scene::{APLUS_HEADER, Scene, WORKSHEET_HEADER};
-use crate::common::assert_has;
 use crate::common::double::{RIGHT, SMALL_ONLY, WRONG};
+use crate::common::{assert_has, printed};
 
 const DEADLINE: &str = "--deadline 2026-12-01T23:59+02:00";
 
@@ -94,6 +94,25 @@ fn a_changed_aplus_import_is_later_than_the_one_before() {
         &said,
         "keeps its higher points:\n  100001 (OnTime Test): 100 → 70\n",
     );
+}
+
+#[test]
+fn shards_merge_into_the_same_import_file_and_warnings() {
+    let scene = course_page();
+    scene.grade("--max-points 20");
+    for number in 1..=2 {
+        let line = format!("class double in --out s{number} --shard {number}/2 --max-points 20");
+        scene.run(&line).success();
+    }
+    let merged = scene.run("merge s1 s2 --out all").success();
+    assert_has(
+        &printed(&merged),
+        "100004 (Overgraded Test): up to 20 in A+",
+    );
+    assert_eq!(scene.read("all/aplus.json"), scene.read("out/aplus.json"));
+    scene.run("class double in --out s2 --shard 2/2").success();
+    let mixed = scene.run("merge s1 s2 --out all").code(2);
+    assert_has(&printed(&mixed), "differ in --max-points");
 }
 
 #[test]

@@ -195,6 +195,7 @@ fn moodle_in_each_of_its_forms_fills_in_a_translated_worksheet() {
         ("Cy Wu_13_assignsubmission_file_my_answer.sh", WRONG),
     ]);
     assert_has(&scene.grade(""), "give its grading worksheet as --roster");
+    assert_eq!(scene.grades("late"), [""; 3]);
 
     let worksheet = |grades: [&str; 3]| {
         format!(
@@ -333,6 +334,7 @@ submission_73:
 fn a_layout_can_be_named() {
     let scene = Scene::new();
     scene.hand_in(&[("ann_2026_03_final.sh", RIGHT)]);
-    scene.grade("--layout plain");
+    let said = scene.grade("--layout plain --max-points 20");
+    assert_has(&said, "there is none for a plain folder");
     assert_eq!(scene.grades("id"), ["ann_2026_03_final"]);
 }
