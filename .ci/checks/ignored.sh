@@ -4,7 +4,7 @@
 set -euo pipefail
 source .ci/lib.sh
 
-need gcc g++ python3 default-jdk-headless
+need gcc g++ gdb python3 default-jdk-headless
 # `passes_the_grader` is the students' test, which fails until the exercise is solved.
 cargo test --quiet --locked --workspace --tests -- --ignored \
     --skip browser --skip slurm --skip external --skip passes_the_grader

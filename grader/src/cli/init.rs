@@ -16,9 +16,8 @@ use crate::util::error::{Error, Result};
 use crate::util::files;
 use crate::util::invocation::{Invocation, quote};
 use crate::util::text::count;
+use crate::workspace::contents::contents;
 use crate::workspace::install::{Changes, Record};
-use crate::workspace::practice;
-use crate::workspace::solution;
 
 /// How many files of each kind of change are named.
 const LISTED: usize = 8;
@@ -49,7 +48,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         for_new(args, context, blank.as_ref().map(TempDir::path))?
     };
     let edition = record.edition;
-    let mut contents = course.copy_for(edition)?;
+    console::progress("writing the files");
+    let mut contents = contents(&course, &record, &context.cancel)?;
     if edition == Audience::Instructor {
         if let Some(exercise) = course
             .all_exercises()?
@@ -66,20 +66,6 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
                 .settings(own_seed.or_else(|| Some(fresh_seed())))
                 .into_bytes(),
         );
-    }
-    if edition == Audience::Student {
-        console::progress("writing the practice trials");
-        contents.extend(practice::files(&course, &context.cancel)?);
-    }
-    if edition == Audience::Student && course.publishes_solutions {
-        contents
-            .entry(COURSE_FILE.to_owned())
-            .or_default()
-            .extend(b"publish_solutions = true\n");
-        // The built-in course's are in the grader already.
-        for exercise in course.all_exercises()?.iter().filter(|_| !record.built_in) {
-            contents.extend([solution::packed(&course, exercise)?]);
-        }
     }
     let changes = record.install(&args.dir, &contents)?;
     list("kept your own", &changes.kept)?;

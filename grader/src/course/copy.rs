@@ -14,8 +14,6 @@ use crate::model::Audience;
 use crate::util::error::Result;
 use crate::util::files::Files;
 
-const STUDENT_README: &str = include_str!("../../templates/init/student.md");
-const INSTRUCTOR_README: &str = include_str!("../../templates/init/instructor.md");
 /// All that a student may know of a hidden group.
 const PUBLIC_KEYS: [&str; 8] = [
     "name", "kind", "points", "needs", "hidden", "optional", "count", "scoring",
@@ -50,23 +48,6 @@ impl Course {
             );
             files.insert("Cargo.toml".to_owned(), manifest.into_bytes());
         }
-
-        let link =
-            |e: &Exercise| format!("1. [{0}](exercises/{0}/README.md): {1}\n", e.name, e.title);
-        let readme = if audience == Audience::Student {
-            STUDENT_README
-        } else {
-            INSTRUCTOR_README
-        };
-        let readme = readme.replace(
-            "{exercises}\n",
-            &exercises.iter().map(link).collect::<String>(),
-        );
-        files.insert(
-            "README.md".to_owned(),
-            readme.replace("{title}", &self.title).into_bytes(),
-        );
-        files.insert(".gitignore".to_owned(), b"target/\n.grader/\n".into());
         Ok(files)
     }
 

@@ -1,7 +1,10 @@
 //! A person's own copy of a course: making it, updating it, and keeping track of their work in it.
 
+mod cargo;
+pub mod contents;
+mod editor;
 pub mod install;
-pub mod practice;
+mod practice;
 pub mod progress;
 pub mod reset;
 pub mod solution;

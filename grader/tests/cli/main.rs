@@ -16,6 +16,7 @@ mod class;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod diagnosis;
+mod editor;
 #[cfg(unix)]
 mod import;
 #[cfg(unix)]

@@ -106,6 +106,8 @@ fn the_workspace_updates_and_keeps_the_students_work() {
     assert!(!workspace.join(case).join("input.txt").exists());
     assert!(!workspace.join("fixtures/words/secret").exists());
     assert_eq!(stored.read(OWN), work);
+    assert!(workspace.join(".vscode/launch.json").is_file());
+    common::assert_has(&stored.read("workspace/README.md"), "grader pack");
     let check = stored.grader("workspace", "check").assert();
     check.code(1).stdout(contains("57 of 70"));
 }
