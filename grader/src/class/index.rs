@@ -1,7 +1,7 @@
 //! index.html: the instructor's view of the class.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use askama::Template;
 
@@ -32,7 +32,9 @@ struct Index<'a> {
     suspects: Vec<&'a CaseRate>,
     clusters: Vec<ClusterView<'a>>,
     cluster_numbers: HashMap<&'a str, usize>,
-    causes: Vec<Cause<'a>>,
+    /// The name of each, with those who made it.
+    mistakes: Vec<(&'a String, Vec<&'a StudentResult>)>,
+    leftovers: Vec<Leftovers<'a>>,
     /// The tags of each, with those who fail under it.
     conditions: Vec<(&'a Vec<String>, Vec<&'a StudentResult>)>,
     identical: Vec<Vec<&'a StudentResult>>,
@@ -57,10 +59,9 @@ struct ClusterView<'a> {
     members: Vec<&'a StudentResult>,
 }
 
-/// A named mistake or a verdict, with the students who lost points by it.
-struct Cause<'a> {
-    name: &'a str,
-    says: &'a str,
+struct Leftovers<'a> {
+    verdict: &'a str,
+    symptom: Option<&'a str>,
     rows: Vec<&'a StudentResult>,
 }
 
@@ -78,7 +79,8 @@ pub fn page(results: &ClassResults) -> String {
         clusters: clusters
             .filter_map(|own| ClusterView::new(results, own))
             .collect(),
-        causes: causes(results, &cluster_numbers),
+        mistakes: results.by_mistake(),
+        leftovers: leftovers(results, &cluster_numbers),
         conditions: results.by_condition(),
         cluster_numbers,
         sets: sets.collect(),
@@ -141,29 +143,30 @@ fn rates(results: &ClassResults) -> Vec<Bar> {
     bars.collect()
 }
 
-/// The named mistakes, and then, by verdict, those whom no mistake, condition or cluster fits.
-fn causes<'a>(results: &'a ClassResults, clusters: &HashMap<&str, usize>) -> Vec<Cause<'a>> {
-    let named = results.by_mistake().into_iter().map(|(name, rows)| Cause {
-        name,
-        says: results.mistakes.get(name).map_or("", String::as_str),
-        rows,
-    });
-    let mut others: Vec<Cause> = Vec::new();
+/// Those whom no mistake, condition or cluster fits, by their verdict and any symptom that they
+/// share, commonest first.
+fn leftovers<'a>(results: &'a ClassResults, clusters: &HashMap<&str, usize>) -> Vec<Leftovers<'a>> {
     let failed = results.present().filter(|row| row.verdict.is_failure());
     let failed = failed.filter(|row| row.mistakes.is_empty() && row.conditions.is_empty());
-    for row in failed.filter(|row| !clusters.contains_key(&*row.id)) {
-        let name = row.verdict.in_words();
-        match others.iter_mut().find(|cause| cause.name == name) {
-            Some(cause) => cause.rows.push(row),
-            None => others.push(Cause {
-                name,
-                says: "",
-                rows: vec![row],
-            }),
-        }
+    let failed = failed.filter(|row| !clusters.contains_key(&*row.id));
+    let key = |row: &'a StudentResult| (row.result(), row.symptom.as_deref());
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for row in failed.clone() {
+        *counts.entry(key(row)).or_default() += 1;
     }
-    others.sort_by_key(|cause| Reverse(cause.rows.len()));
-    named.chain(others).collect()
+    let mut groups: BTreeMap<_, Vec<&StudentResult>> = BTreeMap::new();
+    for row in failed {
+        let symptom = key(row).1.filter(|_| counts[&key(row)] > 1);
+        groups.entry((row.result(), symptom)).or_default().push(row);
+    }
+    let group = |((verdict, symptom), rows)| Leftovers {
+        verdict,
+        symptom,
+        rows,
+    };
+    let mut groups: Vec<Leftovers> = groups.into_iter().map(group).collect();
+    groups.sort_by_key(|group| (group.symptom.is_none(), Reverse(group.rows.len())));
+    groups
 }
 
 /// Rounded to the nearest, but 0 only for none and 100 only for all.

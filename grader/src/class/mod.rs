@@ -33,4 +33,5 @@ mod sheet;
 mod student_table;
 mod students;
 pub mod summary;
+mod symptom;
 mod worksheet;

@@ -9,7 +9,7 @@ use super::policy::Policy;
 use super::results::ClassResults;
 use super::row::StudentResult;
 use super::{breakdown, dates};
-use crate::model::{CaseReport, ExerciseReport, Failure};
+use crate::model::{CaseReport, ExerciseReport, Location, Problem};
 use crate::render::html::{self, STYLESHEET, in_full, prose, tone};
 use crate::render::words;
 use crate::util::files::Files;
@@ -108,44 +108,56 @@ fn listings<'a>(report: &'a ExerciseReport, source: &'a Files) -> Vec<Listing<'a
     source.iter().enumerate().map(listing).collect()
 }
 
-/// The lines of the file at `path` that a compiler or a crash named.
+/// The lines of the file at `path` that a compiler or a crash named, each with the first thing said.
 fn marks<'a>(report: &'a ExerciseReport, path: &str) -> BTreeMap<usize, &'a str> {
-    let of_cases = report.cases.iter().filter_map(|case| case.failure.as_ref());
-    let of_cases = of_cases.map(|failure| (failure, &*failure.summary));
-    // A build's summary only counts the errors.
-    let of_build = report.build.iter().map(|failure| (failure, ""));
+    let line = |at: &Option<Location>| Some(at.as_ref().filter(|at| at.file == path)?.line);
+    let of_problem = |problem: &'a Problem| Some((line(&problem.location)?, &*problem.message));
+    let mut named = Vec::new();
+    if let Some(build) = &report.build {
+        named.extend(build.problems.iter().filter_map(of_problem));
+        named.extend(logged(&build.log, path));
+        named.extend(line(&build.location).map(|line| (line, &*build.summary)));
+    }
+    for failure in report.cases.iter().filter_map(|case| case.failure.as_ref()) {
+        named.extend(failure.problems.iter().filter_map(of_problem));
+        named.extend(line(&failure.location).map(|line| (line, &*failure.summary)));
+        // The other lines of a stack trace only led there.
+        named.extend(logged(&failure.log, path).map(|(line, _)| (line, "")));
+    }
+    named.extend(report.warnings.iter().filter_map(of_problem));
     let mut marks = BTreeMap::new();
-    for (failure, summary) in of_build.chain(of_cases) {
-        for (line, says) in named_lines(failure, summary, path) {
-            let mark: &mut &str = marks.entry(line).or_default();
-            if mark.is_empty() {
-                *mark = says;
-            }
+    for (line, says) in named {
+        let mark: &mut &str = marks.entry(line).or_default();
+        if mark.is_empty() {
+            *mark = says;
         }
     }
     marks
 }
 
-fn named_lines<'a>(failure: &'a Failure, summary: &'a str, path: &str) -> Vec<(usize, &'a str)> {
-    let problems = failure.problems.iter().map(|p| (&p.location, &*p.message));
-    let located = problems.chain([(&failure.location, summary)]);
-    let located = located.filter_map(|(at, says)| {
-        let at = at.as_ref().filter(|at| at.file == path)?;
-        Some((at.line, says))
-    });
-    let logged = failure.log.iter().filter_map(|text| line_in(text, path));
-    located.chain(logged.map(|line| (line, ""))).collect()
+/// Each line of `path` that `log` names, with the message: rustc puts that on the line before.
+fn logged<'a>(log: &'a [String], path: &str) -> impl Iterator<Item = (usize, &'a str)> {
+    log.iter().enumerate().filter_map(move |(index, text)| {
+        let (line, rest) = line_in(text, path)?;
+        let before = log[..index].last().filter(|_| text.contains("--> "));
+        let after = rest.split_once(": ").map(|(_, message)| message);
+        Some((
+            line,
+            before.map(String::as_str).or(after).unwrap_or_default(),
+        ))
+    })
 }
 
-/// The number in `PATH:12`, as compilers write it, or in Python's `"PATH", line 12`.
-fn line_in(message: &str, path: &str) -> Option<usize> {
+/// The number in `PATH:12`, or in Python's `"PATH", line 12`, and the text after it.
+fn line_in<'a>(message: &'a str, path: &str) -> Option<(usize, &'a str)> {
     let (before, after) = message.split_once(path)?;
     let after = after
         .strip_prefix(':')
         .or(after.strip_prefix("\", line "))?;
-    let digits = after.split(|c: char| !c.is_ascii_digit()).next()?;
+    let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
+    let line = after[..after.len() - rest.len()].parse().ok()?;
     let is_whole_path = before.is_empty() || before.ends_with([' ', '"', '(']);
-    digits.parse().ok().filter(|_| is_whole_path)
+    is_whole_path.then_some((line, rest))
 }
 
 #[cfg(test)]
@@ -154,14 +166,17 @@ mod tests {
 
     #[test]
     fn a_message_names_a_line_only_of_that_very_file() {
-        for (message, line) in [
-            ("  --> my lib.rs:12:5", Some(12)),
-            ("my lib.rs:7: error: ';' expected", Some(7)),
-            ("  File \"my lib.rs\", line 3, in main", Some(3)),
-            ("  --> /rustc/core/my lib.rs:12:5", None),
-            ("my lib.rs: In function 'main':", None),
-        ] {
-            assert_eq!(line_in(message, "my lib.rs"), line, "{message}");
-        }
+        let log = [
+            "error: mismatched types",
+            "  --> my lib.rs:12:5",
+            "my lib.rs:7: error: ';' expected",
+            "  File \"my lib.rs\", line 3, in main",
+            "  --> /rustc/core/my lib.rs:13:5",
+            "my lib.rs: In function 'main':",
+        ];
+        assert_eq!(
+            Vec::from_iter(logged(&log.map(String::from), "my lib.rs")),
+            [(12, log[0]), (7, "error: ';' expected"), (3, "")]
+        );
     }
 }

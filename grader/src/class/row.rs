@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::dates::{self, Time};
-use super::names;
 use super::overrides::Decision;
 use super::policy::{self, Adjustment, AttemptRecord, Override, Policy};
 use super::students::Student;
+use super::{names, symptom};
 use crate::model::{ExerciseReport, GroupKind, Verdict};
 use crate::render::html;
 
@@ -50,6 +50,8 @@ pub struct StudentResult {
     /// The tags of each condition under which the work always fails.
     #[serde(default)]
     pub conditions: Vec<Vec<String>>,
+    /// What went wrong first, in words that others' failures may share.
+    pub symptom: Option<String>,
     pub language: Option<String>,
     /// The version of the compiler or interpreter that the work was graded with.
     pub toolchain: Option<String>,
@@ -127,6 +129,7 @@ impl StudentResult {
             groups: run.map(|group| (group.name.clone(), group.score)).collect(),
             mistakes: report.mistakes.iter().map(|m| m.name.clone()).collect(),
             conditions: report.conditions.iter().map(|c| c.tags.clone()).collect(),
+            symptom: symptom::of(report),
             language: report.language.clone(),
             toolchain: report.toolchain.clone(),
             race: report.race.map(|race| race.ratio),

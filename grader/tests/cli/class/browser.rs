@@ -123,3 +123,40 @@ fn the_pages_sort_filter_link_and_obey_no_student() {
         })
     );
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_review_goes_on_by_key_and_the_gradebook_fits_a_phone() {
+    let scene = graded_class();
+    scene.run("gradebook out --out book").success();
+    screenshot(&scene, "out/review/s5.html", "review.png");
+    screenshot(&scene, "book/index.html", "gradebook.png");
+
+    let script = r#"
+        const followed = [];
+        page.addEventListener("click", (event) => {
+          event.preventDefault();
+          followed.push(event.target.getAttribute("href"));
+        });
+        for (const key of ["ArrowLeft", "n", "x"]) frames[0].dispatchEvent(new KeyboardEvent("keydown", { key }));
+        return { followed, scripts: all("script").length,
+          shown: texts(".source td").some((line) => line.includes("document.title = 'obeyed'")) };"#;
+    assert_eq!(
+        evaluate(&scene, "out/review/s10.html", script),
+        json!({
+            "title": "A tally of digits: review of s10", "overflows": false, "images": 0,
+            "followed": ["s1.html", "s2.html"], "scripts": 1, "shown": true,
+        })
+    );
+
+    let script = r##"
+        all("th button").at(-1).click();
+        return { lowest: texts("#students tbody th").slice(0, 2) };"##;
+    assert_eq!(
+        evaluate(&scene, "book/index.html", script),
+        json!({
+            "title": "Test course: the gradebook", "overflows": false, "images": 0,
+            "lowest": ["s6", "s5"],
+        })
+    );
+}

@@ -63,3 +63,17 @@ fn a_case_that_nearly_everybody_fails_alike_is_called_into_doubt() {
     );
     assert_has(&scene.read("out/index.html"), "review/s4.html#small%2Ftwo");
 }
+
+#[test]
+fn those_in_no_cluster_are_grouped_by_what_went_wrong_first() {
+    let scene = Scene::new();
+    for (id, prompt) in [("ann", "Number?"), ("bo", "Give n"), ("cy", "Hello")] {
+        scene.write(&format!("in/{id}.sh"), format!("echo '{prompt}'; {RIGHT}"));
+    }
+    scene.grade("");
+    assert_eq!(scene.json("out/class.json")["clusters"], json!([]));
+    assert_has(
+        &scene.read("out/index.html"),
+        "<b>3</b> <strong>Wrong output</strong> <span class=\"faint\">a line too many: …</span>",
+    );
+}
