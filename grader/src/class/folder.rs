@@ -128,7 +128,7 @@ impl Folder {
     /// One student's report and source, as [`Self::put`] stored them.
     pub fn graded(&self, stem: &str) -> Result<(Record, Files)> {
         let [submission, _, result, _] = paths(&self.path, stem);
-        let record = serde_json::from_slice(&files::read(&result)?).map_err(|error| {
+        let record = Record::parse(&files::read(&result)?).map_err(|error| {
             let cause = "this student's result is damaged; run its `grader class` again";
             Error::in_file(&result, Some(error.line()), cause)
         })?;

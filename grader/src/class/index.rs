@@ -18,6 +18,8 @@ use crate::util::text::count;
 
 /// The histogram has this many bars below that of full marks.
 const BARS: u32 = 10;
+/// A longer list of clusters or causes has the rest folded away.
+const UNFOLDED: usize = 10;
 /// So many clusters are shown with their failure. The members' own pages have it for the rest.
 const MAX_EXAMPLES: usize = 100;
 

@@ -10,6 +10,7 @@ use super::folder::Folder;
 use super::results::{ClassResults, ClusterResult};
 use super::row::StudentResult;
 use super::{export, review};
+use crate::model::GroupKind;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::parallel;
@@ -60,7 +61,10 @@ fn describe(cluster: &Cluster, results: &ClassResults, folder: &Folder) -> Resul
     let row = results.row(&cluster.representative);
     let (record, source) = folder.graded(&row.expect("a member has a row").file)?;
     let report = record.report();
-    let visible = report.groups.iter().filter(|group| !group.hidden);
+    let visible = report
+        .groups
+        .iter()
+        .filter(|group| group.kind == GroupKind::Cases && !group.hidden && !group.optional);
     let mut visible = visible.flat_map(|group| report.cases_of(&group.name));
     Ok(ClusterResult {
         cluster: cluster.clone(),

@@ -33,6 +33,18 @@ pub fn to_json(report: &Report, student: &StudentResult, failures: &Behaviours) 
 }
 
 impl Record {
+    /// It drops the commands that repeat a case: they are for the student's own workspace.
+    pub fn parse(json: &[u8]) -> serde_json::Result<Self> {
+        let mut record: Self = serde_json::from_slice(json)?;
+        let [report] = &mut record.exercises;
+        let of_cases = report.cases.iter_mut().filter_map(|c| c.failure.as_mut());
+        let of_conditions = report.conditions.iter_mut().map(|c| &mut c.failure);
+        of_cases
+            .chain(of_conditions)
+            .for_each(|own| own.offer(None));
+        Ok(record)
+    }
+
     pub fn report(&self) -> &ExerciseReport {
         &self.exercises[0]
     }

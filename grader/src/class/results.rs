@@ -88,7 +88,7 @@ pub struct ClusterResult {
     pub conditions: Vec<Condition>,
     /// The representative's files, as submissions/ has them.
     pub files: Vec<String>,
-    /// Whether it fails a case that students see. A mistake can be named by those alone.
+    /// Whether it fails a stored case that students see. A mistake can be named by those alone.
     pub is_visible: bool,
 }
 

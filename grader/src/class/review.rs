@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::names::{in_url, shown};
-use super::policy::Policy;
+use super::policy::{AttemptRecord, Policy};
 use super::results::ClassResults;
 use super::row::StudentResult;
 use super::{breakdown, dates};
@@ -79,6 +79,13 @@ impl Review<'_> {
 
     fn counted(&self) -> Option<usize> {
         self.row.attempt.as_ref().map(|own| own.number)
+    }
+
+    /// In the deadline's zone, so that the two can be compared at a glance.
+    fn time(&self, attempt: &AttemptRecord) -> Option<String> {
+        let time = attempt.time?;
+        let zone = self.policy.deadline.unwrap_or(time).timezone();
+        Some(dates::shown(time.with_timezone(&zone)))
     }
 
     /// One attempt with no time says nothing that the page does not.

@@ -166,9 +166,10 @@ impl StudentResult {
 
     /// The verdict in words.
     pub fn result(&self) -> &'static str {
-        match self.attempt {
-            Some(_) => self.verdict.in_words(),
-            None => "handed in nothing",
+        match (self.verdict, self.language.as_deref()) {
+            _ if self.attempt.is_none() => "handed in nothing",
+            (Verdict::Panicked, Some("java" | "python")) => "threw an exception",
+            (verdict, _) => verdict.in_words(),
         }
     }
 

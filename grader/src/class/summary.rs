@@ -144,7 +144,11 @@ fn clusters(results: &ClassResults) -> Vec<String> {
         let row = results.row(&own.cluster.representative)?;
         let case = own.example.as_ref().filter(|_| row.mistakes.is_empty())?;
         let (size, says) = (own.cluster.students.len(), words::case(case));
-        Some(format!("{size:>4}  {}: {}", case.name, paint(FAINT, says)))
+        let cases = match own.cluster.cases.len() {
+            1 => case.name.clone(),
+            all => format!("{} and {} more", case.name, all - 1),
+        };
+        Some(format!("{size:>4}  {cases}: {}", paint(FAINT, says)))
     });
     lines.collect()
 }

@@ -25,7 +25,10 @@ fn class() -> Scene {
 fn the_same_failures_are_a_cluster_however_the_code_is_written() {
     let scene = class();
     let said = scene.grade("");
-    assert_has(&said, "Failing in the same way\n     3  small/one: ");
+    assert_has(
+        &said,
+        "Failing in the same way\n     3  small/one and 1 more: ",
+    );
     let results = scene.json("out/class.json");
     let clusters = results["clusters"].as_array().unwrap().iter();
     let clusters = clusters.map(|c| json!([c["students"], c["cases"], c["example"]["name"]]));
@@ -46,7 +49,7 @@ fn the_same_failures_are_a_cluster_however_the_code_is_written() {
 
     let page = scene.read("out/index.html");
     assert_has(&page, "Copy <code>submissions/bo/answer.sh</code>");
-    assert_has(&page, "They fail hidden cases alone");
+    assert_has(&page, "They fail only hidden or generated cases");
     assert!(!said.contains("may be wrong"), "{said}");
 }
 
@@ -74,6 +77,39 @@ fn those_in_no_cluster_are_grouped_by_what_went_wrong_first() {
     assert_eq!(scene.json("out/class.json")["clusters"], json!([]));
     assert_has(
         &scene.read("out/index.html"),
-        "<b>3</b> <strong>Wrong output</strong> <span class=\"faint\">a line too many: …</span>",
+        "<b>3</b> <strong>Wrong output</strong> <span class=\"faint\">a stray line, which no case expects: …</span>",
     );
+}
+
+#[test]
+fn the_lines_under_a_cluster_give_every_member_the_instructors_sentence() {
+    let scene = class();
+    scene.grade("");
+    let page = scene.read("out/index.html");
+    let between = |start: &str, end: &str| {
+        let (_, rest) = page.split_once(start).unwrap();
+        rest.split_once(end).unwrap().0
+    };
+    let from = between("Copy <code>", "</code>");
+    let to = between("</code> to <code>", "</code>");
+    scene.write(to, scene.read(&format!("out/{from}")));
+    let lines = between("<pre class=\"command\">", "</pre>");
+    let lines = lines.replace("Your sentence for the students.", "You square it.");
+    scene.write(
+        "solutions/double/mistakes.toml",
+        format!("version = 1\n{lines}\n"),
+    );
+    scene.run("bless double").success();
+    scene.run("verify").success();
+
+    assert_has(&scene.grade(""), "No score moved.");
+    let is_told = |id: &&str| {
+        scene
+            .read(&format!("out/feedback/{id}.html"))
+            .contains("You square it.")
+    };
+    let told = ["ann", "bo", "cy", "di", "ed", "fay", "gus"]
+        .into_iter()
+        .filter(is_told);
+    assert_eq!(told.collect::<Vec<_>>(), ["ann", "bo", "cy"]);
 }
