@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::layout::{Contents, Layout, Person};
-use super::matching::{self, Key, Match};
+use super::matching::{self, Key, Lookup, Match};
+use super::member::Member;
 use super::names;
-use super::roster::Member;
-use super::students::Lookup;
 
 /// The characters that Moodle leaves out of a file's name.
 const NOT_IN_MOODLE: [char; 10] = ['&', '<', '>', '"', '`', '|', '\'', ':', '\\', '/'];

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 
 use super::dates::{self, LateMark, Time};
 use super::download::Download;
-use super::export::{self, PlatformState};
+use super::export;
 use super::folder::Folder;
 use super::layout::{Contents, Layout, Request, WorkPath};
 use super::overrides::{self, Overrides};
+use super::platform_state::PlatformState;
 use super::policy::{AttemptPolicy, LatePenalty};
 use super::results::{self, ClassResults, Group, Provenance};
 use super::roster::{self, Column, Roster};

@@ -49,10 +49,43 @@ pub fn pair(ours: &[&str], theirs: &[&str], keys: &[Key]) -> Vec<Match> {
     matches
 }
 
+/// An id as it is after a spreadsheet has taken it for a number, or a person has typed it.
+pub fn loosely(id: &str) -> String {
+    let whole = id.strip_suffix(".0").unwrap_or(id);
+    if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) {
+        format!("{:0>1}", whole.trim_start_matches('0'))
+    } else {
+        id.to_lowercase()
+    }
+}
+
+/// Finds an id as it is written or, if only one is like it, as a spreadsheet changed it.
+pub struct Lookup {
+    exact: HashMap<String, usize>,
+    /// None where several are alike.
+    loose: HashMap<String, Option<usize>>,
+}
+
+impl Lookup {
+    pub fn new<'a>(ids: impl Iterator<Item = &'a str>) -> Self {
+        let exact: HashMap<String, usize> = ids.map(str::to_owned).zip(0..).collect();
+        let mut loose = HashMap::new();
+        for (id, &index) in &exact {
+            let entry = loose.entry(loosely(id));
+            entry.and_modify(|one| *one = None).or_insert(Some(index));
+        }
+        Self { exact, loose }
+    }
+
+    pub fn find(&self, id: &str) -> Option<usize> {
+        let exact = self.exact.get(id).copied();
+        exact.or_else(|| *self.loose.get(&loosely(id))?)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::class::roster::loosely;
 
     #[test]
     fn an_exact_match_comes_first_and_a_loose_one_must_be_unique() {

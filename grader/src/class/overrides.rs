@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::policy::{Adjustment, Override};
-use super::roster::decimal;
-use super::sheet::{Line, Sheet};
+use super::sheet::{Line, Sheet, decimal};
 use super::student_table;
 use super::students::Student;
 use crate::util::error::Result;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::clusters::{CaseRate, Cluster};
 use super::dates::Time;
-use super::export::PlatformState;
 use super::layout::{Layout, Stray};
+use super::platform_state::PlatformState;
 use super::policy::{AttemptPolicy, LatePenalty, Policy};
 use super::roster::Column;
 use super::row::StudentResult;

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::dates::LateMark;
 use super::layout::{Contents, Layout, Stray};
+use super::matching::loosely;
+use super::member::{GROUP, Member, NUMBER};
 use super::names;
-use super::sheet::{Line, Sheet};
+use super::sheet::{Line, Sheet, decimal};
 use super::worksheet::{self, Worksheet};
 use crate::util::error::{Error, Result};
 
@@ -23,7 +24,6 @@ const NAME: &[&str] = &["name", "fullname", "studentname", "student", "nimi"];
 const FIRST_NAME: &[&str] = &["firstname", "givenname", "first", "etunimi", "vorname"];
 #[rustfmt::skip]
 const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last", "sukunimi", "nachname"];
-pub const GROUP: &[&str] = &["group", "groupname", "team", "ryhmä", "gruppe", "groupe"];
 const SECTION: &[&str] = &["section"];
 const EMAIL: &[&str] = &[
     "email",
@@ -31,12 +31,6 @@ const EMAIL: &[&str] = &[
     "sähköposti",
     "sähköpostiosoite",
     "emailadresse",
-];
-/// An id that a student keeps, whatever the platform calls them.
-#[rustfmt::skip]
-pub const NUMBER: &[&str] = &[
-    "studentnumber", "studentid", "studentno", "sid", "idnumber", "sisuserid", "opiskelijanumero",
-    "tunnistenumero", "matrikelnummer", "idnummer", "numérodidentification", "númerodeid",
 ];
 /// In Canvas's gradebook, the name on the line that tells what each assignment is worth.
 const WORTH: &str = "Points Possible";
@@ -48,21 +42,6 @@ pub struct Roster {
     /// The assignments in Canvas's gradebook.
     pub columns: Vec<Column>,
     pub strays: Vec<Stray>,
-}
-
-#[derive(Default)]
-pub struct Member {
-    pub id: String,
-    pub name: String,
-    pub group: String,
-    pub section: String,
-    /// In lower case.
-    pub email: Option<String>,
-    pub number: Option<String>,
-    /// These three are from Moodle's worksheet. The status is without its details.
-    pub status: String,
-    pub late: LateMark,
-    pub handed_in: Option<String>,
 }
 
 /// An assignment in Canvas's gradebook.
@@ -95,9 +74,13 @@ fn has_ids(line: &Line, _: &[Line]) -> bool {
 impl Roster {
     pub fn read(path: &Path, contents: &Contents) -> Result<Self> {
         if contents.layout == Layout::Moodle
-            && let Some(roster) = worksheet::read(path)?
+            && let Some((members, worksheet)) = worksheet::read(path)?
         {
-            return Ok(roster);
+            return Ok(Self {
+                members,
+                worksheet: Some(worksheet),
+                ..Self::default()
+            });
         }
         let has_names = |line: &Line, _: &[Line]| line.column(NAME).is_some();
         let sheet = match Sheet::read(path, has_ids)? {
@@ -230,22 +213,6 @@ fn assignments_in(header: &Line, worth: &Line) -> Vec<(usize, Column)> {
         Some((at, column))
     };
     (0..header.cells.len()).filter_map(column).collect()
-}
-
-/// An id as it is after a spreadsheet has taken it for a number, or a person has typed it.
-pub fn loosely(id: &str) -> String {
-    let whole = id.strip_suffix(".0").unwrap_or(id);
-    if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) {
-        format!("{:0>1}", whole.trim_start_matches('0'))
-    } else {
-        id.to_lowercase()
-    }
-}
-
-/// A number with a point or a comma.
-pub fn decimal(cell: &str) -> Option<f64> {
-    let number = cell.trim().replace(',', ".").parse::<f64>().ok();
-    number.filter(|number| number.is_finite())
 }
 
 /// Of the columns that may hold ids, the one that has the most of the download's.

@@ -108,6 +108,12 @@ impl Line {
     }
 }
 
+/// A number with a point or a comma.
+pub fn decimal(cell: &str) -> Option<f64> {
+    let number = cell.trim().replace(',', ".").parse::<f64>().ok();
+    number.filter(|number| number.is_finite())
+}
+
 fn decode(bytes: &[u8]) -> Result<String, &'static str> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err("this is a workbook; save it as CSV");

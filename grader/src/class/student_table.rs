@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::matching::Lookup;
 use super::roster;
 use super::sheet::{Line, Sheet};
-use super::students::{Lookup, Student};
+use super::students::Student;
 use crate::util::error::{Error, Result, did_you_mean};
 
 /// What `read_line` makes of each line, by the student's id.

@@ -1,13 +1,14 @@
 //! Joins the download and the roster into one list, with each student's attempts.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::dates::LateMark;
 use super::groups::{self, Owner};
 use super::layout::{Contents, Layout};
-use super::matching::{self, Match};
+use super::matching::{self, Match, loosely};
+use super::member::Member;
 use super::names;
-use super::roster::{Member, Roster, loosely};
+use super::roster::Roster;
 use crate::util::error::{Error, Result};
 
 const MAX_STUDENTS: usize = 20_000;
@@ -32,30 +33,6 @@ pub struct Student {
     pub is_unlisted: bool,
     /// Why the work may not be theirs, or not all of theirs.
     pub doubts: Vec<String>,
-}
-
-/// Finds an id as it is written or, if only one is like it, as a spreadsheet changed it.
-pub struct Lookup {
-    exact: HashMap<String, usize>,
-    /// None where several are alike.
-    loose: HashMap<String, Option<usize>>,
-}
-
-impl Lookup {
-    pub fn new<'a>(ids: impl Iterator<Item = &'a str>) -> Self {
-        let exact: HashMap<String, usize> = ids.map(str::to_owned).zip(0..).collect();
-        let mut loose = HashMap::new();
-        for (id, &index) in &exact {
-            let entry = loose.entry(loosely(id));
-            entry.and_modify(|one| *one = None).or_insert(Some(index));
-        }
-        Self { exact, loose }
-    }
-
-    pub fn find(&self, id: &str) -> Option<usize> {
-        let exact = self.exact.get(id).copied();
-        exact.or_else(|| *self.loose.get(&loosely(id))?)
-    }
 }
 
 type Students<'a> = BTreeMap<&'a str, Student>;

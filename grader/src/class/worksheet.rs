@@ -8,8 +8,8 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::dates::LateMark;
-use super::roster::{GROUP, Member, NUMBER, Roster, decimal};
-use super::sheet::{Line, Sheet};
+use super::member::{GROUP, Member, NUMBER};
+use super::sheet::{Line, Sheet, decimal};
 use crate::util::error::Result;
 
 #[rustfmt::skip]
@@ -62,7 +62,7 @@ impl Worksheet {
 }
 
 /// None if the file is no worksheet.
-pub fn read(path: &Path) -> Result<Option<Roster>> {
+pub fn read(path: &Path) -> Result<Option<(Vec<Member>, Worksheet)>> {
     let Some(sheet) = Sheet::read(path, is_header)? else {
         let has_maximum = |line: &Line, _: &[Line]| line.column(MAXIMUM).is_some();
         let cause = "this is Moodle's worksheet, but its next line does not start with a \
@@ -111,11 +111,7 @@ pub fn read(path: &Path) -> Result<Option<Roster>> {
         rows,
         grade_column: columns.grade,
     };
-    Ok(Some(Roster {
-        members,
-        worksheet: Some(worksheet),
-        ..Roster::default()
-    }))
+    Ok(Some((members, worksheet)))
 }
 
 struct Columns {

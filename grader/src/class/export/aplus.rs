@@ -1,5 +1,6 @@
 //! A+'s batch assessment. It adds each object as a new submission, with its points as they are.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::time::SystemTime;
 
@@ -16,6 +17,8 @@ use crate::class::row::StudentResult;
 pub const FILE: &str = "aplus.json";
 /// The largest form that Django takes, unless a site has raised it.
 const MAX_REQUEST: usize = 2_621_440;
+/// How many of those who have a late penalty are named.
+const LATEST: usize = 10;
 
 /// One object is one submission, which a group shares.
 pub fn file(results: &ClassResults) -> String {
@@ -110,14 +113,21 @@ fn lateness(results: &ClassResults) -> Option<String> {
     if provenance.deadline.is_none() {
         return Some(format!("{fact}; give --deadline to see who was late"));
     }
-    let remedy = match provenance.late_penalty {
-        Some(_) => "these lose only what --late-penalty took",
-        None => "without --late-penalty, these lose nothing",
-    };
     let late = graded(results).filter(|(row, score)| {
         row.late != Some(false) && row.by_hand.is_none() && points(results, *score) > 0
     });
-    let lines = late.filter_map(|(row, score)| {
+    let mut late: Vec<_> = late.collect();
+    let mut warning = format!("{fact}; without --late-penalty, these lose nothing");
+    let mut rest = None;
+    if provenance.late_penalty.is_some() {
+        warning = format!("{fact}; these lose only what --late-penalty took");
+        // Only the latest can have missed the closing, and the others need nothing more.
+        late.sort_by_key(|(row, _)| Reverse(row.attempt.as_ref().map(|own| own.time)));
+        let earlier = late.split_off(late.len().min(LATEST)).len();
+        rest =
+            (earlier > 0).then(|| format!("and {earlier} who came earlier, as grades.csv shows"));
+    }
+    let lines = late.into_iter().filter_map(|(row, score)| {
         let attempt = row.attempts.get(row.attempt.as_ref()?.number - 1);
         let lateness = attempt.map(|own| provenance.policy(row.extension).lateness(own));
         let lateness = lateness
@@ -126,7 +136,7 @@ fn lateness(results: &ClassResults) -> Option<String> {
         let (who, points) = (row.who(), points(results, score));
         Some(format!("{who}: {points}{}", lateness.unwrap_or_default()))
     });
-    naming(&format!("{fact}; {remedy}"), lines)
+    naming(&warning, lines.chain(rest))
 }
 
 /// info.csv has each attempt's points before any penalty, on a scale that it does not state.

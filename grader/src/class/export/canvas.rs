@@ -2,8 +2,8 @@
 
 use super::{differ, graded, naming, scaled};
 use crate::class::results::ClassResults;
-use crate::class::roster::decimal;
 use crate::class::row::StudentResult;
+use crate::class::sheet::decimal;
 use crate::class::{names, sheet};
 
 pub const FILE: &str = "canvas.csv";

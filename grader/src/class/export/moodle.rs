@@ -5,9 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::{differ, graded, naming, scaled};
 use crate::class::results::ClassResults;
-use crate::class::roster::decimal;
 use crate::class::row::StudentResult;
-use crate::class::sheet;
+use crate::class::sheet::{self, decimal};
 use crate::class::worksheet::Worksheet;
 
 pub const FILE: &str = "moodle.csv";

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Item, Request, Stray, aplus, canvas, gradescope, moodle, plain};
 use crate::class::download::Download;
-use crate::class::roster::loosely;
+use crate::class::matching::loosely;
 use crate::course::Exercise;
 use crate::submission::tree::{Tree, is_archive};
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Contents, HandIn, Item, Layout, Person, Request, Stray};
-use crate::class::roster::loosely;
+use crate::class::matching::loosely;
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::EXERCISES;

@@ -139,6 +139,24 @@ fn those_whom_aplus_will_not_penalise_or_lower_are_named() {
 }
 
 #[test]
+fn of_many_with_a_penalty_the_latest_are_named() {
+    let scene = Scene::new();
+    scene.write("in/info.csv", APLUS_HEADER);
+    for day in 10..=21 {
+        let file = format!("{day}_file1_submission1");
+        scene.hand_in(&[(&*file, RIGHT)]);
+        let line = format!("{file},{day},2026-12-{day} 21:59:00 +0000,answer.sh,0,{day},S,k,1\n");
+        scene.append("in/info.csv", &line);
+    }
+    let said = scene.grade(&format!("{DEADLINE} --late-penalty 20%"));
+    assert_has(&said, "took:\n  21 (S): 80, late by 20 days\n");
+    assert_has(
+        &said,
+        "12 (S): 80, late by 11 days\n  and 2 who came earlier",
+    );
+}
+
+#[test]
 fn an_id_that_aplus_may_not_know_is_named() {
     let scene = course_page();
     scene.write("roster.csv", "id\n100001\n555\n556\n");
