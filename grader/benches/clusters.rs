@@ -4,15 +4,14 @@
 
 #[path = "../tests/common/mod.rs"]
 mod common;
-#[path = "grading/peer.rs"]
+#[path = "grading/cost.rs"]
 #[expect(dead_code, reason = "only its clock is used")]
-mod peer;
+mod cost;
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 use common::{Scratch, double};
-use peer::children_time;
 use serde_json::Value;
 
 /// A folder of results for `size` students, each a copy of the one in `out`. Every second fails in
@@ -48,9 +47,7 @@ fn synthesise(scene: &Scratch, folder: &str, size: usize) {
 }
 
 fn cpu_time(command: &mut Command) -> Duration {
-    let before = children_time();
-    assert!(command.stdout(Stdio::null()).status().unwrap().success());
-    children_time().saturating_sub(before)
+    cost::measure(command, 0).cpu
 }
 
 fn main() {

@@ -1,97 +1,77 @@
-//! The peer: `cargo test` on a submission with the same fixtures, which is how Exercism grades Rust.
+//! The peers: the least that a course without this grader would do with the same code.
 
-use std::fmt::Write;
-use std::fs;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
+use std::{env, fs};
 
-use tempfile::TempDir;
+use crate::common::Scratch;
+use crate::cost::measure;
 
-use crate::common;
+const MANIFEST: &str = "[package]\nname = 'sudoku'\nedition = '2024'\n[workspace]\n";
+const RUST_MAIN: &str = "fn main() { let mut s = sudoku::Sudoku::new(); \
+    for (j, c) in (0..).zip(\"1122\".chars()) { s.set(0, j, c) } s.print(); s.check(); }";
+const RUST_TEST: &str = r#"#[test]
+fn cases() {
+    for _ in 0..50 {
+        let run = std::process::Command::new(env!("CARGO_BIN_EXE_sudoku")).output().unwrap();
+        assert!(run.stdout.ends_with(b"Row 0 has multiple 1's!\n"));
+    }
+}"#;
+const JAVA_MAIN: &str = "package fi.example.sudoku; public class Main { \
+    public static void main(String[] words) { Sudoku s = new Sudoku(); \
+    s.set(0, 0, '1'); s.set(0, 1, '1'); s.set(9, 9, '1'); s.print(); s.check(); } }";
 
-/// The `sudoku` exercise as a workspace with one test for each stored case.
-pub struct Peer(TempDir);
+/// A package of the student's code, a one-line driver, and a test that runs it 50 times.
+pub struct Cargo(Scratch);
 
-impl Peer {
-    pub fn new(submission: &str) -> Self {
-        let (root, folder) = (common::root(), TempDir::new().unwrap());
-        for part in ["exercises/sudoku", "exercises/support"] {
-            common::copy_folder(&root.join(part), &folder.path().join(part));
-        }
-        let manifest = "[workspace]\nresolver = \"3\"\nmembers = [\"exercises/*\"]\nlints = {}\n\
-            package = { version = \"0.1.0\", license = \"MIT\" }";
-        common::write(folder.path(), "Cargo.toml", manifest);
-
-        let mut tests = "fn replay(case: &str) {
-            let mut program = std::process::Command::new(env!(\"CARGO_BIN_EXE_sudoku\"));
-            let printed = program.arg(format!(\"{case}/input.txt\")).output().unwrap().stdout;
-            assert_eq!(printed, std::fs::read(format!(\"{case}/output.txt\")).unwrap());
-        }\n"
-        .to_owned();
-        let files = common::files_below(&root.join("fixtures/sudoku"));
-        let cases = files
-            .iter()
-            .filter(|file| file.ends_with("input.txt"))
-            .filter_map(|file| file.parent()?.to_str());
-        for (number, case) in cases.enumerate() {
-            writeln!(tests, "#[test] fn case_{number}() {{ replay({case:?}) }}").unwrap();
-        }
-        common::write(folder.path(), "exercises/sudoku/tests/graded.rs", tests);
-        let peer = Self(folder);
-        peer.save(submission);
+impl Cargo {
+    pub fn new(work: &str) -> Self {
+        let peer = Self(Scratch::empty());
+        peer.0.write("Cargo.toml", MANIFEST);
+        peer.0.write("src/main.rs", RUST_MAIN);
+        peer.0.write("tests/graded.rs", RUST_TEST);
+        peer.save(work);
         peer
     }
 
-    pub fn save(&self, submission: &str) {
-        common::write(self.0.path(), "exercises/sudoku/src/lib.rs", submission);
+    pub fn save(&self, work: &str) {
+        self.0.write("src/lib.rs", work);
     }
 
-    /// The CPU time of a `cargo test` with nothing built.
+    /// The CPU time of a `cargo test` that passes, with nothing built.
     pub fn cold(&self) -> Duration {
-        let _ = fs::remove_dir_all(self.0.path().join("target"));
-        cpu_time(&mut self.cargo_test())
+        let _ = fs::remove_dir_all(self.0.path("target"));
+        measure(&mut self.test(), 0).cpu
     }
 
-    pub fn cargo_test(&self) -> Command {
+    pub fn test(&self) -> Command {
         let mut cargo = Command::new("cargo");
-        cargo
-            .args(["test", "--offline", "--package", "sudoku"])
-            .current_dir(self.0.path());
-        cargo.env("CARGO_TARGET_DIR", Path::new("target"));
+        cargo.args(["test", "--offline"]).current_dir(self.0.root());
+        as_from_a_shell(&mut cargo).env("CARGO_TARGET_DIR", "target");
         cargo
     }
 }
 
-/// The user and system time of `command`, which must succeed, and of all that it starts.
-pub fn cpu_time(command: &mut Command) -> Duration {
-    let before = children_time();
-    let status = command
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .status()
-        .unwrap();
-    assert!(status.success(), "{command:?} failed");
-    children_time().saturating_sub(before)
+/// The CPU time of `javac *.java` on `work` and a one-line driver, and of one run.
+pub fn javac(work: &str) -> Duration {
+    let folder = Scratch::empty();
+    folder.write("Sudoku.java", work);
+    folder.write("Main.java", JAVA_MAIN);
+    let time = |program, arguments: &[&str]| {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(folder.root());
+        measure(as_from_a_shell(&mut command), 0).cpu
+    };
+    time("javac", &["-d", ".", "Sudoku.java", "Main.java"])
+        + time("java", &["fi.example.sudoku.Main"])
 }
 
-#[cfg(unix)]
-#[expect(unsafe_code, reason = "std cannot tell CPU time")]
-pub fn children_time() -> Duration {
-    // SAFETY: rusage is plain integers, and the call writes only to it.
-    let usage = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &raw mut usage);
-        usage
-    };
-    let duration = |time: libc::timeval| {
-        Duration::from_secs(time.tv_sec.unsigned_abs())
-            + Duration::from_micros(time.tv_usec.try_into().unwrap())
-    };
-    duration(usage.ru_utime) + duration(usage.ru_stime)
-}
-
-#[cfg(not(unix))]
-pub fn children_time() -> Duration {
-    panic!("this benchmark measures CPU time on Unix only")
+/// Without what cargo set for the benchmark itself: its library path slows each program's start.
+pub fn as_from_a_shell(command: &mut Command) -> &mut Command {
+    for (name, _) in env::vars_os() {
+        if name.to_string_lossy().starts_with("CARGO_") && name != "CARGO_HOME" {
+            command.env_remove(name);
+        }
+    }
+    command.env_remove("LD_LIBRARY_PATH")
 }

@@ -118,7 +118,9 @@ impl<'a> Job<'a> {
             None if cpu > limits.cpu() => (Ending::OutOfTime, None),
             None => (own_ending, own_doubt),
         };
-        log::debug!("{} ended: {ending:?} after {cpu:?}", program.display());
+        // The benchmark adds these lines up.
+        let (name, millis) = (program.display(), cpu.as_secs_f64() * 1e3);
+        log::debug!(target: "grader::sandbox::ended", "{name} ended: {ending:?} after {millis:.2} ms");
         if gauges.watch.is_starved() {
             let cause = "got too little of the processor or of the disk to finish";
             return Err(Error::Machine(format!("{} {cause}", program.display())));
