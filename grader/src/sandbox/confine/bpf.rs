@@ -1,14 +1,18 @@
 //! Writes and installs a seccomp filter.
 //!
-//! The kernel verifies, compiles and tries out a filter for each process, at a cost that grows with
-//! its length. So neighbouring calls share one test, which no library does.
+//! The kernel compiles a filter and tries it on every call's number, for each process. That costs
+//! as much as a small case does unless the filter is short, so the calls are looked up in a bitmap.
 
 #![expect(unsafe_code, reason = "std has no call that installs a filter")]
 
+use std::collections::BTreeMap;
 use std::io;
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JGT, BPF_JMP, BPF_LD, BPF_RET};
-use libc::{c_long, c_ulong, sock_filter};
+use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_IMM, BPF_JA, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_LD};
+use libc::{BPF_MISC, BPF_RET, BPF_RSH, BPF_X, c_long, c_ulong, sock_filter};
+
+/// Copies the accumulator to the index register.
+const TAX: u32 = BPF_MISC;
 
 pub const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
 pub const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS.unsigned_abs();
@@ -60,10 +64,12 @@ impl Rule {
             self.tests
                 .push(step(BPF_ALU | BPF_AND, mask.cast_unsigned(), 0, 0));
         }
-        for value in values {
-            let test = step(BPF_JMP | BPF_JEQ, value.cast_unsigned(), 0, 1);
-            self.tests.extend([test, decide(action)]);
+        for (value, later) in values.iter().zip((0..values.len()).rev()) {
+            let (value, is_last) = (value.cast_unsigned(), later == 0);
+            self.tests
+                .push(step(BPF_JMP | BPF_JEQ, value, later, is_last.into()));
         }
+        self.tests.push(decide(action));
         self
     }
 }
@@ -71,36 +77,46 @@ impl Rule {
 /// A filter that follows `rules`, allows the other `calls`, and else does `otherwise`.
 pub fn compile(rules: &[Rule], calls: &[c_long], otherwise: u32) -> Vec<sock_filter> {
     let number = |call: c_long| u32::try_from(call).expect("a call's number is small");
+    let mut words = BTreeMap::<u32, u32>::new();
+    for &call in calls {
+        if rules.iter().all(|rule| rule.call != call) {
+            *words.entry(number(call) / 32).or_default() |= 1 << (number(call) % 32);
+        }
+    }
+    let work_out = |code, k| step(code, k, 0, 0);
     let mut filter = vec![
         load(ARCHITECTURE_AT),
         step(BPF_JMP | BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0),
         decide(CRASH),
+        // The call's bit goes to the index register, and its word is searched for.
         load(NUMBER_AT),
+        work_out(BPF_ALU | BPF_AND, 31),
+        work_out(TAX, 0),
+        load(NUMBER_AT),
+        work_out(BPF_ALU | BPF_RSH, 5),
     ];
+    for ((&word, &bits), later) in words.iter().zip((0..words.len()).rev()) {
+        let to_the_test = u32::try_from(3 * later + 1).expect("the filter is short");
+        filter.extend([
+            step(BPF_JMP | BPF_JEQ, word, 0, 2),
+            work_out(BPF_LD | BPF_IMM, bits),
+            work_out(BPF_JMP | BPF_JA, to_the_test),
+        ]);
+    }
+    filter.extend([
+        work_out(BPF_LD | BPF_IMM, 0),
+        work_out(BPF_ALU | BPF_RSH | BPF_X, 0),
+        step(BPF_JMP | BPF_JSET, 1, 0, 1),
+        decide(ALLOW),
+        load(NUMBER_AT),
+    ]);
     for rule in rules {
-        filter.push(step(
-            BPF_JMP | BPF_JEQ,
-            number(rule.call),
-            0,
-            rule.tests.len() + 1,
-        ));
+        let past_it = rule.tests.len() + 1;
+        filter.push(step(BPF_JMP | BPF_JEQ, number(rule.call), 0, past_it));
         filter.extend(&rule.tests);
         filter.push(decide(rule.otherwise));
     }
-    let mut numbers: Vec<u32> = calls.iter().copied().map(number).collect();
-    numbers.sort_unstable();
-    let ranges: Vec<&[u32]> = numbers.chunk_by(|a, b| a + 1 >= *b).collect();
-    for (index, range) in ranges.iter().enumerate() {
-        let to_the_end = 2 * (ranges.len() - 1 - index);
-        filter.push(step(BPF_JMP | BPF_JGT, range[range.len() - 1], 1, 0));
-        filter.push(step(
-            BPF_JMP | BPF_JGE,
-            range[0],
-            to_the_end + 1,
-            to_the_end,
-        ));
-    }
-    filter.extend([decide(otherwise), decide(ALLOW)]);
+    filter.push(decide(otherwise));
     filter
 }
 
@@ -152,7 +168,7 @@ pub fn is_supported() -> bool {
 /// What `filter` decides, worked out as the kernel would.
 #[cfg(test)]
 pub fn decision(filter: &[sock_filter], call: c_long, arguments: &[i32]) -> u32 {
-    let (mut at, mut value) = (0, 0);
+    let (mut at, mut value, mut index) = (0, 0, 0);
     loop {
         let sock_filter { code, jt, jf, k } = filter[at];
         let skip = |holds| usize::from(if holds { jt } else { jf });
@@ -168,8 +184,12 @@ pub fn decision(filter: &[sock_filter], call: c_long, arguments: &[i32]) -> u32 
             }
             code if code == BPF_ALU | BPF_AND => value &= k,
             code if code == BPF_JMP | BPF_JEQ => at += skip(value == k),
-            code if code == BPF_JMP | BPF_JGT => at += skip(value > k),
-            code if code == BPF_JMP | BPF_JGE => at += skip(value >= k),
+            code if code == BPF_JMP | BPF_JSET => at += skip(value & k != 0),
+            code if code == BPF_JMP | BPF_JA => at += k as usize,
+            code if code == BPF_LD | BPF_IMM => value = k,
+            code if code == BPF_ALU | BPF_RSH => value >>= k,
+            code if code == BPF_ALU | BPF_RSH | BPF_X => value >>= index,
+            TAX => index = value,
             code => panic!("unknown code {code}"),
         }
     }

@@ -1,47 +1,17 @@
 //! Isolates files with Landlock or, where root runs on a kernel without it, as another user.
 
-#![expect(
-    unsafe_code,
-    reason = "the landlock crate allocates, as a child must not"
-)]
-
 use std::ffi::CStr;
-use std::os::fd::{AsRawFd, IntoRawFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, lchown};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::{env, fs, io, ptr};
+use std::{env, fs, io};
 
-use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr};
-use landlock::{RulesetError, Scope, path_beneath_rules};
-use rustix::fs::{Mode, OFlags};
 use rustix::thread::{self, CapabilitySet, CapabilitySets, Gid, Uid};
 
+use super::landlock::{self, Rules};
 use super::renames;
 use super::syscalls::{self, Filter};
 use crate::util::error::{IoContext, Result};
-
-/// Programs and libraries. Not all of /usr: containers keep projects in /usr/src.
-const SYSTEM: [&str; 17] = [
-    "/bin",
-    "/lib",
-    "/lib64",
-    "/usr/bin",
-    "/usr/include",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/lib",
-    "/nix/store",
-    "/gnu/store",
-    "/etc/ld.so.cache",
-    "/dev/random",
-    "/dev/urandom",
-    "/dev/zero",
-];
 
 /// A sanitizer finds its stack and its options here.
 const ABOUT_ITSELF: [&CStr; 3] = [
@@ -50,27 +20,13 @@ const ABOUT_ITSELF: [&CStr; 3] = [
     c"/proc/self/cmdline",
 ];
 
-/// Below 1 where the kernel lacks Landlock.
-static LANDLOCK_VERSION: LazyLock<libc::c_long> = LazyLock::new(|| {
-    const ASK_VERSION: usize = 1;
-    // SAFETY: with this flag the call reads no memory.
-    unsafe {
-        libc::syscall(
-            libc::SYS_landlock_create_ruleset,
-            ptr::null::<u8>(),
-            0_usize,
-            ASK_VERSION,
-        )
-    }
-});
-
 fn has_landlock() -> bool {
-    *LANDLOCK_VERSION > 0
+    landlock::version() > 0
 }
 
 /// Does `work` so that the processes which it starts can move files about in `scratch`.
 pub fn with_renames<T: Send>(scratch: &Path, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    if *LANDLOCK_VERSION == 1 && syscalls::can_filter() {
+    if landlock::version() == 1 && syscalls::can_filter() {
         renames::serve(scratch, work).cannot("let code move its files in", scratch)?
     } else {
         work()
@@ -78,11 +34,10 @@ pub fn with_renames<T: Send>(scratch: &Path, work: impl FnOnce() -> Result<T> + 
 }
 
 pub fn landlock_hides(secrets: &[&Path], readable: &[PathBuf]) -> bool {
-    let open = SYSTEM
-        .iter()
-        .map(Path::new)
-        .chain(readable.iter().map(PathBuf::as_path));
-    let open: Vec<PathBuf> = open.filter_map(|path| path.canonicalize().ok()).collect();
+    let all = landlock::system()
+        .map(Path::to_owned)
+        .chain(readable.to_vec());
+    let open: Vec<PathBuf> = all.filter_map(|path| path.canonicalize().ok()).collect();
     let is_open = |secret: &&Path| {
         let secret = secret.canonicalize().unwrap_or(secret.to_path_buf());
         open.iter().any(|path| secret.starts_with(path))
@@ -118,7 +73,7 @@ pub fn anyone_reaches(path: &Path) -> bool {
 /// All that confines one process. Its methods run in the child, so they must not allocate.
 pub struct Seal {
     user: Option<u32>,
-    rules: Option<OwnedFd>,
+    rules: Option<Rules>,
     filter: Option<Filter>,
     /// Whether it may read [`ABOUT_ITSELF`].
     sees_itself: bool,
@@ -136,19 +91,10 @@ impl Seal {
         if let Some(user) = user {
             hand_over(scratch, user)?;
         }
-        let mut rules = None;
-        if has_landlock() {
-            let own = readable.iter().map(PathBuf::as_path);
-            let readable: Vec<_> = SYSTEM.iter().map(Path::new).chain(own).collect();
-            let made = ruleset(&readable, &[scratch, Path::new("/dev/null")]);
-            rules = Some(
-                made.map_err(io::Error::other)?
-                    .ok_or(io::ErrorKind::Unsupported)?,
-            );
-        }
+        let rules = has_landlock().then(|| Rules::new(readable, scratch));
         Ok(Self {
             user,
-            rules,
+            rules: rules.transpose()?,
             filter,
             sees_itself,
         })
@@ -169,47 +115,13 @@ impl Seal {
         thread::set_no_new_privs(true)?;
         drop_capabilities()?;
         if let Some(rules) = &self.rules {
-            if self.sees_itself {
-                for file in ABOUT_ITSELF {
-                    allow_own(rules, file);
-                }
+            for file in ABOUT_ITSELF.iter().filter(|_| self.sees_itself) {
+                rules.allow_own(file);
             }
-            // SAFETY: the call takes a descriptor, which `rules` keeps open, and no memory.
-            if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) } != 0
-            {
-                return Err(io::Error::last_os_error());
-            }
+            rules.enforce()?;
         }
         self.filter.as_mut().map_or(Ok(()), Filter::install)
     }
-}
-
-/// Lets the child read a `file` of its own in /proc, which is not there until the child is.
-fn allow_own(rules: &OwnedFd, file: &CStr) {
-    /// The kernel's `landlock_path_beneath_attr`.
-    #[repr(C, packed)]
-    struct PathBeneath(u64, i32);
-    const PATH_BENEATH: usize = 1;
-    if let Ok(file) = rustix::fs::open(file, OFlags::PATH, Mode::empty()) {
-        // Left open: /proc makes a file anew once nobody holds it, and the rule would miss that one.
-        let rule = PathBeneath(AccessFs::ReadFile as u64, file.into_raw_fd());
-        let add = libc::SYS_landlock_add_rule;
-        // SAFETY: the kernel only reads the rule, which outlives the call.
-        unsafe { libc::syscall(add, rules.as_raw_fd(), PATH_BENEATH, &raw const rule, 0) };
-    }
-}
-
-/// None where the kernel lacks Landlock. Older kernels enforce as much of it as they know.
-fn ruleset(readable: &[&Path], writable: &[&Path]) -> Result<Option<OwnedFd>, RulesetError> {
-    let abi = ABI::V6;
-    let rules = Ruleset::default()
-        .handle_access(AccessFs::from_all(abi))?
-        .handle_access(AccessNet::from_all(abi))?
-        .scope(Scope::from_all(abi))?
-        .create()?
-        .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
-        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi)))?;
-    Ok(rules.into())
 }
 
 /// Root keeps only its right to read, which Landlock bounds: the toolchain may be in another's home.

@@ -111,7 +111,8 @@ impl Filter {
     pub fn install(&mut self) -> io::Result<()> {
         let own = rustix::process::getpid().as_raw_nonzero().get();
         for step in &mut self.0 {
-            if step.k == OWN_PID.cast_unsigned() {
+            let compares = u32::from(step.code) == libc::BPF_JMP | libc::BPF_JEQ;
+            if compares && step.k == OWN_PID.cast_unsigned() {
                 step.k = own.cast_unsigned();
             }
         }
