@@ -100,6 +100,11 @@ pub trait Builder: Send + Sync {
     fn program(&self, folder: &Path, confinement: &Confinement) -> Program;
 }
 
+/// Whether every shortcut in building and running is to be left out. Reports are the same.
+fn is_plain() -> bool {
+    std::env::var_os("GRADER_PLAIN").is_some_and(|value| !value.is_empty())
+}
+
 /// Finds the language's tools. It is an error if they are not installed.
 pub fn builder(
     exercise: &Exercise,

@@ -28,6 +28,7 @@ mod machine;
 mod platforms;
 #[cfg(unix)]
 mod pointers;
+mod quick;
 #[cfg(unix)]
 mod reference;
 #[cfg(unix)]

@@ -9,6 +9,7 @@ mod common;
 mod fast_solver;
 mod java;
 mod pointers;
+mod quick;
 mod solver;
 mod sudoku;
 mod valid_sudoku;

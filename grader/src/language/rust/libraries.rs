@@ -122,6 +122,13 @@ impl Libraries {
             .collect())
     }
 
+    /// The names by which code can use the direct dependencies.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.externs
+            .iter()
+            .filter_map(|flag| flag.split('=').nth(1))
+    }
+
     /// Changes when any of the libraries does: each lies in a folder named by its contents.
     pub fn key(&self) -> Digest {
         let folders = self

@@ -1,18 +1,22 @@
 //! Rust: the student's files as a library, and then the course's driver against it.
 //!
-//! One crate for both would break `crate::` paths, and let the driver reach `pub(crate)` items.
+//! One crate for both would break `crate::` paths, and let the driver reach `pub(crate)` items, so
+//! only work that has none takes the way of [`quick`].
 
 pub mod api;
 pub(super) mod libraries;
 mod messages;
 mod panic;
+mod quick;
 mod rustc;
+mod sysroot;
 mod toolchain;
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use self::libraries::Libraries;
+use self::quick::Quick;
 use self::rustc::{Compilation, Rustc};
 pub use self::toolchain::Toolchain;
 use super::compiler::{self, Setup};
@@ -164,7 +168,11 @@ impl Builder for Recipe {
             folder,
             cancel,
         };
-        let mut outcome = self.compile(submission, false, &rustc)?;
+        let quickly = self.quick().map(|way| way.build(submission, &rustc));
+        let mut outcome = match quickly.transpose()?.flatten() {
+            Some(own) => Outcome::Built(own),
+            None => self.compile(submission, false, &rustc)?,
+        };
         if let Some(rejection) = compiler::for_limit(&outcome.compilation().outcome) {
             return Ok(rejection.into());
         }
@@ -212,6 +220,20 @@ impl Outcome {
 }
 
 impl Recipe {
+    /// Not for optimised code: one crate is optimised further than two, and would run faster.
+    fn quick(&self) -> Option<Quick<'_>> {
+        let (driver, libraries) = self.driver.as_ref()?;
+        // Any flag after these two is the course's own, and may do anything.
+        let is_usual = matches!(&self.flags[..], [level, _] if level == "-Copt-level=0");
+        let edition = format!("--edition={}", self.edition);
+        (is_usual && self.edition != "2015" && !super::is_plain()).then(|| Quick {
+            crate_name: &self.crate_name,
+            driver,
+            libraries,
+            flags: [&self.flags[..], &[edition]].concat(),
+        })
+    }
+
     /// With `any_signature`, the driver takes whatever it can call.
     fn compile(&self, work: &Submission, any_signature: bool, rustc: &Rustc) -> Result<Outcome> {
         // Only documentation is lost where code has `#![doc = include_str!("../README.md")]`.
