@@ -113,14 +113,13 @@ impl Choice {
             add("--exec", command.clone());
         }
         let saved = is_shrunk.then(|| save(exercise, case).ok()).flatten();
-        match saved.or_else(|| self.fixtures.as_ref().and(case.path.clone())) {
-            Some(folder) => add("--fixtures", files::shown(&folder)),
-            None => {
-                if let Some(seed) = self.seed.filter(|_| case.path.is_none()) {
-                    add("--seed", seed.to_string());
-                }
-                add("--case", case.name.clone());
+        if let Some(folder) = saved.or_else(|| self.fixtures.as_ref().and(case.path.clone())) {
+            add("--fixtures", files::shown(&folder));
+        } else {
+            if let Some(seed) = self.seed.filter(|_| case.path.is_none()) {
+                add("--seed", seed.to_string());
             }
+            add("--case", case.name.clone());
         }
         words.extend(self.solution.then(|| "--solution".to_owned()));
         if self.audience == Audience::Instructor {

@@ -78,7 +78,7 @@ enum Command {
     Pack(pack::Args),
     /// Show each exercise's state and score
     List,
-    /// Give a hint for the group that fails now, a step further each time
+    /// Give a hint for what fails now, a step further each time
     Hint(hint::Args),
     /// Start an exercise afresh, and keep a copy of your work
     Reset(reset::Args),
@@ -96,9 +96,9 @@ enum Command {
     Class(class::Args),
     /// Join the shards of a class that was graded in parts
     Merge(merge::Args),
-    /// Add up the results of several exercises, in one table and one page
+    /// Add up the results of several exercises
     Gradebook(gradebook::Args),
-    /// Write all that a course platform or a git host needs to grade an exercise
+    /// Set up grading on a course platform or a git host
     Export(export::Args),
     /// Print a script that completes these commands in a shell
     Completions(completions::Args),

@@ -72,8 +72,8 @@ fn only_case(suite: &TestSuite, audience: Audience, context: &Context) -> Result
     let groups = suite.groups.iter().filter(|group| {
         group.config.kind != GroupKind::Api && audience.sees_cases(group.config.hidden)
     });
-    let named = groups.flat_map(|group| group.names.iter().map(move |name| (group, name)));
-    match &named.collect::<Vec<_>>()[..] {
+    let choices = groups.flat_map(|group| group.names.iter().map(move |name| (group, name)));
+    match &choices.collect::<Vec<_>>()[..] {
         [] => Err(Error::new("that case is hidden, or has no input to run")),
         [(group, _)] => {
             let cases = suite.cases(group, parallel::all_cores(), &context.cancel)?;

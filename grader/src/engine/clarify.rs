@@ -13,7 +13,7 @@ use crate::course::Exercise;
 use crate::course::cases::Listing;
 use crate::course::config::Group;
 use crate::course::profile::RUST;
-use crate::language::{Printing, printing};
+use crate::language::{Printing, printing, recursive_calls};
 use crate::model::{Case, Channel, Ending, Failure, Location, Output, Verdict};
 use crate::submission::Submission;
 use crate::util::invocation::quote;
@@ -202,11 +202,18 @@ impl FailedRun<'_> {
                 ),
             });
         }
-        if let Some(idea) = &self.group.idea
-            && self.output.ending == Ending::OutOfTime
-            && self.output.stderr.len() < FLOOD_BYTES
-        {
+        if self.output.ending != Ending::OutOfTime || self.output.stderr.len() > FLOOD_BYTES {
+            return;
+        }
+        if let Some(idea) = &self.group.idea {
             failure.advice = Some(format!("This group needs a faster method. {idea}"));
+        } else if let Some(calls) = self.code.and_then(recursive_calls) {
+            // A recursion that does much in each call runs out of time before it runs out of stack.
+            failure.advice = Some(format!(
+                "Look for a loop or a recursion that never ends ({}), or for work that is done far \
+                too often.",
+                escape::text(calls)
+            ));
         }
     }
 

@@ -125,6 +125,21 @@ pub fn printing(language: Option<&Language>) -> Printing {
     support(language).printing()
 }
 
+/// Says which functions of `code` seem to be recursive, if any do.
+pub fn recursive_calls(code: &Submission) -> Option<String> {
+    let told = |cycle: &recursion::Cycle| {
+        crash::recursion(
+            &cycle
+                .functions
+                .iter()
+                .map(String::as_str)
+                .collect::<Vec<_>>(),
+        )
+    };
+    let all: Vec<String> = recursion::cycles(code).iter().take(3).map(told).collect();
+    (!all.is_empty()).then(|| all.join("; "))
+}
+
 /// Builds the reference or a variant of it, unless the store has it. `what` names it in an error.
 pub fn course_program(
     exercise: &Exercise,

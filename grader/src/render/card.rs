@@ -7,7 +7,7 @@ use super::words;
 use crate::model::{Row, RowKind};
 
 /// From this width on, the input may stand beside the rest.
-const WIDE: usize = 110;
+const WIDE: usize = 100;
 const MAX_LEFT_WIDTH: usize = 90;
 /// How many lines of the diagnosis the input must make room for.
 const DIAGNOSIS_LINES: usize = 3;

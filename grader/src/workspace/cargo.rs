@@ -1,11 +1,8 @@
 //! Makes a course's Cargo.toml fit for working in, rather than for developing the course.
 
-use std::collections::BTreeSet;
-
 use toml::{Table, Value};
 
 use crate::course::Exercise;
-use crate::course::layout::{EXERCISES, SOLUTIONS};
 use crate::course::profile::RUST;
 use crate::model::Audience;
 use crate::util::files::Files;
@@ -37,34 +34,19 @@ pub fn adapt(files: &mut Files, edition: Audience) {
     };
     // Cargo's default, with which a debugger shows variables.
     remove(&mut manifest, &["profile", "dev", "debug"]);
+    manifest.retain(|key, value| key != "profile" || !is_empty(value));
     if edition == Audience::Student {
         for (tool, lint) in DROPPED_LINTS {
             remove(&mut manifest, &["workspace", "lints", tool, lint]);
         }
     }
-    let strangers = other_languages(files);
-    if let Some(Value::Table(workspace)) = manifest.get_mut("workspace")
-        && !strangers.is_empty()
-        && let Value::Array(excluded) = workspace
-            .entry("exclude")
-            .or_insert(Value::Array(Vec::new()))
-    {
-        excluded.retain(|folder| !folder.as_str().is_some_and(|name| strangers.contains(name)));
-        excluded.extend(strangers.into_iter().map(Value::from));
-    }
     files.insert(MANIFEST.to_owned(), manifest.to_string().into_bytes());
 }
 
-/// The folders that `exercises/*` matches, and that cargo would refuse for having no manifest.
-fn other_languages(files: &Files) -> BTreeSet<String> {
-    let folder = |name: &String| match name.splitn(3, '/').collect::<Vec<_>>()[..] {
-        [top @ (EXERCISES | SOLUTIONS), own, _] => Some(format!("{top}/{own}")),
-        _ => None,
-    };
-    let folders = files.keys().filter_map(folder);
-    folders
-        .filter(|folder| !files.contains_key(&format!("{folder}/{MANIFEST}")))
-        .collect()
+fn is_empty(value: &Value) -> bool {
+    value
+        .as_table()
+        .is_some_and(|table| table.values().all(is_empty))
 }
 
 fn remove(table: &mut Table, path: &[&str]) {

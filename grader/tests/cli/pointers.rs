@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Scratch, double, report};
+use crate::common::{Scratch, assert_has, double, report, stdout};
 
 /// The failure of `script` on three questions, whose answers are 2, 4 and 6.
 fn failure(group_keys: &str, script: &str) -> (Value, Value) {
@@ -102,6 +102,16 @@ fn standard_error_is_shown_from_the_question_that_failed() {
         "⟨4 lines after⟩",
     ];
     assert_eq!(failure("", script).1["log"], Value::from(log.to_vec()));
+}
+
+#[test]
+fn only_rust_is_said_to_panic() {
+    let course = Scratch::double();
+    let rule = "verdicts = [{ stderr = 'thrown: (?<message>.*)', verdict = 'panicked' }]\nrun = ";
+    course.edit(&course.settings(), "run = ", rule);
+    let text = stdout(&mut course.check_file("answer.sh", "echo thrown: oops >&2; exit 1", ""));
+    assert_has(&text, "small/one: threw an exception\n  oops");
+    assert!(!text.contains("panick"), "{text}");
 }
 
 #[test]

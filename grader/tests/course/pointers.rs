@@ -1,6 +1,6 @@
 //! What a beginner reads after the mistakes that beginners make. All the work here is model-written.
 
-use crate::common::{Scratch, edited, read, root, tidy};
+use crate::common::{Scratch, assert_has, edited, read, root, tidy};
 
 const VALID: &str = include_str!("../submissions/valid-sudoku/sets.rs");
 const BOX_CELL: &str = "let cell = board[b / 3 * 3 + k / 3][b % 3 * 3 + k % 3];";
@@ -115,6 +115,22 @@ fn hidden_single_counts_filled() {
 fn naked_single_in_filled_cell() {
     let edit = (".filter(|&(i, j)| grid[i][j] == 0)", "");
     insta::assert_snapshot!(solver(edit, "naked-singles/2-whole-puzzle"));
+}
+
+#[test]
+fn a_recursion_that_runs_out_of_time_before_stack_is_named() {
+    let course = Scratch::shipped("valid-sudoku");
+    course.short_limit("rows/1-first-row");
+    let slow = "fn count(n: u8) -> u64 { if n == 0 { 1 } else { count(n - 1) + count(n - 1) } }\npub struct";
+    let source = edited(
+        VALID,
+        &[
+            ("pub struct", slow),
+            ("for b in 0..9", "for b in 0..count(60) as usize"),
+        ],
+    );
+    let text = feedback(&course, &source, "rows/1-first-row");
+    assert_has(&text, "a recursion that never ends (`count` calls itself)");
 }
 
 #[test]

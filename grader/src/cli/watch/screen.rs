@@ -87,7 +87,7 @@ impl<'a> Screen<'a> {
             Page::List(at) => {
                 *at = at
                     .saturating_add_signed(lines)
-                    .min(self.exercises.len() - 1)
+                    .min(self.exercises.len() - 1);
             }
             _ => self.scrolled = self.scrolled.saturating_add_signed(lines),
         }
