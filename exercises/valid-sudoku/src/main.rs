@@ -8,5 +8,8 @@ use valid_sudoku::Solution;
 const _: fn(Vec<Vec<char>>) -> bool = Solution::is_valid_sudoku;
 
 fn main() -> ExitCode {
-    valid_sudoku_driver::run(&mut |board| println!("{}", Solution::is_valid_sudoku(board)))
+    valid_sudoku_driver::run(&mut |board| {
+        let is_valid: bool = Solution::is_valid_sudoku(board);
+        println!("{is_valid}");
+    })
 }

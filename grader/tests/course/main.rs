@@ -8,6 +8,7 @@ mod common;
 
 mod fast_solver;
 mod java;
+mod leetcode;
 mod pointers;
 mod quick;
 mod solver;
