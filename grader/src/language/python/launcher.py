@@ -18,7 +18,7 @@ def run(folder: str, path: str) -> None:
     sys.modules["__launcher__"] = sys.modules["__main__"]
     main = sys.modules["__main__"] = type(sys)("__main__")
     main.__file__ = path
-    exec(code, vars(main))
+    exec(code, vars(main))  # noqa: S102
 
 
 def check(paths: "list[str]") -> None:

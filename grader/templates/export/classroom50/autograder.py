@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 EXERCISE = "{{ bundle.exercise.name }}"
@@ -29,7 +30,7 @@ IDENTITY = {
 
 
 @contextlib.contextmanager
-def closed_to_others(folders):
+def closed_to_others(folders: "list[Path | str | None]") -> "Iterator[None]":
     """Under root on a kernel without Landlock, the submission runs as another user."""
     modes = {folder: os.stat(folder).st_mode for folder in folders if folder and os.geteuid() == 0}
     try:
@@ -41,21 +42,21 @@ def closed_to_others(folders):
             os.chmod(folder, mode)
 
 
-def grade(scratch):
+def grade(scratch: Path) -> None:
     """Leaves score.json and the feedback in `scratch`."""
     # A runner of your own keeps this folder, and so builds the grader only once.
     tools = Path(os.environ.get("RUNNER_TOOL_CACHE") or scratch) / f"grader-{EXERCISE}"
     subprocess.run(["sh", BUNDLE / "install.sh", tools], cwd=BUNDLE, check=True)
 
     path = os.pathsep.join([f"{tools}/bin", f"{tools}/rust/bin", os.environ["PATH"]])
-    command = [tools / "bin/grader", "grade-for", "classroom50", EXERCISE]
+    command: "list[Path | str]" = [tools / "bin/grader", "grade-for", "classroom50", EXERCISE]
     command += ["--packed-course", BUNDLE / "course.tar.gz", "--results", scratch]
     # The checkout and the runner's own folder hold the repository's token.
     with closed_to_others([Path.cwd(), BUNDLE, os.environ.get("RUNNER_TEMP")]):
         subprocess.run(command, env={**os.environ, "PATH": path}, check=True)
 
 
-def main():
+def main() -> None:
     # A student may have committed either, perhaps as a link to some other file.
     RESULT.unlink(missing_ok=True)
     FEEDBACK.unlink(missing_ok=True)
