@@ -1,7 +1,6 @@
 // Holds a Java submission's public members against the assignment's, without running its code.
 package coursedriver;
 
-import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -13,85 +12,79 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 public final class Api {
-    private static final File CLASSES = new File(System.getProperty("java.class.path"));
+    private final List<String> source;
 
-    /** Each required declaration, by its shape. */
-    private static final Map<String, String> REQUIRED = new TreeMap<>(Map.of(
-            "Sudoku[]", "public Sudoku()",
-            "void set[int, int, char]", "public void set(int i, int j, char c)",
-            "boolean check[]", "public boolean check()",
-            "void print[]", "public void print()"));
+    private Api(List<String> source) {
+        this.source = source;
+    }
 
     /** Prints a line for each fault. The argument is the student's Sudoku.java. */
     public static void main(String[] args) throws IOException {
-        List<String> source = Files.readAllLines(Path.of(args[0]));
-        Class<?> sudoku;
         try {
-            sudoku = findSudoku();
+            new Api(Files.readAllLines(Path.of(args[0]))).compare(new Calls());
         } catch (ClassNotFoundException error) {
             System.out.println("api_mismatch `Sudoku` is missing; expected `public class Sudoku`");
-            return;
         }
-        if (!Modifier.isPublic(sudoku.getModifiers()) || Modifier.isAbstract(sudoku.getModifiers())) {
+    }
+
+    private void compare(Calls calls) {
+        Class<?> sudoku = calls.type;
+        if (Modifier.isAbstract(sudoku.getModifiers())) {
             System.out.println("api_mismatch expected `public class Sudoku`");
             return;
         }
+        boolean isPublic = Modifier.isPublic(sudoku.getModifiers());
+        if (!isPublic) {
+            String place = place("\\bclass\\s+Sudoku\\b");
+            System.out.println("wrong_signature " + place + "expected `public class Sudoku`");
+        }
+        // The constructor that Java supplies is only as public as its class.
+        if (isPublic || calls.constructor == null) {
+            require(calls.constructor, "Sudoku", "public Sudoku()", "[]");
+        }
+        require(calls.check, "check", "public boolean check()", "boolean[]");
+        require(calls.print, "print", "public void print()", "void[]");
+        require(calls.set, "set", "public void set(int i, int j, char c)", "void[int, int, char]");
 
         List<Member> members = new ArrayList<>(List.of(sudoku.getConstructors()));
         members.addAll(List.of(sudoku.getFields()));
         members.addAll(List.of(sudoku.getMethods()));
-        Map<String, String> missing = new TreeMap<>(REQUIRED);
-        List<String> extra = new ArrayList<>();
+        members.removeAll(Arrays.asList(calls.constructor, calls.check, calls.print, calls.set));
+        Set<String> extra = new TreeSet<>();
         for (Member member : members) {
-            if (missing.remove(shape(member)) == null && !member.isSynthetic() && !isStandard(member, sudoku)) {
+            if (!member.isSynthetic() && !isStandard(member, sudoku)) {
                 extra.add(member instanceof Constructor ? "Sudoku" : member.getName());
             }
         }
         for (Class<?> inner : sudoku.getClasses()) {
             extra.add(inner.getSimpleName());
         }
-        for (String declaration : missing.values()) {
-            String name = declaration.replaceAll(".* (\\w+)\\(.*", "$1");
-            String place = place(source, "^[\\w\\s]*\\w\\s+" + name + "\\s*\\(");
-            System.out.println("api_mismatch " + place + "expected `" + declaration + "`");
-        }
-        extra.stream().sorted().distinct().forEach(name -> {
-            String place = place(source, "\\bpublic\\b(?!\\s+class\\s+Sudoku\\b)[^(=]*\\b" + Pattern.quote(name) + "\\b");
+        for (String name : extra) {
+            String place = place("\\bpublic\\b(?!\\s+class\\s+Sudoku\\b)[^(=]*\\b" + Pattern.quote(name) + "\\b");
             String what = name.equals("Sudoku") ? "another constructor" : "`" + name + "`";
             System.out.println("extra_public " + place + what + " is public");
-        });
+        }
     }
 
-    /** The student's class, in whichever package it is. It is not initialised. */
-    static Class<?> findSudoku() throws ClassNotFoundException {
-        String name = find(CLASSES, "");
-        return Class.forName(name == null ? "Sudoku" : name, false, Api.class.getClassLoader());
+    /** What the driver can call, but is declared otherwise, costs only the points for the API. */
+    private void require(Executable found, String name, String declaration, String shape) {
+        if (found != null && Modifier.isPublic(found.getModifiers()) && shape(found).equals(shape)) {
+            return;
+        }
+        String place = place("^[\\w\\s]*\\b(?<!new )" + name + "\\s*\\([^;]*\\)\\s*(\\{|throws|$)");
+        String kind = found == null ? "api_mismatch " : "wrong_signature ";
+        System.out.println(kind + place + "expected `" + declaration + "`");
     }
 
-    private static String find(File folder, String prefix) {
-        if (new File(folder, "Sudoku.class").isFile()) {
-            return prefix + "Sudoku";
-        }
-        for (File inner : folder.listFiles()) {
-            String name = inner.isDirectory() ? find(inner, prefix + inner.getName() + ".") : null;
-            if (name != null) {
-                return name;
-            }
-        }
-        return null;
-    }
-
-    private static String shape(Member member) {
-        if (!(member instanceof Executable) || Modifier.isStatic(member.getModifiers())) {
-            return "";
-        }
-        String head = member instanceof Method ? ((Method) member).getReturnType() + " " + member.getName() : "Sudoku";
-        return head + Arrays.toString(((Executable) member).getParameterTypes());
+    private static String shape(Executable member) {
+        String head = Modifier.isStatic(member.getModifiers()) ? "static " : "";
+        String result = member instanceof Method ? ((Method) member).getReturnType().getName() : "";
+        return head + result + Arrays.toString(member.getParameterTypes());
     }
 
     /** Whether it stands in for a method of the standard library, as `toString` and `compareTo` do. */
@@ -111,7 +104,7 @@ public final class Api {
     }
 
     /** Reflection knows no line numbers, so the source is searched. */
-    private static String place(List<String> source, String regex) {
+    private String place(String regex) {
         for (int n = 0; n < source.size(); n++) {
             if (Pattern.compile(regex).matcher(source.get(n)).find()) {
                 return "Sudoku.java:" + (n + 1) + ": ";

@@ -1,13 +1,8 @@
 // The driver for work in Java. It reads both forms of input, just as src/main.rs does.
 package coursedriver;
 
-import java.io.BufferedOutputStream;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -20,11 +15,8 @@ import java.util.Locale;
 public final class Driver {
     private static final List<String> COMMANDS = List.of("set", "row", "check", "print", "new");
 
-    private final Class<?> type = Api.findSudoku();
-    private final Method set = type.getMethod("set", int.class, int.class, char.class);
-    private final Method check = type.getMethod("check");
-    private final Method print = type.getMethod("print");
-    private Object sudoku = type.getConstructor().newInstance();
+    private final Calls calls = new Calls();
+    private Object sudoku = calls.constructor.newInstance();
 
     private static final class BadInput extends Exception {
         BadInput(String cause) {
@@ -34,9 +26,7 @@ public final class Driver {
 
     private Driver() throws ReflectiveOperationException {}
 
-    public static void main(String[] args) throws ReflectiveOperationException {
-        var out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
-        System.setOut(new PrintStream(out, true, StandardCharsets.UTF_8));
+    public static void main(String[] args) throws Throwable {
         if (args.length > 0 && (args[0].equals("--help") || args[0].equals("-h"))) {
             System.out.println("Usage: java coursedriver.Driver [FILE]\n");
             System.out.println("Reads a script (set, row, check, print, new), or a board on each line,");
@@ -51,8 +41,8 @@ public final class Driver {
             exit(2, "error: cannot open " + name);
         } catch (BadInput error) {
             exit(2, "error: " + name + ", " + error.getMessage());
-        } catch (InvocationTargetException | ExceptionInInitializerError error) {
-            exit(1, describe(error.getCause()));
+        } catch (InvocationTargetException error) {
+            throw error.getCause();
         }
         System.out.flush();
     }
@@ -77,13 +67,13 @@ public final class Driver {
     }
 
     private void board(String line) throws ReflectiveOperationException {
-        sudoku = type.getConstructor().newInstance();
+        sudoku = calls.constructor.newInstance();
         for (int k = 0; k < line.length(); k++) {
-            set.invoke(sudoku, k / 9, k % 9, line.charAt(k));
+            calls.set.invoke(sudoku, k / 9, k % 9, line.charAt(k));
         }
         System.out.println("Read the following sudoku:");
-        print.invoke(sudoku);
-        if ((Boolean) check.invoke(sudoku)) {
+        calls.print.invoke(sudoku);
+        if ((Boolean) calls.check.invoke(sudoku)) {
             System.out.println("The sudoku is legal.");
         }
         System.out.println();
@@ -107,11 +97,11 @@ public final class Driver {
         }
         System.out.println("> " + word);
         if (word.equals("check")) {
-            System.out.println(check.invoke(sudoku));
+            System.out.println(calls.check.invoke(sudoku));
         } else if (word.equals("print")) {
-            print.invoke(sudoku);
+            calls.print.invoke(sudoku);
         } else {
-            sudoku = type.getConstructor().newInstance();
+            sudoku = calls.constructor.newInstance();
         }
     }
 
@@ -123,7 +113,7 @@ public final class Driver {
         char c = text.charAt(isQuoted ? 1 : 0);
         String quote = isWhiteSpace(c) ? "'" : "";
         System.out.println("> set " + i + " " + j + " " + quote + c + quote);
-        set.invoke(sudoku, i, j, c);
+        calls.set.invoke(sudoku, i, j, c);
     }
 
     private void row(int i, String word) throws BadInput, ReflectiveOperationException {
@@ -133,7 +123,7 @@ public final class Driver {
         System.out.println("> row " + i + " " + word);
         for (int k = 0; k < word.length(); k++) {
             if (word.charAt(k) != '.') {
-                set.invoke(sudoku, i, k, word.charAt(k));
+                calls.set.invoke(sudoku, i, k, word.charAt(k));
             }
         }
     }
@@ -181,16 +171,6 @@ public final class Driver {
             lines.remove(lines.size() - 1);
         }
         return lines;
-    }
-
-    /** The line that exercise.toml's `verdicts` read: what was thrown, and where in the student's code. */
-    private static String describe(Throwable thrown) {
-        for (StackTraceElement frame : thrown.getStackTrace()) {
-            if (frame.getModuleName() == null && !frame.getClassName().startsWith("coursedriver.")) {
-                return "\nthrown at " + frame.getFileName() + ":" + frame.getLineNumber() + ": " + thrown;
-            }
-        }
-        return "\nthrown: " + thrown;
     }
 
     private static void exit(int status, String message) {

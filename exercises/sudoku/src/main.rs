@@ -16,7 +16,9 @@ fn main() -> ExitCode {
     sudoku_driver::run(&mut |step| match step {
         Step::Say(text) => println!("{text}"),
         Step::New => sudoku = Sudoku::new(),
-        Step::Set(i, j, c) => sudoku.set(i, j, c),
+        Step::Set(i, j, c) => {
+            sudoku.set(i, j, c);
+        }
         Step::Print => sudoku.print(),
         Step::Check => println!("{}", sudoku.check()),
         Step::CheckBoard => {

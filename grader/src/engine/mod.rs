@@ -15,6 +15,7 @@ mod stderr;
 mod subject;
 mod suite;
 mod table;
+mod together;
 mod trials;
 mod varies;
 

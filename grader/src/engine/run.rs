@@ -33,6 +33,9 @@ pub fn all_groups(
         has_api: subject.has_api(),
         is_built: build.rejection.is_none(),
     };
+    if build.may_share && circumstances.is_built && subject.is_new() {
+        super::together::run_ahead(grader, subject, cancel)?;
+    }
     let (mut runs, mut scored) = (Vec::new(), Vec::new());
     for group in &grader.suite.groups {
         let mut run = GroupRun {

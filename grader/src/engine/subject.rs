@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::{Grader, Tools};
+use crate::language::together;
 use crate::model::{Build, ExerciseReport, Input, Limits, Output, Protections, Rejection, Verdict};
 use crate::sandbox::{Program, Trust};
 use crate::store::Store;
@@ -46,6 +47,8 @@ pub struct Subject<'a> {
     store: Option<(&'a Store, Digest)>,
     known: Mutex<Known>,
     built: OnceCell<(Build, Program, TempDir)>,
+    /// Runs that were made ahead, in a shared process. Each stands for the first run of its input.
+    ahead: Mutex<BTreeMap<String, Output>>,
 }
 
 /// What the store holds about one program.
@@ -84,6 +87,7 @@ impl<'a> Subject<'a> {
             store,
             known: Mutex::new(known.unwrap_or_default()),
             built: OnceCell::new(),
+            ahead: Mutex::default(),
         })
     }
 
@@ -154,6 +158,9 @@ impl<'a> Subject<'a> {
 
     /// For a run whose time matters, or that must not be an echo of an earlier one.
     pub fn run_afresh(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
+        if let Some(output) = self.ahead().remove(&run_key(input, limits)) {
+            return Ok(output);
+        }
         self.program(cancel)?
             .run(input, self.limits(limits), cancel)
     }
@@ -166,6 +173,30 @@ impl<'a> Subject<'a> {
                 _ => Err(Error::new("the work built once, and now does not")),
             },
         }
+    }
+
+    /// Whether the store holds no run of it.
+    pub fn is_new(&self) -> bool {
+        self.known().runs.is_empty()
+    }
+
+    /// The outputs of the first of `inputs`, from one process. The build must say that it `may_share`.
+    pub fn run_together(
+        &self,
+        inputs: &[&Input],
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> Result<Vec<Output>> {
+        let Some(Tools { builder, .. }) = self.tools else {
+            return Ok(Vec::new());
+        };
+        let (.., scratch) = self.built(cancel)?;
+        let program = builder.shared_program(scratch.path(), &builder.confinement(Trust::Student));
+        together::run(&program, inputs, self.limits(limits), cancel)
+    }
+
+    pub fn take_as_run(&self, input: &Input, limits: Limits, output: Output) {
+        self.ahead().insert(run_key(input, limits), output);
     }
 
     /// Stores the build and the runs, so that a corrected output.txt runs nothing.
@@ -205,9 +236,17 @@ impl<'a> Subject<'a> {
         self.built.get_or_try_init(|| retry(build))
     }
 
+    fn ahead(&self) -> MutexGuard<'_, BTreeMap<String, Output>> {
+        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn known(&self) -> MutexGuard<'_, Known> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn run_key(input: &Input, limits: Limits) -> String {
+    input.digest().with(format!("{limits:?}")).finish()
 }
 
 fn keep(store: &Store, bytes: &[u8]) -> Option<String> {

@@ -104,10 +104,6 @@ struct Recipe {
 }
 
 impl Support for Dialect {
-    fn tools<'a>(&self, _: &'a Language) -> Vec<&'a str> {
-        vec![self.compiler]
-    }
-
     fn builder(
         &self,
         exercise: Option<&Exercise>,

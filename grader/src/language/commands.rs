@@ -32,25 +32,23 @@ struct Recipe {
 }
 
 impl Support for Commands {
-    fn tools<'a>(&self, language: &'a Language) -> Vec<&'a str> {
-        let settings = &language.settings;
-        let commands = [&settings.build, &settings.api, &settings.run].into_iter();
-        let programs = commands.flatten().map(|command| command.program.as_str());
-        programs
-            .filter(|name| !name.contains(BUILD_FOLDER))
-            .collect()
-    }
-
     fn builder(
         &self,
         exercise: Option<&Exercise>,
         language: &Language,
         _: &Cancel,
     ) -> Result<Box<dyn Builder>> {
-        for program in self.tools(language) {
-            Tool::needed_by(language, program)?;
+        let settings = &language.settings;
+        // A missing tool is told before a missing driver.
+        for line in [&settings.build, &settings.api, &settings.run]
+            .into_iter()
+            .flatten()
+        {
+            if !line.program.contains(BUILD_FOLDER) {
+                Tool::needed_by(language, &line.program)?;
+            }
         }
-        let (mut setup, settings) = (Setup::new(exercise, language)?, &language.settings);
+        let mut setup = Setup::new(exercise, language)?;
         let mut resolve = |command: &CommandLine| -> Result<CommandLine> {
             let key = setup.key.clone().with(&command.program);
             setup.key = key.with(command.arguments.join("\0"));

@@ -26,7 +26,7 @@ pub fn explain(
     let is_runaway =
         outcome.stdout.len().max(outcome.stderr.len()) > 2 * expected_bytes + RUNAWAY_BYTES;
     let (verdict, failure) = match outcome.ending {
-        Ending::OutOfMemory => (Verdict::MemoryLimit, out_of_memory(limits)),
+        Ending::OutOfMemory => (Verdict::MemoryLimit, out_of_memory(limits, submission)),
         // Which of the two limits a print loop meets first depends on the machine.
         Ending::TooMuchOutput | Ending::OutOfTime
             if is_runaway && outcome.stdout.len() >= outcome.stderr.len() =>
@@ -129,7 +129,7 @@ fn crashed(
         None => message,
     };
     let failure = match crash.verdict {
-        Verdict::MemoryLimit => out_of_memory(limits),
+        Verdict::MemoryLimit => out_of_memory(limits, code),
         verdict if message.is_empty() => Failure::new(verdict.in_words()),
         _ => Failure::new(escape::text(message)),
     };
@@ -168,7 +168,10 @@ fn by_rule(stderr: &str, code: &Submission) -> Option<Crash> {
     })
 }
 
-fn out_of_memory(limits: Limits) -> Failure {
+fn out_of_memory(mut limits: Limits, code: Option<&Submission>) -> Failure {
+    // What the runtime gets for itself is not the program's to use.
+    let profile = code.and_then(|code| code.language.profile);
+    limits.memory_mib -= profile.map_or(0.0, |own| own.runtime_mib);
     let advice = "Look for a collection that grows without end, or for one made far too large.";
     let summary = format!("it needed more than {} MiB of memory", limits.memory_mib);
     Failure::new(summary).advise(advice)

@@ -13,6 +13,7 @@ mod printing;
 mod python;
 mod recursion;
 mod rust;
+pub mod together;
 mod tool;
 
 use std::path::Path;
@@ -31,13 +32,9 @@ use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
-use crate::util::files;
 
 /// All that the grader does differently for one language.
 trait Support: Sync {
-    /// The programs that must be on the PATH.
-    fn tools<'a>(&self, language: &'a Language) -> Vec<&'a str>;
-
     /// `exercise` is None for a tool of the course's, such as a checker.
     fn builder(
         &self,
@@ -98,6 +95,11 @@ pub trait Builder: Send + Sync {
 
     /// What [`Self::build`] left in `folder`, ready to run.
     fn program(&self, folder: &Path, confinement: &Confinement) -> Program;
+
+    /// The same as a program that [`together::run`] can use, if the build says that it `may_share`.
+    fn shared_program(&self, folder: &Path, confinement: &Confinement) -> Program {
+        self.program(folder, confinement)
+    }
 }
 
 /// Whether every shortcut in building and running is to be left out. Reports are the same.
@@ -112,13 +114,6 @@ pub fn builder(
     cancel: &Cancel,
 ) -> Result<Box<dyn Builder>> {
     support(Some(language)).builder(Some(exercise), language, cancel)
-}
-
-/// Whether the programs that work in `language` needs are on the PATH.
-#[allow(dead_code, reason = "`verify` has yet to call it")]
-pub fn is_installed(language: &Language) -> bool {
-    let mut tools = support(Some(language)).tools(language).into_iter();
-    tools.all(|tool| files::find_program(tool).is_some())
 }
 
 pub fn printing(language: Option<&Language>) -> Printing {

@@ -17,6 +17,8 @@ pub struct Build {
     pub wrong_signatures: Vec<Problem>,
     /// The compiler's, about the student's own files.
     pub warnings: Vec<Problem>,
+    /// Whether the program can run several cases in one process, each from fresh state.
+    pub may_share: bool,
 }
 
 /// Why there is no program to run.

@@ -1,7 +1,7 @@
 //! `sudoku` in Java: the same cases, generated inputs and diagnoses.
 
 use crate::common::archive::zip;
-use crate::common::{Scratch, edited, mistakes, report};
+use crate::common::{Scratch, edited, mistakes, report, verdicts};
 use crate::sudoku::PLAIN;
 use predicates::str::contains;
 use serde_json::Value;
@@ -104,7 +104,7 @@ fn each_failure_gets_its_verdict_and_line() {
         (
             check_first("return new long[1 << 28].length > 0;"),
             "memory_limit",
-            None,
+            Some(25),
         ),
         (
             check_first("while (true) System.out.println(this);"),
@@ -112,7 +112,11 @@ fn each_failure_gets_its_verdict_and_line() {
             None,
         ),
         (check_first("return"), "compile_error", Some(25)),
-        ("boolean check() {".to_owned(), "api_mismatch", None),
+        (
+            "public boolean check(int n) {".to_owned(),
+            "api_mismatch",
+            None,
+        ),
     ] {
         let report = grade(&[(CHECK, &replace)], &["--case", "rows/1"]);
         assert_eq!(report["verdict"], verdict, "{report:#}");
@@ -120,6 +124,66 @@ fn each_failure_gets_its_verdict_and_line() {
             .get("build")
             .unwrap_or(&report["cases"][0]["failure"]);
         assert_eq!(failure["location"]["line"].as_u64(), line, "{report:#}");
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_signature_that_the_driver_can_call_costs_only_the_api_group() {
+    let report = grade(&[(CHECK, "public Boolean check() {")], &[]);
+    assert_eq!(report["score"], 95, "{report:#}");
+    let set = "public void set(int i, int j, char c)";
+    for (edits, expected) in [
+        (
+            &[(CHECK, "boolean check() {")][..],
+            "public boolean check()",
+        ),
+        (&[("public class", "class")], "public class Sudoku"),
+        (
+            &[(set, "public void set(Integer i, Integer j, Character c)")],
+            set,
+        ),
+        (
+            &[
+                ("private final", "private static"),
+                ("public void print", "public static void print"),
+                ("print(this)", "print(new Sudoku())"),
+            ],
+            "public void print()",
+        ),
+    ] {
+        let report = grade(edits, &["--case", "print/1", "--case", "api"]);
+        assert_eq!(verdicts(&report), ["passed", "api_mismatch"], "{report:#}");
+        let problems = &report["cases"][1]["failure"]["problems"];
+        assert_eq!(problems[0]["message"], format!("expected `{expected}`"));
+        assert!(
+            problems[0]["location"].is_object() && problems[1].is_null(),
+            "{problems}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn the_quick_and_the_plain_way_give_equal_reports() {
+    let shared_state = [
+        ("private final", "private static"),
+        (
+            "Arrays.fill(row, ' ');",
+            "if (row[8] == 0) Arrays.fill(row, ' ');",
+        ),
+    ];
+    for edits in [
+        &[][..],
+        &[("c < '1'", "c < '0'"), ("i < 0 || ", "")],
+        &shared_state,
+    ] {
+        let course = Scratch::shipped("sudoku");
+        let check = || course.check_file("Sudoku.java", &edited(RIGHT, edits), "");
+        assert_eq!(
+            report(&mut check()),
+            report(check().env("GRADER_PLAIN", "1"))
+        );
     }
 }
 

@@ -1,9 +1,13 @@
-//! Reads from a class file what is needed to find a program's entry point.
+//! Reads from a class file what is needed to find a program's entry point, and what it calls.
 //!
 //! The format is chapter 4 of the Java Virtual Machine Specification.
 
+/// Tags of constants.
+const CLASS: usize = 7;
+const METHODS: [usize; 2] = [10, 11];
 const STATIC: usize = 0x0008;
 
+#[derive(Default)]
 pub struct Class {
     /// With its package, as `java` takes it.
     pub name: String,
@@ -11,6 +15,10 @@ pub struct Class {
     pub has_main: bool,
     /// The name of the file that declares it, without folders.
     pub source: String,
+    /// The classes that it names.
+    pub uses: Vec<String>,
+    /// The class and the name of each method that it calls.
+    pub calls: Vec<(String, String)>,
 }
 
 struct Reader<'a>(&'a [u8]);
@@ -35,9 +43,9 @@ impl<'a> Reader<'a> {
         (0..count).map(attribute).collect()
     }
 
-    /// The bytes of each constant, by its index.
-    fn constants(&mut self) -> Option<Vec<&'a [u8]>> {
-        let (count, mut constants) = (self.number(2)?, vec![&[][..]]);
+    /// The tag and the bytes of each constant, by its index.
+    fn constants(&mut self) -> Option<Vec<(usize, &'a [u8])>> {
+        let (count, mut constants) = (self.number(2)?, vec![(0, &[][..])]);
         while constants.len() < count {
             let tag = self.number(1)?;
             let length = match tag {
@@ -47,10 +55,10 @@ impl<'a> Reader<'a> {
                 5 | 6 => 8,
                 _ => 4,
             };
-            constants.push(self.bytes(length)?);
+            constants.push((tag, self.bytes(length)?));
             // A long or a double takes two places.
             if matches!(tag, 5 | 6) {
-                constants.push(&[]);
+                constants.push((0, &[]));
             }
         }
         Some(constants)
@@ -61,8 +69,18 @@ impl Class {
     pub fn read(bytes: &[u8]) -> Option<Self> {
         let mut file = Reader(bytes.get(8..)?);
         let constants = file.constants()?;
-        let text = |index: usize| Some(String::from_utf8_lossy(constants.get(index)?));
+        let text = |index: usize| Some(String::from_utf8_lossy(constants.get(index)?.1));
         let text_at = |index: &[u8]| text(Reader(index).number(2)?);
+        let name_of = |index: usize| Some(text_at(constants.get(index)?.1)?.replace('/', "."));
+        let (mut uses, mut calls) = (Vec::new(), Vec::new());
+        for (index, &(tag, bytes)) in constants.iter().enumerate() {
+            if tag == CLASS {
+                uses.push(name_of(index)?);
+            } else if METHODS.contains(&tag) {
+                let mut parts = Reader(bytes);
+                calls.push((name_of(parts.number(2)?)?, name_of(parts.number(2)?)?));
+            }
+        }
         let (_flags, own, _parent) = (file.number(2)?, file.number(2)?, file.number(2)?);
         let interfaces = file.number(2)?;
         file.bytes(2 * interfaces)?;
@@ -79,7 +97,9 @@ impl Class {
         let mut attributes = file.attributes()?.into_iter();
         let source = attributes.find(|(name, _)| text(*name).as_deref() == Some("SourceFile"));
         Some(Self {
-            name: text_at(constants.get(own)?)?.replace('/', "."),
+            name: name_of(own)?,
+            uses,
+            calls,
             has_main,
             source: source
                 .and_then(|(_, at)| text_at(at))

@@ -1,6 +1,7 @@
-//! Java: one call of javac, and a JVM for each case.
+//! Java: one call of javac, for the student's files and for a driver that needs them.
 
 mod class_file;
+mod sharing;
 mod sources;
 mod trace;
 
@@ -8,17 +9,20 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use once_cell::sync::OnceCell;
+
 use self::class_file::Class;
 use self::sources::{needed, stem, with_imports};
 use super::compiler::{self, Call, Setup, argument, expand};
 use super::crash::Crash;
 use super::tool::Tool;
-use super::{Builder, Printing, Support};
+use super::{Builder, Printing, Support, is_plain};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::JAVA;
 use crate::model::{Build, CommandLine, Failure, Limits, Rejection};
 use crate::sandbox::{Confinement, Program, Trust};
+use crate::store::Store;
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
@@ -27,10 +31,11 @@ use crate::util::files::{self, Files};
 use crate::util::text;
 
 /// These make a JVM that lives for a moment start sooner, and behave alike on every machine.
-const JVM: [&str; 9] = [
+const JVM: [&str; 10] = [
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-Xshare:auto",
+    "-Dsun.reflect.inflationThreshold=2147483647",
     "-Dfile.encoding=UTF-8",
     "-Dstdout.encoding=UTF-8",
     "-Dstderr.encoding=UTF-8",
@@ -42,13 +47,19 @@ const JVM: [&str; 9] = [
 const BRIEFLY: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-Xmx512m"];
 const JAVAC: [&str; 4] = ["-XDstringConcat=inline", "-encoding", "UTF-8", "-proc:none"];
 
-const LAUNCHER: &str = include_str!("Launcher.java");
-const LAUNCHER_CLASS: &str = "gradersupport.Launcher";
+/// The grader's own classes, which start a program.
+const LAUNCHERS: [(&str, &str); 2] = [
+    ("Launcher.java", include_str!("Launcher.java")),
+    ("Together.java", include_str!("Together.java")),
+];
 // No folder of a student's has a dot in its name.
-const LAUNCHER_PATH: &str = "grader.d/Launcher.java";
 const CLASSES: &str = "grader.d/classes";
+/// The classes that are the same for all work.
+const COMMON: &str = "grader.d/common";
 /// Holds the name of the class to run.
 const ENTRY: &str = "grader.d/entry";
+/// Marks a stored compilation that succeeded.
+const COMPILED: &str = "grader.d/compiled";
 
 pub struct Java;
 
@@ -56,15 +67,19 @@ struct Recipe {
     javac: Tool,
     java: Tool,
     version: String,
-    jars: Vec<String>,
+    language: Language,
     setup: Setup,
+    common: OnceCell<Common>,
+}
+
+/// Class files that are compiled once, and kept in the store.
+struct Common {
+    launchers: Files,
+    /// None if the driver cannot be compiled without the student's classes.
+    driver: Option<Files>,
 }
 
 impl Support for Java {
-    fn tools<'a>(&self, _: &'a Language) -> Vec<&'a str> {
-        vec!["javac"]
-    }
-
     fn builder(
         &self,
         exercise: Option<&Exercise>,
@@ -86,11 +101,12 @@ impl Support for Java {
         setup.key = setup
             .key
             .with(javac.fingerprint()?)
-            .with(LAUNCHER)
+            .with(format!("{LAUNCHERS:?}"))
             .with(own);
         Ok(Box::new(Recipe {
             version: javac.about()?.version,
-            jars: settings.jars.0.clone(),
+            language: language.clone(),
+            common: OnceCell::new(),
             javac,
             java,
             setup,
@@ -125,16 +141,12 @@ impl Builder for Recipe {
     }
 
     fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
-        let entry = fs::read_to_string(folder.join(ENTRY)).unwrap_or_default();
-        let mut arguments = Vec::from(JVM.map(String::from));
-        arguments.extend(["-cp".to_owned(), self.class_path(folder)]);
-        arguments.extend([LAUNCHER_CLASS.to_owned(), entry]);
-        let program = self.java.path.display().to_string();
-        Program::hosted(
-            CommandLine { program, arguments },
-            confinement.reading(folder),
-        )
-        .sized_by(sizes)
+        self.launched(&["gradersupport.Launcher"], folder, confinement)
+    }
+
+    fn shared_program(&self, folder: &Path, confinement: &Confinement) -> Program {
+        // All that shares a JVM is over before the optimising compiler would pay.
+        self.launched(&[BRIEFLY[0], "gradersupport.Together"], folder, confinement)
     }
 
     fn build(
@@ -149,9 +161,22 @@ impl Builder for Recipe {
         let imports = imports
             .map(|name| ["import ", name, "; "].concat())
             .collect::<String>();
-        let all = self.prepared(submission, &imports);
+        let mut all = self.prepared(submission, &imports);
+        let common = self
+            .common
+            .get_or_try_init(|| self.compile_common(cancel))?;
         let mut roots = language.files().to_vec();
-        roots.extend(language.driver_files().into_iter().map(String::from));
+        // A driver that joins the student's package is another program there.
+        let is_moved = |name: &&str| all[*name] != self.setup.files[*name];
+        let driver = common
+            .driver
+            .as_ref()
+            .filter(|_| !language.driver_files().iter().any(is_moved));
+        if driver.is_some() {
+            all.retain(|name, _| !JAVA.is_source(name) || !self.setup.files.contains_key(name));
+        } else {
+            roots.extend(language.driver_files().into_iter().map(String::from));
+        }
         roots.retain(|name| JAVA.is_source(name));
         let sources = needed(roots, &all);
         if let Some(rejection) = sources
@@ -161,19 +186,11 @@ impl Builder for Recipe {
             return Ok(rejection.into());
         }
         files::write_all(folder, &all)?;
-        files::write(&folder.join(LAUNCHER_PATH), LAUNCHER)?;
-        files::create_folder(&folder.join(CLASSES))?;
-
-        let mut javac = Command::new(&self.javac.path);
-        javac.args(JVM.iter().chain(&BRIEFLY).map(|flag| format!("-J{flag}")));
-        javac
-            .args(JAVAC)
-            .args(["-d", CLASSES, "-cp", &self.class_path(folder)]);
-        javac.args(&settings.flags);
-        javac
-            .args(sources.iter().map(|name| argument(name)))
-            .arg(LAUNCHER_PATH);
-        let mut call = Call::compiler(javac, confinement, folder, cancel)?;
+        let driver = driver.into_iter().flatten();
+        for (name, bytes) in driver.clone().chain(&common.launchers) {
+            files::write(&folder.join(COMMON).join(name), bytes)?;
+        }
+        let mut call = self.javac(&sources, &settings.flags, confinement, folder, cancel)?;
         if !call.outcome.succeeded() {
             if !imports.is_empty() {
                 call.said = call.said.replace(&imports, "");
@@ -181,11 +198,12 @@ impl Builder for Recipe {
             return Ok(call.rejection("javac", submission)?.into());
         }
 
-        let classes = files::read_all(&folder.join(CLASSES), "")?;
-        let classes: Vec<Class> = classes
-            .values()
-            .filter_map(|bytes| Class::read(bytes))
-            .collect();
+        let own = files::read_all(&folder.join(CLASSES), "")?;
+        let classes: Option<Vec<Class>> = own.values().map(|bytes| Class::read(bytes)).collect();
+        let mut classes =
+            classes.ok_or_else(|| compiler::broken("javac", "a class file is damaged"))?;
+        let may_share = settings.jars.0.is_empty() && !is_plain() && sharing::is_safe(&classes);
+        classes.extend(driver.filter_map(|(_, bytes)| Class::read(bytes)));
         let Some(entry) = entry(&classes, language) else {
             let expected = "public static void main(String[] args)";
             return Ok(compiler::no_main(submission, expected).into());
@@ -204,15 +222,109 @@ impl Builder for Recipe {
             build = api.api_findings(submission);
         }
         let warnings = call.warnings(submission);
-        Ok(Build { warnings, ..build })
+        Ok(Build {
+            warnings,
+            may_share,
+            ..build
+        })
     }
 }
 
 impl Recipe {
+    /// The JVM with these `last` arguments, and then the class to run.
+    fn launched(&self, last: &[&str], folder: &Path, confinement: &Confinement) -> Program {
+        let (path, entry) = (
+            self.class_path(folder),
+            fs::read_to_string(folder.join(ENTRY)),
+        );
+        let arguments = [
+            &JVM[..],
+            &["-cp", &path],
+            last,
+            &[&entry.unwrap_or_default()],
+        ]
+        .concat()
+        .into_iter()
+        .map(String::from)
+        .collect();
+        let program = self.java.path.display().to_string();
+        Program::hosted(
+            CommandLine { program, arguments },
+            confinement.reading(folder),
+        )
+        .sized_by(sizes)
+    }
+
+    fn javac(
+        &self,
+        sources: &[String],
+        flags: &[String],
+        confinement: &Confinement,
+        folder: &Path,
+        cancel: &Cancel,
+    ) -> Result<Call> {
+        for classes in [COMMON, CLASSES] {
+            files::create_folder(&folder.join(classes))?;
+        }
+        let mut javac = Command::new(&self.javac.path);
+        javac.args(JVM.iter().chain(&BRIEFLY).map(|flag| format!("-J{flag}")));
+        javac
+            .args(JAVAC)
+            .args(["-d", CLASSES, "-cp", &self.class_path(folder)]);
+        javac
+            .args(flags)
+            .args(sources.iter().map(|name| argument(name)));
+        Call::compiler(javac, confinement, folder, cancel)
+    }
+
+    fn compile_common(&self, cancel: &Cancel) -> Result<Common> {
+        let launchers = LAUNCHERS.map(|(name, source)| (name.to_owned(), source.into()));
+        let launchers = self.compile_stored(&launchers.into(), &[], cancel)?;
+        let driver = if self.language.driver_files().is_empty() || is_plain() {
+            None
+        } else {
+            self.compile_stored(&self.setup.files, &self.language.settings.flags, cancel)?
+        };
+        Ok(Common {
+            launchers: launchers
+                .ok_or_else(|| compiler::broken("javac", "Java 11 or later is needed"))?,
+            driver,
+        })
+    }
+
+    /// The classes of the sources among `all`, or None if they have errors.
+    fn compile_stored(
+        &self,
+        all: &Files,
+        flags: &[String],
+        cancel: &Cancel,
+    ) -> Result<Option<Files>> {
+        let key = Digest::default()
+            .with(self.javac.fingerprint()?)
+            .with_files(all);
+        let key = key.with(format!("{:?}", (JAVAC, flags)));
+        let folder = Store::shared()?.folder("classes", key, |folder| {
+            files::write_all(folder, all)?;
+            let sources = all.keys().filter(|name| JAVA.is_source(name));
+            let sources: Vec<String> = sources.cloned().collect();
+            let confinement = self.confinement(Trust::Course);
+            let call = self.javac(&sources, flags, &confinement, folder, cancel)?;
+            if call.outcome.succeeded() {
+                files::write(&folder.join(COMPILED), "")
+            } else if call.said.contains(": error: ") && !compiler::is_machine_trouble(&call.said) {
+                Ok(())
+            } else {
+                Err(call.broken("javac"))
+            }
+        })?;
+        let classes = || files::read_all(&folder.join(CLASSES), "");
+        folder.join(COMPILED).exists().then(classes).transpose()
+    }
+
     fn class_path(&self, folder: &Path) -> String {
-        let names = [CLASSES]
+        let names = [COMMON, CLASSES]
             .into_iter()
-            .chain(self.jars.iter().map(String::as_str));
+            .chain(self.language.settings.jars.0.iter().map(String::as_str));
         let paths: Vec<String> = names
             .map(|name| folder.join(name).display().to_string())
             .collect();
@@ -260,9 +372,7 @@ fn entry<'a>(classes: &'a [Class], language: &Language) -> Option<&'a Class> {
             class.name.rsplit('.').next() != Some(own),
         )
     };
-    let is_ours = |class: &Class| {
-        class.name == LAUNCHER_CLASS || Some(&class.name) == language.settings.api_class.as_ref()
-    };
+    let is_ours = |class: &Class| Some(&class.name) == language.settings.api_class.as_ref();
     let candidates = classes
         .iter()
         .filter(|class| class.has_main && !is_ours(class));

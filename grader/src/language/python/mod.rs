@@ -38,10 +38,6 @@ struct Recipe {
 }
 
 impl Support for Python {
-    fn tools<'a>(&self, _: &'a Language) -> Vec<&'a str> {
-        vec![INTERPRETER]
-    }
-
     fn builder(
         &self,
         exercise: Option<&Exercise>,

@@ -62,10 +62,6 @@ enum Outcome {
 }
 
 impl Support for Rust {
-    fn tools<'a>(&self, _: &'a Language) -> Vec<&'a str> {
-        vec!["rustc"]
-    }
-
     fn builder(
         &self,
         exercise: Option<&Exercise>,
@@ -196,10 +192,10 @@ impl Builder for Recipe {
                     None => Vec::new(),
                 };
                 return Ok(Build {
-                    rejection: None,
                     extra_public,
                     wrong_signatures: mismatch.map(|own| own.problems).unwrap_or_default(),
                     warnings: messages::warnings(&own, submission),
+                    ..Build::default()
                 });
             }
             (Outcome::DriverFailed(_), Some(failure)) => {

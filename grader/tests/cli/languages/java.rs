@@ -1,7 +1,7 @@
 use std::process::Command;
 
 use super::{assert_fails, assert_right, doubling};
-use crate::common::assert_has;
+use crate::common::{assert_has, printed};
 
 /// A class whose second line is `code`, and which has read `n`.
 fn running(code: &str) -> String {
@@ -121,4 +121,46 @@ fn what_makes_java_itself_give_up_is_the_students_compile_error() {
     ] {
         assert_fails(&course, ("A.java", &source), ("compile_error", words, line));
     }
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn cases_share_a_jvm_from_fresh_state_and_hidden_ones_never_with_visible() {
+    let course = doubling("java", "files = ['Main.java']");
+    course.append(
+        &course.settings(),
+        "[[groups]]\nname = 'secret'\nhidden = true\n",
+    );
+    for n in 1..=3 {
+        course.case(
+            &format!("all/{n}"),
+            &format!("{n}\n"),
+            &format!("{}\n", 2 * n),
+        );
+        course.case(
+            &format!("secret/{n}"),
+            &format!("{n}0\n"),
+            &format!("{}0\n", 2 * n),
+        );
+    }
+    // The log of a grading, and how many of its JVMs ran one case.
+    let graded = |source: &str, status| {
+        let mut check = course.check_file("A.java", source, "--audience instructor");
+        let log = printed(&check.env("GRADER_LOG", "debug").assert().code(status));
+        let is_alone = |line: &&str| line.contains("running") && line.contains(".Launcher");
+        (log.lines().filter(is_alone).count(), log)
+    };
+    let adding = running("sum += 2 * n; System.out.println(sum); System.out.close();");
+    let adding = adding.replace("static int down", "static int sum; static int down");
+    let (alone, log) = graded(&adding, 0);
+    assert_has(&log, "4 of 4 cases shared a process");
+    assert_has(&log, "3 of 3 cases shared a process");
+    assert_eq!(alone, 0);
+
+    // One wrong case is confirmed by itself. Reruns to see whether it varies may follow.
+    let (alone, log) = graded(&running("System.out.println(n == 2 ? 0 : 2 * n);"), 1);
+    assert!(alone > 0 && log.contains("4 of 4 cases shared"), "{log}");
+
+    let remembering = "System.out.println(System.setProperty(\"a\", \"\") == null ? 2 * n : 0);";
+    assert_eq!(graded(&running(remembering), 0).0, 7);
 }
