@@ -80,15 +80,21 @@ impl FailedRun<'_> {
         else {
             return false;
         };
-        let is_cut = match (&at.expected, &at.actual) {
-            (_, None) => true,
-            (Some(expected), Some(actual)) => {
-                at.line >= text::lines(self.printed).count() && expected.starts_with(actual)
-            }
-            (None, Some(_)) => false,
-        };
+        let is_last = at.line >= self.lines_printed();
+        let is_start = |(expected, actual): (&String, &String)| expected.starts_with(actual);
+        let is_unfinished = !self.printed.ends_with(b"\n")
+            || at
+                .expected
+                .as_ref()
+                .zip(at.actual.as_ref())
+                .is_some_and(is_start);
+        // Under a checker, the expected output is only one of the right ones.
+        if at.actual.is_none() || (is_last && is_unfinished) || self.case.compare.checker.is_some()
+        {
+            return false;
+        }
         // Whoever prints to debug a crash wants to hear of the crash.
-        !is_cut && self.without_strays(at.line).is_none()
+        self.without_strays(at.line).is_none()
     }
 
     /// Says what a difference means, if that can be told.
@@ -187,7 +193,7 @@ impl FailedRun<'_> {
 
     fn time_out(&self, failure: &mut Failure) {
         let (done, total) = (self.lines_finished(), self.lines_expected());
-        if self.shows_where_it_was() && total > 0 {
+        if self.shows_where_it_was() && total > 0 && self.case.compare.checker.is_none() {
             failure.progress = Some(match excerpt::questions(self.case) {
                 _ if done >= total => "It had printed all its output, but did not end.".to_owned(),
                 Some(_) if self.suite.exercise.prompt.is_none() => {

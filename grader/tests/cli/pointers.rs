@@ -45,6 +45,7 @@ fn output_that_is_only_cut_short_or_for_debugging_leaves_the_crash_first() {
     for start in [
         "echo is 2",
         "echo is 2; printf is",
+        "echo is 2; printf 'is 5'",
         "echo here we go; echo is 2",
     ] {
         let (_, failure) = failure("", &format!("{start}; exit 3"));
@@ -53,6 +54,22 @@ fn output_that_is_only_cut_short_or_for_debugging_leaves_the_crash_first() {
             "{start}"
         );
     }
+}
+
+#[test]
+fn another_answer_than_the_expected_is_not_blamed_where_a_checker_decides() {
+    let course = Scratch::double();
+    course.write(
+        "fixtures/double/any.rs",
+        "fn main() { std::process::exit(42) }",
+    );
+    course.write(
+        "fixtures/double/small/one/case.toml",
+        "compare = { checker = 'any.rs' }",
+    );
+    let report = report(&mut course.check_file("answer.sh", "echo 7; exit 3", "--case one"));
+    let summary = "it ended with exit status 3, not 0";
+    assert_eq!(report["cases"][0]["failure"]["summary"], summary);
 }
 
 #[test]
