@@ -33,6 +33,7 @@ pub struct Settings {
     pub reads: Vec<PathBuf>,
     pub verdicts: Vec<VerdictRule>,
     pub flags: Vec<String>,
+    pub jvm_flags: Vec<String>,
     pub jars: FileList,
     pub imports: Vec<String>,
     pub api_class: Option<String>,
@@ -51,6 +52,7 @@ impl Settings {
         let keys = [
             ("driver", !self.driver.0.is_empty()),
             ("flags", !self.flags.is_empty()),
+            ("jvm_flags", !self.jvm_flags.is_empty()),
             ("jars", !self.jars.0.is_empty()),
             ("imports", !self.imports.is_empty()),
             ("api_class", self.api_class.is_some()),

@@ -1,6 +1,7 @@
 //! Java: one call of javac, for the student's files and for a driver that needs them.
 
 mod class_file;
+mod javac;
 mod sharing;
 mod sources;
 mod trace;
@@ -12,8 +13,9 @@ use std::process::Command;
 use once_cell::sync::OnceCell;
 
 use self::class_file::Class;
+use self::javac::{Common, Javac, LAUNCHERS};
 use self::sources::{needed, stem, with_imports};
-use super::compiler::{self, Call, Setup, argument, expand};
+use super::compiler::{self, Call, Setup, expand};
 use super::crash::Crash;
 use super::tool::Tool;
 use super::{Builder, Printing, Support, is_plain};
@@ -22,7 +24,6 @@ use crate::course::language::Language;
 use crate::course::profile::JAVA;
 use crate::model::{Build, CommandLine, Failure, Limits, Rejection};
 use crate::sandbox::{Confinement, Program, Trust};
-use crate::store::Store;
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
@@ -35,6 +36,7 @@ const JVM: [&str; 10] = [
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-Xshare:auto",
+    // Reflection would else make a class for each method that is called often.
     "-Dsun.reflect.inflationThreshold=2147483647",
     "-Dfile.encoding=UTF-8",
     "-Dstdout.encoding=UTF-8",
@@ -45,21 +47,13 @@ const JVM: [&str; 10] = [
 ];
 /// For a JVM that ends before the optimising compiler would pay.
 const BRIEFLY: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-Xmx512m"];
-const JAVAC: [&str; 4] = ["-XDstringConcat=inline", "-encoding", "UTF-8", "-proc:none"];
 
-/// The grader's own classes, which start a program.
-const LAUNCHERS: [(&str, &str); 2] = [
-    ("Launcher.java", include_str!("Launcher.java")),
-    ("Together.java", include_str!("Together.java")),
-];
 // No folder of a student's has a dot in its name.
 const CLASSES: &str = "grader.d/classes";
 /// The classes that are the same for all work.
 const COMMON: &str = "grader.d/common";
 /// Holds the name of the class to run.
 const ENTRY: &str = "grader.d/entry";
-/// Marks a stored compilation that succeeded.
-const COMPILED: &str = "grader.d/compiled";
 
 pub struct Java;
 
@@ -70,13 +64,6 @@ struct Recipe {
     language: Language,
     setup: Setup,
     common: OnceCell<Common>,
-}
-
-/// Class files that are compiled once, and kept in the store.
-struct Common {
-    launchers: Files,
-    /// None if the driver cannot be compiled without the student's classes.
-    driver: Option<Files>,
 }
 
 impl Support for Java {
@@ -97,7 +84,16 @@ impl Support for Java {
         setup.readable.extend(javac.folders());
         // Debian and Fedora keep the JDK's settings here.
         setup.readable.extend(expand(Path::new("/etc/java*")));
-        let own = format!("{:?}", (JVM, JAVAC, &settings.imports, &settings.api_class));
+        let own = format!(
+            "{:?}",
+            (
+                JVM,
+                javac::FLAGS,
+                &settings.jvm_flags,
+                &settings.imports,
+                &settings.api_class
+            )
+        );
         setup.key = setup
             .key
             .with(javac.fingerprint()?)
@@ -162,9 +158,18 @@ impl Builder for Recipe {
             .map(|name| ["import ", name, "; "].concat())
             .collect::<String>();
         let mut all = self.prepared(submission, &imports);
+        let javac = |confinement| Javac {
+            tool: &self.javac,
+            jars: &settings.jars.0,
+            flags: &settings.flags,
+            confinement,
+            cancel,
+        };
+        let trusted = self.confinement(Trust::Course);
+        let driver = Some(&self.setup.files).filter(|_| !language.driver_files().is_empty());
         let common = self
             .common
-            .get_or_try_init(|| self.compile_common(cancel))?;
+            .get_or_try_init(|| javac(&trusted).common(driver))?;
         let mut roots = language.files().to_vec();
         // A driver that joins the student's package is another program there.
         let is_moved = |name: &&str| all[*name] != self.setup.files[*name];
@@ -190,7 +195,7 @@ impl Builder for Recipe {
         for (name, bytes) in driver.clone().chain(&common.launchers) {
             files::write(&folder.join(COMMON).join(name), bytes)?;
         }
-        let mut call = self.javac(&sources, &settings.flags, confinement, folder, cancel)?;
+        let mut call = javac(confinement).compile(&sources, folder, common)?;
         if !call.outcome.succeeded() {
             if !imports.is_empty() {
                 call.said = call.said.replace(&imports, "");
@@ -233,20 +238,11 @@ impl Builder for Recipe {
 impl Recipe {
     /// The JVM with these `last` arguments, and then the class to run.
     fn launched(&self, last: &[&str], folder: &Path, confinement: &Confinement) -> Program {
-        let (path, entry) = (
-            self.class_path(folder),
-            fs::read_to_string(folder.join(ENTRY)),
-        );
-        let arguments = [
-            &JVM[..],
-            &["-cp", &path],
-            last,
-            &[&entry.unwrap_or_default()],
-        ]
-        .concat()
-        .into_iter()
-        .map(String::from)
-        .collect();
+        let mut arguments = Vec::from(JVM.map(String::from));
+        arguments.extend(self.language.settings.jvm_flags.clone());
+        arguments.extend(["-cp".to_owned(), self.class_path(folder)]);
+        arguments.extend(last.iter().map(|&word| word.to_owned()));
+        arguments.push(fs::read_to_string(folder.join(ENTRY)).unwrap_or_default());
         let program = self.java.path.display().to_string();
         Program::hosted(
             CommandLine { program, arguments },
@@ -255,80 +251,8 @@ impl Recipe {
         .sized_by(sizes)
     }
 
-    fn javac(
-        &self,
-        sources: &[String],
-        flags: &[String],
-        confinement: &Confinement,
-        folder: &Path,
-        cancel: &Cancel,
-    ) -> Result<Call> {
-        for classes in [COMMON, CLASSES] {
-            files::create_folder(&folder.join(classes))?;
-        }
-        let mut javac = Command::new(&self.javac.path);
-        javac.args(JVM.iter().chain(&BRIEFLY).map(|flag| format!("-J{flag}")));
-        javac
-            .args(JAVAC)
-            .args(["-d", CLASSES, "-cp", &self.class_path(folder)]);
-        javac
-            .args(flags)
-            .args(sources.iter().map(|name| argument(name)));
-        Call::compiler(javac, confinement, folder, cancel)
-    }
-
-    fn compile_common(&self, cancel: &Cancel) -> Result<Common> {
-        let launchers = LAUNCHERS.map(|(name, source)| (name.to_owned(), source.into()));
-        let launchers = self.compile_stored(&launchers.into(), &[], cancel)?;
-        let driver = if self.language.driver_files().is_empty() || is_plain() {
-            None
-        } else {
-            self.compile_stored(&self.setup.files, &self.language.settings.flags, cancel)?
-        };
-        Ok(Common {
-            launchers: launchers
-                .ok_or_else(|| compiler::broken("javac", "Java 11 or later is needed"))?,
-            driver,
-        })
-    }
-
-    /// The classes of the sources among `all`, or None if they have errors.
-    fn compile_stored(
-        &self,
-        all: &Files,
-        flags: &[String],
-        cancel: &Cancel,
-    ) -> Result<Option<Files>> {
-        let key = Digest::default()
-            .with(self.javac.fingerprint()?)
-            .with_files(all);
-        let key = key.with(format!("{:?}", (JAVAC, flags)));
-        let folder = Store::shared()?.folder("classes", key, |folder| {
-            files::write_all(folder, all)?;
-            let sources = all.keys().filter(|name| JAVA.is_source(name));
-            let sources: Vec<String> = sources.cloned().collect();
-            let confinement = self.confinement(Trust::Course);
-            let call = self.javac(&sources, flags, &confinement, folder, cancel)?;
-            if call.outcome.succeeded() {
-                files::write(&folder.join(COMPILED), "")
-            } else if call.said.contains(": error: ") && !compiler::is_machine_trouble(&call.said) {
-                Ok(())
-            } else {
-                Err(call.broken("javac"))
-            }
-        })?;
-        let classes = || files::read_all(&folder.join(CLASSES), "");
-        folder.join(COMPILED).exists().then(classes).transpose()
-    }
-
     fn class_path(&self, folder: &Path) -> String {
-        let names = [COMMON, CLASSES]
-            .into_iter()
-            .chain(self.language.settings.jars.0.iter().map(String::as_str));
-        let paths: Vec<String> = names
-            .map(|name| folder.join(name).display().to_string())
-            .collect();
-        paths.join(if cfg!(windows) { ";" } else { ":" })
+        javac::class_path(folder, &self.language.settings.jars.0)
     }
 
     /// All the files of the build. The driver joins the student's package, unless it has its own.

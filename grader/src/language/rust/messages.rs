@@ -13,7 +13,7 @@ const NO_MAIN: &str = "E0601";
 const LINKING: &str = "linking with";
 
 pub const OLDER_EDITION: &str = "This is valid in edition 2021 of Rust, but the course uses \
-    edition 2024, which rejects it. Make the change that rustc suggests above.";
+    edition 2024, which rejects it. Make the change that rustc suggests.";
 
 /// Whether an error lies in the student's files.
 pub fn points_at(failed: &Compilation, submission: &Submission) -> bool {

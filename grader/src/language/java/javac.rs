@@ -1,0 +1,148 @@
+//! Calls javac, and keeps what is the same for all work: the grader's classes, the driver's, and
+//! an archive of javac's own, with which it starts sooner.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{BRIEFLY, CLASSES, COMMON, JVM};
+use crate::course::profile::JAVA;
+use crate::language::compiler::{self, Call, argument};
+use crate::language::is_plain;
+use crate::language::tool::Tool;
+use crate::sandbox::Confinement;
+use crate::store::Store;
+use crate::util::cancel::Cancel;
+use crate::util::digest::Digest;
+use crate::util::error::Result;
+use crate::util::files::{self, Files};
+
+pub const FLAGS: [&str; 4] = ["-XDstringConcat=inline", "-encoding", "UTF-8", "-proc:none"];
+/// The grader's own classes, which start a program.
+pub const LAUNCHERS: [(&str, &str); 2] = [
+    ("Launcher.java", include_str!("Launcher.java")),
+    ("Together.java", include_str!("Together.java")),
+];
+/// Marks a stored compilation that succeeded.
+const COMPILED: &str = "grader.d/compiled";
+const ARCHIVE: &str = "grader.d/javac.jsa";
+
+pub struct Javac<'a> {
+    pub tool: &'a Tool,
+    pub jars: &'a [String],
+    pub flags: &'a [String],
+    pub confinement: &'a Confinement,
+    pub cancel: &'a Cancel,
+}
+
+pub struct Common {
+    pub launchers: Files,
+    /// None if the driver cannot be compiled without the student's classes.
+    pub driver: Option<Files>,
+    archive: PathBuf,
+}
+
+impl Javac<'_> {
+    /// Compiles `sources`, which lie in `folder`.
+    pub fn compile(&self, sources: &[String], folder: &Path, common: &Common) -> Result<Call> {
+        // A copy, since a student's build may not read the store.
+        let copy = folder.join(ARCHIVE);
+        if !is_plain() && fs::copy(&common.archive, &copy).is_ok() {
+            let call = self.call(sources, folder, Some("SharedArchiveFile"))?;
+            let _ = fs::remove_file(copy);
+            if is_conclusive(&call) {
+                return Ok(call);
+            }
+        }
+        self.call(sources, folder, None)
+    }
+
+    /// `driver` is its sources and the jars, if there is one.
+    pub fn common(&self, driver: Option<&Files>) -> Result<Common> {
+        let classes = |folder: &Path| {
+            let read = || files::read_all(&folder.join(CLASSES), "");
+            folder.join(COMPILED).exists().then(read).transpose()
+        };
+        let sources = LAUNCHERS.map(|(name, source)| (name.to_owned(), source.into()));
+        let bare = Javac {
+            jars: &[],
+            flags: &[],
+            ..*self
+        };
+        let own = bare.stored(&sources.into(), true)?;
+        let too_old = || compiler::broken("javac", "Java 11 or later is needed");
+        Ok(Common {
+            launchers: classes(&own)?.ok_or_else(too_old)?,
+            driver: match driver.filter(|_| !is_plain()) {
+                Some(all) => classes(&self.stored(all, false)?)?,
+                None => None,
+            },
+            archive: own.join(ARCHIVE),
+        })
+    }
+
+    /// The folder in which the sources among `all` were compiled, or found to have errors.
+    fn stored(&self, all: &Files, make_archive: bool) -> Result<PathBuf> {
+        let key = Digest::default()
+            .with(self.tool.fingerprint()?)
+            .with_files(all);
+        let key = key.with(format!("{:?}", (JVM, FLAGS, self.flags)));
+        Store::shared()?.folder("classes", key, |folder| {
+            files::write_all(folder, all)?;
+            let sources = all.keys().filter(|name| JAVA.is_source(name));
+            let sources: Vec<String> = sources.cloned().collect();
+            let mut call = self.call(
+                &sources,
+                folder,
+                make_archive.then_some("ArchiveClassesAtExit"),
+            )?;
+            // Not every JVM can make one.
+            if make_archive && !call.outcome.succeeded() {
+                let _ = fs::remove_file(folder.join(ARCHIVE));
+                call = self.call(&sources, folder, None)?;
+            }
+            if call.outcome.succeeded() {
+                files::write(&folder.join(COMPILED), "")
+            } else if is_conclusive(&call) {
+                Ok(())
+            } else {
+                Err(call.broken("javac"))
+            }
+        })
+    }
+
+    /// `archive` is the JVM's option that says what to do with the archive.
+    fn call(&self, sources: &[String], folder: &Path, archive: Option<&str>) -> Result<Call> {
+        for classes in [COMMON, CLASSES] {
+            files::create_folder(&folder.join(classes))?;
+        }
+        let mut javac = Command::new(&self.tool.path);
+        javac.args(JVM.iter().chain(&BRIEFLY).map(|flag| format!("-J{flag}")));
+        // The launcher's own 8 MiB would be collected again and again.
+        javac.arg("-J-Xms128m");
+        javac.args(archive.map(|option| format!("-J-XX:{option}={ARCHIVE}")));
+        javac
+            .args(FLAGS)
+            .args(["-d", CLASSES, "-cp", &class_path(folder, self.jars)]);
+        javac
+            .args(self.flags)
+            .args(sources.iter().map(|name| argument(name)));
+        Call::compiler(javac, self.confinement, folder, self.cancel)
+    }
+}
+
+/// Whether javac got as far as to judge the sources.
+fn is_conclusive(call: &Call) -> bool {
+    let has_errors = call.said.contains(": error: ") || call.said.contains("error: warnings found");
+    call.outcome.succeeded() || (has_errors && !compiler::is_machine_trouble(&call.said))
+}
+
+pub fn class_path(folder: &Path, jars: &[String]) -> String {
+    let names = [COMMON, CLASSES]
+        .into_iter()
+        .chain(jars.iter().map(String::as_str));
+    let paths: Vec<String> = names
+        .map(|name| folder.join(name).display().to_string())
+        .collect();
+    paths.join(if cfg!(windows) { ";" } else { ":" })
+}
