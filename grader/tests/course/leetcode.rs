@@ -1,4 +1,4 @@
-//! `valid-sudoku` as LeetCode's editor and people's repositories have it, in each language.
+//! `valid-sudoku` as its site's editor and people's repositories have it, in each language.
 
 use serde_json::Value;
 

@@ -6,11 +6,20 @@ Usage: launcher.py run FOLDER FILE [ARGUMENT]...    FOLDER holds the student's m
 
 import os
 import sys
+from types import TracebackType
+
+
+def report(kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None") -> None:
+    """Prints an uncaught exception without this file's own frames."""
+    while trace and trace.tb_frame.f_code.co_filename == __file__:
+        trace = trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(trace), trace)
 
 
 def run(folder: str, path: str) -> None:
     sys.argv = sys.argv[3:]
     sys.path[:0] = [os.path.dirname(path), folder]
+    sys.excepthook = report
     sys.setrecursionlimit(250_000)
     with open(path, "rb") as file:
         code = compile(file.read().decode("utf-8-sig"), path, "exec")

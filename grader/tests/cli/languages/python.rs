@@ -1,4 +1,4 @@
-use super::{assert_fails, assert_right, doubling};
+use super::{assert_fails, assert_right, doubling, grade};
 use crate::common::assert_has;
 
 #[test]
@@ -25,6 +25,12 @@ fn a_driver_imports_the_students_module() {
     let driver = "from twice import twice\nprint(twice(int(input())))";
     course.write("exercises/double/tests/run.py", driver);
     assert_right(&course, &[("Mine.py", "def twice(n): return 2 * n")]);
+    let told = grade(&course, &[("Mine.py", "")]).to_string();
+    assert_has(&told, "ImportError: cannot import name 'twice'");
+    assert!(
+        !told.contains("launcher") && !told.contains("/grader-"),
+        "{told}"
+    );
 }
 
 #[test]

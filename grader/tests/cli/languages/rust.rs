@@ -95,8 +95,11 @@ fn a_rustc_whose_libraries_lie_outside_its_sysroot_works() {
         }
     };
     put(&real.join("bin/rustc"), &sysroot.join("bin"));
-    own.iter().for_each(|path| put(path, &sysroot.join("lib")));
-    llvm.iter().for_each(|path| put(path, &elsewhere));
+    for (paths, folder) in [(own, &sysroot.join("lib")), (llvm, &elsewhere)] {
+        for path in paths {
+            put(&path, folder);
+        }
+    }
 
     let course = whole_program();
     let mut check = course.check(RIGHT, "");
