@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Bundle, Export, archive, filled, named, tests};
 use crate::model::{ExerciseReport, GroupKind, GroupReport, Verdict, Visible};
-use crate::render::{budget, failure, words};
+use crate::render::{budget, failure, findings, words};
 use crate::submission::tree::extension;
 use crate::util::files::Files;
 
@@ -88,8 +88,6 @@ fn overview(report: &Visible) -> String {
     let exercise = &report.exercises[0];
     let build = exercise.build.iter();
     let build = build.map(|build| failure::plain(None, exercise.verdict, build));
-    let mistakes = exercise.mistakes.iter();
-    let mistakes = mistakes.map(|mistake| format!("Likely mistake: {}\n\n", mistake.says));
     let others = words::passed_over(exercise).map(|words| words + "\n\n");
     format!(
         "{}\n\n{}{}{}",
@@ -97,7 +95,10 @@ fn overview(report: &Visible) -> String {
         words::cosmetic(exercise)
             .map(|words| words + "\n\n")
             .unwrap_or_default(),
-        build.chain(mistakes).chain(others).collect::<String>(),
+        build
+            .chain([findings::summary(exercise)])
+            .chain(others)
+            .collect::<String>(),
         words::provenance(report)
     )
 }

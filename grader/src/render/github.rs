@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use super::{failure, markdown, style, text, words};
+use super::{failure, findings, markdown, style, text, words};
 use crate::model::{ExerciseReport, Failure, GroupReport, Visible};
 use crate::util::error::{IoContext, Result};
 
@@ -58,7 +58,7 @@ fn annotations(exercise: &ExerciseReport) -> Vec<String> {
     }
     let of_group = |group: &GroupReport| {
         let mut cases = exercise.cases_of(&group.name);
-        match cases.find_map(|case| Some((case, failure::of_case(case)?))) {
+        match cases.find_map(|case| Some((case, findings::with_case(exercise, case)?))) {
             Some((case, text)) => annotation(exercise, &case.name, case.failure.as_ref(), &text),
             None => annotation(exercise, &group.name, None, &words::group(exercise, group)),
         }

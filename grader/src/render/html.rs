@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::{budget, failure, words};
+use super::{budget, failure, findings, words};
 use crate::model::{CaseReport, ExerciseReport, Failure, Row, RowKind, Verdict, Visible};
 use crate::util::escape;
 

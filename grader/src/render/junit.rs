@@ -2,7 +2,7 @@
 
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{failure, words};
+use super::{failure, findings, words};
 use crate::model::{CaseReport, ExerciseReport, GroupReport, Verdict, Visible};
 
 pub fn report(report: &Visible) -> String {
@@ -25,7 +25,7 @@ fn suite(exercise: &ExerciseReport) -> TestSuite {
     }
     for group in &exercise.groups {
         let cases = exercise.cases_of(&group.name);
-        let mut tests: Vec<TestCase> = cases.map(|case| of_case(case, group)).collect();
+        let mut tests: Vec<TestCase> = cases.map(|case| of_case(exercise, case, group)).collect();
         // A hidden group has no case to show, but must still fail the suite.
         if tests.is_empty() {
             let result = words::result(exercise, group);
@@ -40,9 +40,9 @@ fn suite(exercise: &ExerciseReport) -> TestSuite {
     suite
 }
 
-fn of_case(case: &CaseReport, group: &GroupReport) -> TestCase {
+fn of_case(exercise: &ExerciseReport, case: &CaseReport, group: &GroupReport) -> TestCase {
     let message = group.reason.clone().unwrap_or_else(|| words::case(case));
-    let details = failure::of_case(case).unwrap_or_default();
+    let details = findings::with_case(exercise, case).unwrap_or_default();
     TestCase::new(&case.name, status(case.verdict, &message, &details))
 }
 

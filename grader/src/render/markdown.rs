@@ -2,8 +2,8 @@
 
 use super::failure::{self, Drawing};
 use super::layout::Layout;
-use super::{budget, style, words};
-use crate::model::{ExerciseReport, GroupReport, Visible};
+use super::{budget, findings, style, words};
+use crate::model::{ExerciseReport, GroupReport, Mistake, Visible};
 
 const IN_DIFF_BLOCK: Layout = Layout {
     marks_sides: true,
@@ -41,9 +41,8 @@ fn exercise(exercise: &ExerciseReport, most_bytes: usize) -> String {
     let mut failures = failures.peekable();
     let featured = failures.next_if(|(_, first)| first.len() <= most_bytes);
     blocks.extend(featured.map(|(_, first)| first));
+    blocks.extend(diagnosis(exercise));
     let used: usize = blocks.iter().map(String::len).sum();
-    let mistakes = exercise.mistakes.iter();
-    blocks.extend(mistakes.map(|one| format!("> **Likely mistake:** {}", escaped(&one.says))));
     blocks.push(table(exercise));
     if let Some(heading) = words::warnings(exercise) {
         let lines: Vec<String> = exercise.warnings.iter().map(words::warning).collect();
@@ -60,6 +59,24 @@ fn exercise(exercise: &ExerciseReport, most_bytes: usize) -> String {
     }
     blocks.extend(rest);
     blocks.join("\n\n") + "\n\n"
+}
+
+fn diagnosis(exercise: &ExerciseReport) -> Vec<String> {
+    let named = |own: &Mistake| format!("> **{}** {}", findings::MISTAKE, escaped(&own.says));
+    let notices = findings::notices(exercise).into_iter();
+    let mut blocks: Vec<String> = notices.map(|words| format!("> **{words}**")).collect();
+    blocks.extend(findings::featured_mistakes(exercise).into_iter().map(named));
+    for own in &exercise.conditions {
+        blocks.push(if findings::is_featured(exercise, own) {
+            format!("> **{}**", escaped(&own.says))
+        } else {
+            fenced(&style::plain(&findings::condition(own, IN_DIFF_BLOCK)))
+        });
+    }
+    for (failure, own) in findings::other_mistakes(exercise) {
+        blocks.extend([fenced(&failure), named(own)]);
+    }
+    blocks
 }
 
 fn table(exercise: &ExerciseReport) -> String {

@@ -4,6 +4,7 @@ pub mod assignment;
 pub mod budget;
 pub mod card;
 pub mod failure;
+pub mod findings;
 pub mod github;
 pub mod hint;
 pub mod html;

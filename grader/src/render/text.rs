@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::failure::{self, Drawing};
 use super::layout::{Layout, columns, paragraphs};
 use super::style::{BAD, FAINT, GOOD, NOTICE, PLAIN, STRONG, paint};
-use super::words;
+use super::{findings, words};
 use crate::model::{CaseReport, ExerciseReport, GroupKind, GroupReport, Verdict, Visible};
 use crate::util::text::count;
 
@@ -57,12 +57,13 @@ pub fn rest(exercise: &ExerciseReport, listed: usize, layout: Layout) -> String 
 /// The other failures, and how each group went.
 pub fn overview(exercise: &ExerciseReport, listed: usize, layout: Layout) -> String {
     let passed_over = words::passed_over(exercise);
-    paragraphs([
-        others(exercise, listed, layout),
-        unwritten(exercise, layout),
-        passed_over.map_or_else(Vec::new, |words| layout.prose("", NOTICE, &words)),
-        groups(exercise, layout),
-    ])
+    findings::other_conditions(exercise, layout)
+        + &paragraphs([
+            others(exercise, listed, layout),
+            unwritten(exercise, layout),
+            passed_over.map_or_else(Vec::new, |words| layout.prose("", NOTICE, &words)),
+            groups(exercise, layout),
+        ])
 }
 
 /// The total of several exercises, and what they were graded against.
@@ -90,11 +91,13 @@ fn others(exercise: &ExerciseReport, listed: usize, layout: Layout) -> Vec<Strin
         .filter(|case| case.verdict.is_defect())
         .skip(1)
         .collect();
-    let shown = &others[..if others.len() > listed.saturating_add(1) {
-        listed
-    } else {
-        others.len()
-    }];
+    // A failure that has a name is always listed, with the name below it.
+    let is_listed = |(index, case): &(usize, &&CaseReport)| {
+        let fits = *index < listed || others.len() <= listed.saturating_add(1);
+        fits || !findings::mistakes_at(exercise, case).is_empty()
+    };
+    let shown = others.iter().enumerate().filter(is_listed);
+    let shown: Vec<&CaseReport> = shown.map(|(_, case)| *case).collect();
     let width = shown
         .iter()
         .map(|case| case.name.width())
@@ -102,7 +105,11 @@ fn others(exercise: &ExerciseReport, listed: usize, layout: Layout) -> Vec<Strin
         .unwrap_or(0);
     let line = |case: &&CaseReport| {
         let name = paint(BAD, format!("✗ {:width$} ", case.name)) + " ";
-        layout.hanging([&name, "    "], PLAIN, &words::case(case))
+        let mut lines = layout.hanging([&name, "    "], PLAIN, &words::case(case));
+        for mistake in findings::mistakes_at(exercise, case) {
+            lines.extend(findings::mistake(mistake, "  ", layout));
+        }
+        lines
     };
     let mut lines: Vec<String> = shown.iter().flat_map(line).collect();
     if others.len() > shown.len() {
@@ -119,11 +126,7 @@ fn others(exercise: &ExerciseReport, listed: usize, layout: Layout) -> Vec<Strin
 
 /// What is known of the cause. `watch` keeps the start of it on its first screen.
 pub fn diagnosis(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
-    let label = paint(NOTICE.bold(), "Likely mistake:") + " ";
-    let mistakes = exercise.mistakes.iter();
-    mistakes
-        .flat_map(|mistake| layout.prose(&label, PLAIN, &mistake.says))
-        .collect()
+    findings::of_featured(exercise, layout)
 }
 
 fn unwritten(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {

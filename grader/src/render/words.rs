@@ -104,7 +104,18 @@ pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
     };
     let total = exercise.cases_of(&group.name).count();
     let (passed, skipped) = (having(Verdict::Passed), having(Verdict::Skipped));
-    let hidden = if group.hidden { " (hidden)" } else { "" };
+    let hidden = match (group.hidden, group.practice) {
+        (true, _) => " (hidden)",
+        (_, true) => " (practice trials; your grade rests on others like them)",
+        _ => "",
+    };
+    let waits = |case: &CaseReport| {
+        let mut skipped = exercise
+            .groups
+            .iter()
+            .filter(|own| own.verdict == Verdict::Skipped);
+        skipped.any(|own| case.name == format!("{}/{}", group.name, own.name))
+    };
     let words = match (&group.reason, group.verdict) {
         (Some(reason), Verdict::Skipped) => format!("skipped: {reason}"),
         (Some(reason), _) => reason.clone(),
@@ -119,6 +130,9 @@ pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
                 None if verdict == Verdict::Panicked => Verdict::Crashed.in_words().to_owned(),
                 None => verdict.in_words().to_owned(),
             }
+        }
+        (None, _) if exercise.cases_of(&group.name).any(waits) => {
+            format!("{passed} of {total} cases passed; {skipped} skipped with their groups")
         }
         (None, _) if skipped > 0 && group.kind != crate::model::GroupKind::Race => {
             let cause = if group.all_or_nothing {
