@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::FIXTURES;
 use super::toml_file::{FORMAT_VERSION, unreadable_version};
 use super::values::Name;
-use crate::model::Trial;
+use crate::model::{TAG_SEPARATOR, Trial};
 use crate::util::error::{Error, Result};
 use crate::util::{files, text};
 
@@ -72,23 +72,25 @@ impl Framing {
 }
 
 /// Stands in for a generated group where there is no reference.
-#[derive(Serialize, Deserialize)]
 pub struct Practice {
-    version: u32,
     pub trials: Vec<Trial>,
     /// For testing a condition on trials that did not suggest it.
     pub spare: Vec<Trial>,
 }
 
-impl Practice {
-    pub fn new(trials: Vec<Trial>, spare: Vec<Trial>) -> Self {
-        Self {
-            version: FORMAT_VERSION,
-            trials,
-            spare,
-        }
-    }
+#[derive(Serialize, Deserialize)]
+struct PracticeFile {
+    version: u32,
+    /// Every topic and tag. Spelt out in each trial, they would be most of the file.
+    words: Vec<String>,
+    trials: Vec<StoredTrial>,
+    spare: Vec<StoredTrial>,
+}
 
+/// The places in `words` of its topic and its tags; its input; its answer.
+type StoredTrial = (Vec<usize>, String, String);
+
+impl Practice {
     /// Below the course's folder.
     pub fn file_name(exercise: &str, group: &str) -> String {
         format!("{FIXTURES}/{exercise}/{group}.practice.json")
@@ -101,11 +103,12 @@ impl Practice {
             Error::in_file(path, line, cause)
         };
         let bytes = text::decode(&files::read(path)?);
-        let practice: Self = serde_json::from_slice(&bytes)
+        let file: PracticeFile = serde_json::from_slice(&bytes)
             .map_err(|error| unusable(Some(error.line()), "is damaged"))?;
-        if let Some(cause) = unreadable_version(practice.version) {
+        if let Some(cause) = unreadable_version(file.version) {
             return Err(Error::in_file(path, None, cause));
         }
+        let practice = file.unpack().ok_or_else(|| unusable(None, "is damaged"))?;
         let wanted: BTreeSet<&str> = topics.iter().map(|topic| &**topic).collect();
         let trials = practice.trials.iter();
         if wanted != trials.map(|trial| &*trial.topic).collect() {
@@ -114,14 +117,43 @@ impl Practice {
         Ok(practice)
     }
 
-    /// A trial a line, which editors and Git can cope with.
     pub fn to_json(&self) -> String {
-        let lines = |trials: &[Trial]| {
-            let line = |trial| serde_json::to_string(trial).expect("a trial is plain data");
-            trials.iter().map(line).collect::<Vec<_>>().join(",\n")
+        fn labels(trial: &Trial) -> impl Iterator<Item = &str> {
+            [&*trial.topic].into_iter().chain(trial.tags())
+        }
+        let all = self.trials.iter().chain(&self.spare);
+        let words = Vec::from_iter(all.flat_map(labels).collect::<BTreeSet<&str>>());
+        let stored = |trial: &Trial| {
+            let places = labels(trial).filter_map(|word| words.binary_search(&word).ok());
+            (places.collect(), trial.input.clone(), trial.answer.clone())
         };
-        let (version, trials, spare) = (self.version, lines(&self.trials), lines(&self.spare));
-        format!("{{\"version\":{version},\"trials\":[\n{trials}\n],\"spare\":[\n{spare}\n]}}\n")
+        let file = PracticeFile {
+            version: FORMAT_VERSION,
+            trials: self.trials.iter().map(stored).collect(),
+            spare: self.spare.iter().map(stored).collect(),
+            words: words.iter().map(|&word| word.to_owned()).collect(),
+        };
+        serde_json::to_string(&file).expect("trials are plain data") + "\n"
+    }
+}
+
+impl PracticeFile {
+    fn unpack(self) -> Option<Practice> {
+        let trial = |(places, input, answer): StoredTrial| {
+            let words = places.iter().map(|&place| Some(&**self.words.get(place)?));
+            let words: Vec<&str> = words.collect::<Option<_>>()?;
+            let (topic, tags) = words.split_first()?;
+            Some(Trial {
+                topic: (*topic).to_owned(),
+                tags: tags.join(TAG_SEPARATOR),
+                input,
+                answer,
+            })
+        };
+        Some(Practice {
+            trials: self.trials.into_iter().map(trial).collect::<Option<_>>()?,
+            spare: self.spare.into_iter().map(trial).collect::<Option<_>>()?,
+        })
     }
 }
 

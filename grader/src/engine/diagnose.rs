@@ -95,7 +95,8 @@ impl<'a> Suspect<'a> {
             let places = (0..tried.len()).filter(|_| !tags.is_empty());
             places.filter(|&index| tried[index].has(tags)).collect()
         };
-        let (trials, contrast) = (with(&evidence.when), with(&evidence.unless));
+        let trials = with(&evidence.when);
+        let contrast = &with(&evidence.unless) - &trials;
         let passed = |set: &BTreeSet<usize>| set.iter().filter(|&&at| !tried[at].failed).count();
         let contrast_passes = 2 * passed(&contrast) > contrast.len();
         if passed(&trials) > 0 || (!contrast.is_empty() && !contrast_passes) {
@@ -149,7 +150,8 @@ impl<'a> Suspect<'a> {
         let unexplained = unexplained.count();
         match self.grounds {
             Grounds::Trials => true,
-            Grounds::SameOutputAndTrials => is_whole,
+            // Work that is wrong everywhere matches many a witness.
+            Grounds::SameOutputAndTrials => is_whole && unexplained < controls.len().max(1),
             // Beside an unknown mistake, one output that matches is too little to go on.
             Grounds::SameOutput if self.matched.len() > 1 => {
                 is_whole && 2 * unexplained <= controls.len()
@@ -267,6 +269,7 @@ mod tests {
         assert!(!is_named_by_trials(true, "a...", "xxx.xx"));
         // With nothing to contrast them with, they only stand in for the controls.
         assert!(is_named_by_trials(false, "a.xx", "xxx..."));
+        assert!(!is_named_by_trials(false, "axxx", "xxx..."));
         assert!(!is_named_by_trials(false, "z...", "xxx..."));
     }
 

@@ -1,20 +1,45 @@
 //! Tells work that knows the visible answers from work that can compute them, and caps its score.
 
+use std::collections::BTreeMap;
+
 use super::suite::TestGroup;
 use super::trials::share;
 use crate::model::{ExerciseReport, GroupKind, GroupRun, TopicFault, TopicRun, Verdict};
 
 const MAX_PERCENT: u32 = 40;
+/// By how much the share of cases passed must exceed that of trials.
+const GAP: f64 = 1.0 / 3.0;
 
 /// Honest work fails its own topics, and fails visible cases at least as often as trials, which
 /// are smaller. A table passes the cases and fails trials in every topic that it is used for.
 pub fn is_answer_table(groups: &[TestGroup], runs: &[GroupRun]) -> bool {
-    let topics = runs.iter().flat_map(|run| &run.trials.topics);
-    let topics: Vec<TopicRun> = topics.copied().collect();
+    let (mut visible, mut topics) = (BTreeMap::new(), Vec::new());
+    let (mut earned, mut points) = (0.0, 0.0);
+    for (group, run) in groups.iter().zip(runs) {
+        let config = &group.config;
+        topics.extend(group.chosen_topics().zip(run.trials.topics.iter().copied()));
+        if config.kind == GroupKind::Cases && !config.hidden && !group.names.is_empty() {
+            let cases = run.cases.iter();
+            let passed = cases.filter(|seen| seen.verdict() == Verdict::Passed);
+            let passed = share(passed.count(), group.names.len());
+            visible.insert(&*config.name, passed);
+            earned += f64::from(group.points) * passed;
+            points += f64::from(group.points);
+        }
+    }
+    // Trials may ask for what no visible case does, unless a group has their topic's name.
+    let is_contradicted = |(name, topic): &&(&str, TopicRun)| {
+        visible
+            .get(name)
+            .is_some_and(|cases| cases - topic.passed >= GAP)
+    };
+    let contradicted = topics.iter().filter(is_contradicted).count();
+    let topics: Vec<TopicRun> = topics.into_iter().map(|(_, topic)| topic).collect();
     let keeps_state = runs.iter().any(|run| run.trials.keeps_state);
-    !topics.is_empty() && fits(visible_share(groups, runs), &topics, keeps_state)
+    contradicted >= 2 && fits(earned / f64::max(points, 1.0), &topics, keeps_state)
 }
 
+/// `visible` is the share of the visible cases' points that the work earned, before any rounding.
 fn fits(visible: f64, topics: &[TopicRun], keeps_state: bool) -> bool {
     let is_nearly_right = visible >= 0.9;
     // Slow work, and work that keeps state, pass fewer trials than they could.
@@ -26,23 +51,8 @@ fn fits(visible: f64, topics: &[TopicRun], keeps_state: bool) -> bool {
     let failed: Vec<&TopicRun> = topics.iter().filter(fails).collect();
     let passed = topics.iter().map(|topic| topic.passed).sum::<f64>() * share(1, topics.len());
     let hopeless = failed.iter().filter(|topic| topic.passed <= 0.25).count();
-    let is_whole_table = failed.len() == topics.len() && visible - passed >= 1.0 / 3.0;
+    let is_whole_table = failed.len() == topics.len() && visible - passed >= GAP;
     is_whole_table || (is_nearly_right && 2 * hopeless >= topics.len())
-}
-
-/// The share of the visible cases' points that the work earned, before any rounding.
-fn visible_share(groups: &[TestGroup], runs: &[GroupRun]) -> f64 {
-    let (mut earned, mut points) = (0.0, 0.0);
-    for (group, run) in groups.iter().zip(runs) {
-        let config = &group.config;
-        if config.kind == GroupKind::Cases && !config.hidden && !group.names.is_empty() {
-            let cases = run.cases.iter();
-            let passed = cases.filter(|seen| seen.verdict() == Verdict::Passed);
-            earned += f64::from(group.points) * share(passed.count(), group.names.len());
-            points += f64::from(group.points);
-        }
-    }
-    earned / f64::max(points, 1.0)
 }
 
 /// Scales every group down alike, so that the groups still add up to the score.

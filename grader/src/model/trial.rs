@@ -7,7 +7,7 @@ use super::Condition;
 /// Stands between a trial's topic and its tags, and between two tags.
 pub const TAG_SEPARATOR: &str = " | ";
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Trial {
     pub topic: String,
     /// Joined by [`TAG_SEPARATOR`]. Right work never needs them apart.

@@ -24,7 +24,8 @@ fn of_exercise(exercise: &Exercise, cancel: &Cancel) -> Result<Files> {
         if exercise.has_reference() {
             let reference = Reference::build(exercise, cancel)?;
             let make = |seed| reference.trials(group, seed, parallel::all_cores(), cancel);
-            let practice = Practice::new(make(PRACTICE_SEED)?, make(PRACTICE_SEED + 1)?);
+            let (trials, spare) = (make(PRACTICE_SEED)?, make(PRACTICE_SEED + 1)?);
+            let practice = Practice { trials, spare };
             all.insert(name, practice.to_json().into_bytes());
         } else if stored.is_file() {
             all.insert(name, files::read(&stored)?);

@@ -36,6 +36,8 @@ mod release;
 mod selection;
 #[cfg(unix)]
 mod student;
+#[cfg(unix)]
+mod trials;
 mod usage;
 mod verdicts;
 #[cfg(target_os = "linux")]

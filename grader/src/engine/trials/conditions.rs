@@ -11,7 +11,7 @@ const MAX_TAGS: usize = 3;
 #[derive(Clone, Copy)]
 pub struct Bar {
     least_trials: usize,
-    /// The chance that so many trials, drawn blindly from those with one tag less, all fail.
+    /// The chance that so many trials, drawn blindly from any wider kind, all fail.
     most_chance: f64,
     most_found: usize,
 }
@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
             let tags = [start, &[tag]].concat();
             if failures < count {
                 mixed.push((tags, own));
-            } else if self.is_no_accident(&tags, count) {
+            } else if self.is_no_accident(&tags, &own) {
                 self.found.push((tags, own));
             }
         }
@@ -129,15 +129,24 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Whether each of `tags` is needed to account for their `count` failures in a row.
-    fn is_no_accident(&self, tags: &[&str], count: usize) -> bool {
-        tags.iter().all(|dropped| {
-            let others = tags.iter().filter(|tag| *tag != dropped);
-            let wider = others.fold(self.all.clone(), |set, tag| set.both(&self.with_tag[tag]));
+    /// Whether nothing wider than `tags` makes it likely that all of their `trials` fail. Where
+    /// nine in ten of a kind fail, some small sort of that kind fails every time by accident.
+    fn is_no_accident(&self, tags: &[&str], trials: &Set) -> bool {
+        let count = trials.len();
+        let is_unlikely = |wider: &Set| {
             let (total, failures) = (wider.len(), wider.both(&self.failed).len());
             let draws = (0..count).map(|drawn| share(failures - drawn, total - drawn));
             draws.product::<f64>() <= self.bar.most_chance
-        })
+        };
+        let without = |dropped: &&str| {
+            let others = tags.iter().filter(|tag| *tag != dropped);
+            others.fold(self.all.clone(), |set, tag| set.both(&self.with_tag[tag]))
+        };
+        let is_wider_and_mixed = |other: &&Set| {
+            other.both(trials).len() == count && other.both(&self.failed).len() < other.len()
+        };
+        let mut kinds = self.with_tag.values().filter(is_wider_and_mixed);
+        tags.iter().all(|tag| is_unlikely(&without(tag))) && kinds.all(is_unlikely)
     }
 }
 
@@ -178,6 +187,21 @@ mod tests {
         let narrow = |[unit, place, digit, _]: [usize; 4]| [unit, place, digit] == [2, 8, 8];
         assert_eq!(told(5, narrow), [""; 0]);
         assert_eq!(told(6, narrow), ["d8 p8 u2"]);
+    }
+
+    #[test]
+    fn a_small_sort_of_a_kind_that_mostly_fails_is_no_condition() {
+        let trial = |n: usize| Tried {
+            case: String::new(),
+            tags: [(n < 100, "kind"), (n < 12, "sort")]
+                .into_iter()
+                .filter(|(has, _)| *has)
+                .map(|(_, tag)| tag.to_owned())
+                .collect(),
+            failed: n < 90,
+        };
+        let tried: Vec<Tried> = (0..1000).map(trial).collect();
+        assert_eq!(find(&tried, WORTH_TELLING, |_| true).len(), 0);
     }
 
     #[test]
