@@ -24,7 +24,7 @@ install_and_try() {
         cd mine
         { grader check sudoku || [ $? -eq 1 ]; } | grep 'not implemented yet'
         cp ../answer.rs exercises/sudoku/src/lib.rs
-        grader check sudoku | grep 'Score: 85 of 85 here'
+        grader check sudoku | grep 'Score: 100 of 100'
     )
 }
 

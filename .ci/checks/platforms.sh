@@ -45,4 +45,4 @@ export GRADER_ROOT=$root GRADER_CACHE=$work/cache
 CARGO_PROFILE_RELEASE_OPT_LEVEL=0 bash "$root/autograder/source/setup.sh" | grep 'Score: 100 of 100'
 cp "$samples/first-repeat.rs" "$root/autograder/submission/lib.rs"
 "$root/autograder/source/run_autograder"
-grep '^  "score": 76,' "$root/autograder/results/results.json"
+grep '^  "score": 89,' "$root/autograder/results/results.json"

@@ -6,6 +6,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod defects;
 mod fast_solver;
 mod java;
 mod leetcode;

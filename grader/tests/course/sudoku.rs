@@ -2,7 +2,9 @@
 //!
 //! The edits are to a solution that is not the reference, so none is the catalogue's own.
 
-use crate::common::{self, edited, grade, grade_cases, groups_that_lost, mistakes};
+use serde_json::json;
+
+use crate::common::{self, assert_has, edited, grade, groups_that_lost, mistakes};
 
 /// A right solution.
 pub const PLAIN: &str = include_str!("../submissions/sudoku/plain.rs");
@@ -79,11 +81,7 @@ fn assert_named(made: &[(&str, &[Edit])]) {
     let source = made.iter().fold(PLAIN.to_owned(), |source, (_, edits)| {
         edited(&source, edits)
     });
-    // The generated group has no part in naming, and cutting its failures down takes the longest.
-    let groups = [
-        "print", "set", "rows", "columns", "blocks", "order", "boards",
-    ];
-    let report = grade_cases("sudoku", &source, &groups);
+    let report = grade("sudoku", &source);
     let (mut named, mut wanted): (_, Vec<&str>) = (
         mistakes(&report),
         made.iter().map(|(name, _)| *name).collect(),
@@ -95,16 +93,22 @@ fn assert_named(made: &[(&str, &[Edit])]) {
 }
 
 #[test]
-fn each_common_mistake_is_named_and_cut_down_to_five_commands_or_fewer() {
+fn each_common_mistake_is_named_and_shown_in_five_commands_or_fewer() {
     for (name, edits) in COMMON {
         let report = grade("sudoku", &edited(PLAIN, edits));
         assert_eq!(mistakes(&report), [name]);
         let mut cases = report["cases"].as_array().unwrap().iter();
         let failed = cases.find(|case| case["group"] == "generated" && case["verdict"] != "passed");
-        let input = &failed.expect(name)["failure"]["input"];
-        assert!(input["shrunk_from"].as_u64().unwrap() > 1000, "{name}");
-        let commands = input["rows"].as_array().unwrap().len();
-        assert!(commands <= 5, "{name}: {input:#}");
+        let failure = &failed.expect(name)["failure"];
+        if name == "shared-state" {
+            // Only two trials together can show it, and it must cost no more than one topic.
+            assert_has(failure["advice"].as_str().unwrap(), "something is kept");
+            assert!(report["score"].as_u64().unwrap() >= 90, "{report:#}");
+            continue;
+        }
+        let commands = failure["input"]["rows"].as_array().unwrap().len();
+        assert!(commands <= 5, "{name}: {failure:#}");
+        assert_ne!(report["conditions"], json!([]), "{name}");
     }
 }
 
@@ -125,6 +129,12 @@ fn a_mistake_is_named_beside_one_that_is_not_in_the_catalogue() {
         &[("#---+---+---#---", "#---+---+---+---")],
     );
     assert_eq!(mistakes(&grade("sudoku", &source)), ["first-repeat"]);
+    // In the same group, too.
+    let edits = [COMMON[1].1[0], ("i > 8 ||", "i as u8 > 8 ||")];
+    assert_eq!(
+        mistakes(&grade("sudoku", &edited(PLAIN, &edits))),
+        ["accepts-zero"]
+    );
 }
 
 #[test]
@@ -201,7 +211,7 @@ fn right_solutions_in_three_styles_earn_100() {
 }
 
 #[test]
-fn replaying_the_public_outputs_earns_nothing_of_the_generated_group() {
+fn replaying_the_public_outputs_earns_at_most_40() {
     let cases = common::files_below(&common::root().join("fixtures/sudoku"));
     let inputs = cases.iter().filter(|file| file.ends_with("input.txt"));
     let answers: Vec<_> = inputs
@@ -225,10 +235,38 @@ fn replaying_the_public_outputs_earns_nothing_of_the_generated_group() {
             &[("-> Self {", &cheat)],
         ),
     );
-    assert_eq!(
-        (groups_that_lost(&report), &report["score"]),
-        (vec!["generated"], &85.into())
+    assert_eq!(report["answer_table"], true);
+    assert!(report["score"].as_u64().unwrap() <= 40);
+}
+
+#[test]
+fn a_defect_costs_in_proportion_and_a_second_costs_more() {
+    let cost = |edits: &[&[Edit]]| {
+        let report = grade("sudoku", &edited(PLAIN, &edits.concat()));
+        100 - report["score"].as_u64().unwrap()
+    };
+    let (zero, negative) = (COMMON[1].1, COMMON[2].1);
+    assert!((1..=8).contains(&cost(&[zero])));
+    assert!(cost(&[zero, negative]) > 8);
+    assert!((1..=25).contains(&cost(&[&[("if i % 3 == 0", "if i == 0")]])));
+}
+
+#[test]
+fn a_check_that_always_says_true_is_told_just_that() {
+    let source = edited(
+        PLAIN,
+        &[("-> bool {", "-> bool { if true { return true; }")],
     );
+    assert_eq!(mistakes(&grade("sudoku", &source)), ["always-true"]);
+}
+
+#[test]
+fn a_digit_chosen_in_a_hash_sets_order_varies_and_hides_no_other_mistake() {
+    let by_hash = "(1..10).collect::<std::collections::HashSet<usize>>().into_iter().find";
+    let edits = [("(1..10).find", by_hash), COMMON[1].1[0]];
+    let report = grade("sudoku", &edited(PLAIN, &edits));
+    assert_eq!(report["varies"], true);
+    assert_eq!(mistakes(&report), ["accepts-zero"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The `valid-sudoku` exercise, graded as students would hand it in.
 
-use crate::common::{edited, grade, groups_that_lost, mistakes, read, root};
+use crate::common::{edited, files_below, grade, groups_that_lost, mistakes, read, root};
 use serde_json::Value;
 
 const BOX: &str = "i / 3, j / 3";
@@ -23,6 +23,27 @@ fn a_constant_answer_earns_nothing() {
     for answer in ["true", "false"] {
         let report = grade_edited("sorting", &[("units.into_iter().all(is_clean)", answer)]);
         assert_eq!(report["score"], 0, "{answer}");
+    }
+}
+
+#[test]
+fn a_table_of_the_visible_boards_earns_at_most_40_whatever_it_says_of_others() {
+    let mut table = Vec::new();
+    let files = files_below(&root().join("fixtures/valid-sudoku"));
+    for input in files.iter().filter(|file| file.ends_with("input.txt")) {
+        let (boards, answers) = (read(input), read(input.with_file_name("output.txt")));
+        let cells: Vec<&str> = boards.split('"').skip(1).step_by(2).collect();
+        let answers = answers.lines().map(|answer| answer == "true");
+        table.extend(cells.chunks(81).map(<[_]>::concat).zip(answers));
+    }
+    for otherwise in [true, false] {
+        let cheat = format!(
+            "let cells: String = board.concat().into_iter().collect();
+            {table:?}.iter().find(|row| row.0 == cells).map_or({otherwise}, |row| row.1)"
+        );
+        let report = grade_edited("sorting", &[("units.into_iter().all(is_clean)", &cheat)]);
+        assert_eq!(report["answer_table"], true);
+        assert!(report["score"].as_u64().unwrap() <= 40);
     }
 }
 

@@ -22,7 +22,10 @@ impl Trial {
     /// Adds a fact that can follow "You fail whenever", such as "the digit is 9".
     #[must_use]
     pub fn tag(mut self, fact: impl Into<String>) -> Self {
-        self.labels.push(fact.into());
+        let fact = fact.into();
+        if !self.labels.contains(&fact) {
+            self.labels.push(fact);
+        }
         self
     }
 

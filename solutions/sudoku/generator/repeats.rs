@@ -1,0 +1,223 @@
+//! Trials of `check`. Random boards miss many faults, so repeats are planted.
+
+use solution_support::board::{Board, KINDS, Kind, Pair, Unit};
+use solution_support::{Random, Trial};
+
+use crate::script::{rows, set};
+
+const BLOCK: &str = "block";
+
+fn topic(kind: Kind) -> String {
+    format!("{}s", kind.word(BLOCK))
+}
+
+fn checked(topic: &str, board: &Board) -> Trial {
+    Trial::new(topic, rows(board) + "check\n")
+}
+
+/// One repeat in each pair of cells that share a unit, and in some of them on a full board too.
+pub fn lone_pairs(random: &mut Random) -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for pair in Pair::all(random) {
+        let (mut cells, kind) = (pair.cells(), pair.unit.kind);
+        random.shuffle(&mut cells);
+        let script = set(cells[0], pair.digit) + &set(cells[1], pair.digit) + "check\n";
+        if !pair.is_in_one_unit() {
+            let trial = pair.tag(Trial::new("order", script), BLOCK);
+            trials.push(trial.tag(both(kind, Kind::Block)));
+            continue;
+        }
+        trials.push(pair.tag(Trial::new(&topic(kind), script), BLOCK));
+        if random.one_in(24) {
+            let board = pair.planted_in(random.legal_board(81));
+            let trial = pair.tag(checked(&topic(kind), &board), BLOCK);
+            trials.push(trial.tag("a repeat is on a nearly full board"));
+        }
+    }
+    trials
+}
+
+/// One digit in three or more cells of a unit.
+pub fn many_alike(random: &mut Random) -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for kind in KINDS {
+        for copies in [3, 3, 3, 4, 5, 6, 7, 8, 9] {
+            // A fourth in a block would repeat in a row.
+            let copies = if kind == Kind::Block { 3 } else { copies };
+            let (unit, digit) = (any_unit(random, kind), random.digit());
+            let mut board = Board::default();
+            plant(random, &mut board, unit, digit, copies);
+            let trial = unit.tag(checked(&topic(kind), &board), digit, BLOCK);
+            let trial = trial
+                .tag("a digit stands more than twice")
+                .tag(format!("a digit stands {copies} times"));
+            trials.push(trial);
+        }
+    }
+    trials
+}
+
+/// Repeats of several digits in one unit, to test which digit is named.
+pub fn several_digits(random: &mut Random) -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for unit in Unit::all().flat_map(|unit| [unit; 4]) {
+        let count = random.pick(&[2, 2, 3]);
+        let board = board_with(random, &vec![unit; count], &[2, 2, 2, 3]);
+        let (digits, repeated) = (unit.digits(&board), unit.repeats(&board));
+        // Where a digit stands for the first time, and for the second.
+        let place = |digit: u8, time: usize| (0..9).filter(|&k| digits[k] == digit).nth(time);
+        let leads = |time| {
+            repeated[1..]
+                .iter()
+                .all(|&d| place(repeated[0], time) < place(d, time))
+        };
+        let is_outnumbered =
+            repeated[1..].iter().any(|&d| place(d, 2).is_some()) && place(repeated[0], 2).is_none();
+        let trial = unit
+            .tag(checked("smallest-digit", &board), repeated[0], BLOCK)
+            .tag("several digits repeat in one row, column or block")
+            .tag_if(
+                count == 3,
+                "three digits repeat in one row, column or block",
+            )
+            .tag_if(
+                !leads(0),
+                "a larger repeated digit stands before the smallest",
+            )
+            .tag_if(
+                !leads(1),
+                "a larger digit comes twice before the smallest does",
+            )
+            .tag_if(
+                leads(0) && leads(1),
+                "the smallest of several repeats comes first",
+            )
+            .tag_if(
+                is_outnumbered,
+                "a larger digit stands more often than the smallest",
+            );
+        trials.push(trial);
+    }
+    trials
+}
+
+/// A repeat in each of two units, to test which unit is named.
+pub fn several_units(random: &mut Random) -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for (index, &kind) in KINDS.iter().enumerate() {
+        for &later_kind in &KINDS[index..] {
+            for (number, later) in (0..9).flat_map(|b| (0..b).map(move |a| (a, b))) {
+                let swap = kind != later_kind && random.one_in(2);
+                let (number, later) = if swap {
+                    (later, number)
+                } else {
+                    (number, later)
+                };
+                let later = Unit {
+                    kind: later_kind,
+                    number: later,
+                };
+                trials.push(two_units(random, Unit { kind, number }, later));
+            }
+        }
+    }
+    for _ in 0..9 {
+        let units = KINDS.map(|kind| any_unit(random, kind));
+        let trial = checked("order", &board_with(random, &units, &[2]));
+        trials.push(trial.tag("a row, a column and a block all have repeats"));
+    }
+    trials
+}
+
+fn two_units(random: &mut Random, first: Unit, later: Unit) -> Trial {
+    let board = board_with(random, &[first, later], &[2]);
+    let [digit, other] = [first, later].map(|unit| unit.repeats(&board)[0]);
+    let last_cell = |unit: Unit, digit: u8| {
+        let place = unit.digits(&board).iter().rposition(|&own| own == digit);
+        place.map(|place| unit.cell(place))
+    };
+    let [word, later_word] = [first, later].map(|unit| unit.kind.word(BLOCK));
+    let is_alike = first.kind == later.kind;
+    let topic = if is_alike { "first-unit" } else { "order" };
+    let is_further_left = first.kind == Kind::Block && later.number % 3 < first.number % 3;
+    first
+        .tag(checked(topic, &board), digit, BLOCK)
+        .tag("two rows, columns or blocks have repeats")
+        .tag(both(first.kind, later.kind))
+        .tag_if(
+            other < digit,
+            "the repeat that is not to be named has the smaller digit",
+        )
+        .tag_if(
+            last_cell(later, other) < last_cell(first, digit),
+            "the repeat that is not to be named ends first in reading order",
+        )
+        .tag_if(is_further_left, "the later of two blocks lies further left")
+        .tag_if(
+            later.number < first.number,
+            format!("a {later_word} with a repeat has a lower number than the first such {word}"),
+        )
+}
+
+fn both(kind: Kind, later: Kind) -> String {
+    match [kind, later].map(|kind| kind.word(BLOCK)) {
+        [word, _] if kind == later => format!("two {word}s have repeats"),
+        [word, other] => format!("both a {word} and a {other} have a repeat"),
+    }
+}
+
+/// Boards that tempt a false alarm.
+pub fn legal_boards(random: &mut Random) -> Vec<Trial> {
+    let trial = |board: &Board| checked("legal-boards", board).tag("a legal board is checked");
+    let mut trials = vec![trial(&Board::default()).tag("the board is empty"); 3];
+    for filled in [1, 1, 1, 10, 20, 40, 60, 80, 81, 81, 81, 81, 81, 81] {
+        let own = trial(&random.legal_board(filled)).tag_if(filled == 81, "the board is full");
+        trials.push(own.tag_if(filled == 1, "the board has one digit"));
+    }
+    for _ in 0..60 {
+        let ((cells, tags), mut board) = (random.strangers(BLOCK), Board::default());
+        let digit = random.digit();
+        for (i, j) in cells {
+            board[i][j] = digit;
+        }
+        trials.push(trial(&board).tags(tags));
+    }
+    trials
+}
+
+fn any_unit(random: &mut Random, kind: Kind) -> Unit {
+    let number = random.below(9);
+    Unit { kind, number }
+}
+
+/// A board on which each of `units` repeats a digit of its own, and no other unit repeats any.
+fn board_with(random: &mut Random, units: &[Unit], copies: &[usize]) -> Board {
+    loop {
+        let mut board = Board::default();
+        for (&unit, digit) in units.iter().zip(random.digits()) {
+            let copies = random.pick(copies);
+            plant(random, &mut board, unit, digit, copies);
+        }
+        let wanted = |unit: Unit| units.iter().filter(|&&own| own == unit).count();
+        if Unit::all().all(|unit| unit.repeats(&board).len() == wanted(unit)) {
+            return board;
+        }
+    }
+}
+
+/// Puts up to `copies` of `digit` in empty cells of `unit`, as far apart as they can be.
+fn plant(random: &mut Random, board: &mut Board, unit: Unit, digit: u8, copies: usize) {
+    let (across, down) = (random.permutation(3), random.permutation(3));
+    for k in 0..copies {
+        // The first three places differ both in their third and in their place within it.
+        let place = down[k % 3] * 3 + across[(k + k / 3) % 3];
+        let place = match unit.kind {
+            Kind::Row | Kind::Column if copies <= 3 => place / 3 * 3 + random.below(3),
+            _ => place,
+        };
+        let (i, j) = unit.cell(place);
+        if board[i][j] == 0 {
+            board[i][j] = digit;
+        }
+    }
+}
