@@ -1,15 +1,17 @@
-//! Puzzles for the fast-solver exercise. After SEED and COUNT comes what each input is to hold:
+//! Puzzles for the fast-solver exercise. After SEED and COUNT comes what to make:
 //!
-//! - nothing: easy puzzles with every answer, for the `generated` group;
+//! - nothing: trials for the `generated` group, each an easy puzzle;
 //! - `race`: puzzles of all three sizes that take some search;
 //! - `unique|multiple|none|clash|solvable SIZE GIVENS`: one such puzzle, as a start for a fixed case.
 
 mod puzzles;
 mod symmetry;
+mod tags;
+mod trials;
 
 use std::process::{self, ExitCode};
 
-use solution_support::{Random, Request};
+use solution_support::{Random, Request, Trial};
 
 #[derive(Clone, Copy)]
 enum Answer {
@@ -27,15 +29,17 @@ const ANSWERS: [(&str, Answer); 4] = [
 ];
 
 fn main() -> ExitCode {
-    solution_support::generate(|request| {
+    solution_support::generate_trials(|request| {
         let Request {
             mut random,
             count,
             args,
         } = request;
         let random = &mut random;
+        if args.is_empty() {
+            return trials::all(random);
+        }
         let mut input = || match args.as_slice() {
-            [] => easy(random),
             [race] if race == "race" => for_race(random),
             words => one(words, random).unwrap_or_else(|| {
                 eprintln!("usage: generator SEED COUNT [race | ANSWER SIZE GIVENS]");
@@ -45,7 +49,7 @@ fn main() -> ExitCode {
                 process::exit(2)
             }),
         };
-        (0..count).map(|_| text(&input())).collect()
+        (0..count).map(|_| Trial::from(text(&input()))).collect()
     })
 }
 
@@ -74,30 +78,6 @@ fn turned(puzzle: &[u8], answer: Answer, random: &mut Random) -> Option<Vec<u8>>
         Answer::Impossible => puzzles::impossible(puzzle, random),
         Answer::Clash => puzzles::clashing(puzzle, random),
     }
-}
-
-/// Plain backtracking does all of these in a few milliseconds.
-fn easy(random: &mut Random) -> Vec<Vec<u8>> {
-    let mut all = Vec::new();
-    for givens in [30, 31, 32, 33, 34, 36, 40, 45, 55, 70] {
-        let puzzle = puzzles::unique(9, givens, random);
-        all.extend(
-            ANSWERS
-                .iter()
-                .filter_map(|&(_, answer)| turned(&puzzle, answer, random)),
-        );
-    }
-    for (size, givens) in [(16, 180), (25, 500)] {
-        let puzzle = puzzles::unique(size, givens, random);
-        all.extend(puzzles::impossible(&puzzle, random));
-        all.extend(puzzles::clashing(&puzzle, random));
-        all.push(puzzle);
-    }
-    for size in [9, 9, 9, 16, 25] {
-        all.push(puzzles::full_but_illegal(size, random));
-    }
-    random.shuffle(&mut all);
-    all
 }
 
 /// Digging is dear, so each puzzle stands in many symmetries. With fewer givens, one unlucky large

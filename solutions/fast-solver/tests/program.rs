@@ -18,7 +18,9 @@ fn generated(arguments: &[&str]) -> String {
         .args(arguments)
         .assert()
         .success();
-    text(&run.get_output().stdout).replace("%%\n", "")
+    let printed = text(&run.get_output().stdout);
+    let lines = printed.split_inclusive('\n');
+    lines.filter(|line| !line.starts_with("%%")).collect()
 }
 
 fn text(bytes: &[u8]) -> String {

@@ -1,180 +1,272 @@
-//! Scripts for the `generated` group: a paragraph a puzzle, with every kind in every input.
+//! Trials for the `generated` group. Each is one grid and one `SUDOKU` command.
 //!
-//! Some puzzles take these rules minutes, so the reference tries each one first, and those that
-//! would be long for a plain solution are drawn again or cut short with `STEPS`.
+//! A topic is named after a group of fixed cases, and like that group it passes while the later
+//! rungs are unwritten. So up to `guessing` no trial stops early, and traced ones are short by nature.
 
-use std::fmt::Write;
+mod grids;
+mod run;
+mod tags;
+
+use std::collections::HashMap;
+use std::iter::repeat_with;
 use std::process::ExitCode;
 
-use solution_support::{Random, Request};
-use solver_solution::{Grid, Limits, Outcome, Reason, candidates, solve};
+use solution_support::{Random, Trial};
+use solver_solution::{Grid, Limits, Reason};
 
-/// The most steps that a puzzle may take.
-const MOST_STEPS: usize = 150;
+use run::{NO_LIMITS, Run, steps};
+
+type Topic = (&'static str, fn(&mut Random) -> Vec<Run>);
+
+const TOPICS: [Topic; 8] = [
+    ("clashes", clashes),
+    ("candidates", candidates),
+    ("naked-singles", naked_singles),
+    ("hidden-singles", hidden_singles),
+    ("guessing", guessing),
+    ("stopping-early", stopping_early),
+    ("large-grids", large_grids),
+    ("whole-puzzles", whole_puzzles),
+];
+
+const HIDDEN: [Reason; 3] = [
+    Reason::UniqueInRow,
+    Reason::UniqueInColumn,
+    Reason::UniqueInBlock,
+];
+const FIRST_GUESS: Reason = Reason::Guess { depth: 1 };
+
+/// How many trials of a topic should have each tag, for a condition to be suspected.
+const SUPPORT: usize = 3;
 
 fn main() -> ExitCode {
-    solution_support::generate(|request| {
-        let Request {
-            mut random, count, ..
-        } = request;
-        (0..count).map(|_| input(&mut random).join("\n")).collect()
+    solution_support::generate_trials(|mut request| {
+        let mut trials = Vec::new();
+        for (topic, runs) in TOPICS {
+            let mut counts = HashMap::<String, usize>::new();
+            for run in runs(&mut request.random) {
+                let tags = tags::of(&run);
+                // A trace takes a kilobyte a step, so it is kept only for a tag that is still rare.
+                let is_rare = |tag| counts.get(tag).is_none_or(|&count| count < SUPPORT);
+                if run.is_traced && !tags.iter().any(is_rare) {
+                    continue;
+                }
+                for tag in tags.iter().filter(|_| run.is_traced) {
+                    *counts.entry(tag.clone()).or_default() += 1;
+                }
+                trials.push(Trial::new(topic, run.script()).tags(tags));
+            }
+        }
+        trials
     })
 }
 
-/// Small puzzles come first, so that the first difference is in one that is easy to read.
-fn input(random: &mut Random) -> Vec<String> {
-    let mut scripts = Vec::new();
+fn clashes(random: &mut Random) -> Vec<Run> {
+    let mut grids = Vec::new();
     for unit in 0..27 {
-        scripts.push(script(&clashing(random, 3, unit), "STEPS=0"));
+        for (place, digit) in random.permutation(9).into_iter().zip(1..) {
+            grids.push(grids::one_repeat(random, 3, unit, place, digit));
+        }
+        grids.extend(repeat_with(|| grids::many_repeats(random, 3, unit)).take(5));
     }
-    for block in [2, 2, 2] {
-        scripts.push(script(&short_puzzle(random, block).0, "RESULTS=100"));
+    grids.extend(
+        (0..=100)
+            .step_by(5)
+            .map(|percent| grids::puzzle(random, 3, percent)),
+    );
+    grids
+        .into_iter()
+        .map(|grid| Run::new(grid, steps(0)))
+        .collect()
+}
+
+fn candidates(random: &mut Random) -> Vec<Run> {
+    // With few empty cells, few things can be wrong with one table.
+    let mut grids: Vec<Grid> = (0..27).map(|unit| grids::gaps_in(random, unit)).collect();
+    grids.extend((0..220).map(|k| grids::puzzle(random, 3, 99 - k / 10)));
+    grids.extend([0, 5, 10, 20, 30].map(|percent| grids::puzzle(random, 3, percent)));
+    grids.extend(dead_ends(random, SUPPORT));
+    grids
+        .into_iter()
+        .map(|grid| Run::new(grid, steps(0)).traced())
+        .collect()
+}
+
+fn naked_singles(random: &mut Random) -> Vec<Run> {
+    let mut grids = dead_ends(random, 60);
+    grids.extend(grids::near_dead_ends(random, 10, 2, |reason| {
+        reason == Reason::OnlyCandidate
+    }));
+    grids.extend((0..60).map(|k| grids::nearly_solved(random, 2 + k / 20)));
+    let traced = grids.into_iter().filter_map(|grid| Run::within(grid, 4));
+    let mut runs: Vec<Run> = traced.map(Run::traced).collect();
+    for percent in (60..=100).step_by(2) {
+        runs.push(Run::new(grids::puzzle(random, 3, percent), NO_LIMITS));
     }
-    for (reason, times) in [
-        (Reason::UniqueInRow, 3),
-        (Reason::UniqueInColumn, 6),
-        (Reason::UniqueInBlock, 9),
-    ] {
-        for _ in 0..times {
-            scripts.push(script(&just_before(random, 3, reason), "STEPS=1"));
+    for k in 0..81 {
+        let mut grid = random.full_grid(3);
+        grid[k / 9][k % 9] = 0;
+        runs.push(Run::new(grid, NO_LIMITS));
+    }
+    runs.extend(repeat_with(|| Run::new(random.full_grid(3), NO_LIMITS)).take(SUPPORT));
+    runs.retain(|run| {
+        run.steps
+            .iter()
+            .all(|step| step.reason == Reason::OnlyCandidate)
+    });
+    runs
+}
+
+fn hidden_singles(random: &mut Random) -> Vec<Run> {
+    let mut runs = Vec::new();
+    // Rows often have hidden singles several at once, so it takes many grids to reach the last row.
+    for (reason, count) in HIDDEN.into_iter().zip([30, 12, 6]) {
+        for grid in grids::near_dead_ends(random, count, 3, |other| other == reason) {
+            let copies = repeat_with(|| grids::shuffled(random, &grid)).take(24);
+            runs.extend(
+                copies
+                    .filter_map(|grid| Run::within(grid, 3))
+                    .map(Run::traced),
+            );
         }
     }
-    for _ in 0..5 {
-        let (grid, reasons) = short_puzzle(random, 3);
-        scripts.push(script(&grid, "GUESS=1"));
-        scripts.push(script(&grid, "GUESS=0"));
-        scripts.push(script(&grid, &format!("GUESS=0 STEPS={MOST_STEPS}")));
-        for steps in telling_stops(random, &reasons) {
-            scripts.push(script(&grid, &format!("STEPS={steps}")));
+    random.shuffle(&mut runs);
+    runs.sort_by_key(|run| run.steps.len());
+    runs.extend((0..40).filter_map(|_| Run::within(grids::puzzle(random, 3, 45), 60)));
+    runs.retain(|run| run.guesses().is_empty());
+    runs
+}
+
+fn guessing(random: &mut Random) -> Vec<Run> {
+    let is_guess = |reason| matches!(reason, Reason::Guess { .. });
+    let mut runs = Vec::new();
+    for grid in grids::near_dead_ends(random, 30, 3, is_guess) {
+        let copies = repeat_with(|| grids::shuffled(random, &grid)).take(3);
+        runs.extend(
+            copies
+                .filter_map(|grid| Run::within(grid, 6))
+                .map(Run::traced),
+        );
+    }
+    runs.retain(|run| run.steps.first().is_some_and(|step| is_guess(step.reason)));
+    runs.sort_by_key(|run| run.steps.len());
+    runs.truncate(20);
+    runs.extend(short_searches(random, 40, |run| !run.guesses().is_empty()));
+    runs
+}
+
+fn stopping_early(random: &mut Random) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for run in short_searches(random, 12, |run| !run.steps.is_empty()) {
+        let length = run.steps.len();
+        let guesses = run.guesses();
+        let mut stops = vec![1, 1 + random.below(length), length, length + 1];
+        stops.extend(guesses.last().map(|&(before, _)| before + 1));
+        stops.extend(
+            run.dead_ends()
+                .first()
+                .into_iter()
+                .flat_map(|&end| [end, end + 2]),
+        );
+        let no_guess = [None, Some(1), Some(length + 1)].map(|max_steps| Limits {
+            may_guess: false,
+            max_steps,
+        });
+        let limits = stops.into_iter().map(steps).chain(no_guess);
+        runs.extend(limits.map(|limits| Run::new(run.grid.clone(), limits)));
+    }
+    for reason in HIDDEN.repeat(SUPPORT) {
+        runs.push(Run::new(grids::just_before(random, 3, reason), steps(1)));
+    }
+    runs
+}
+
+/// A plain solution takes long over a step here, so most trials have just one.
+fn large_grids(random: &mut Random) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for block in [2, 4, 5] {
+        let size = block * block;
+        for (k, digit) in (0..).zip(random.full_grid(block).remove(0)) {
+            let (unit, place) = (k % 3 * size + random.below(size), random.below(size));
+            let last = k % 3 * size + size - 1;
+            let grids = [
+                grids::one_repeat(random, block, unit, place, digit),
+                match k % 2 {
+                    0 => grids::one_repeat(random, block, last, size - 1, digit),
+                    _ => grids::many_repeats(random, block, unit),
+                },
+            ];
+            runs.extend(grids.map(|grid| Run::new(grid, steps(0))));
+        }
+        for percent in [50, 70, 90] {
+            runs.push(Run::new(grids::puzzle(random, block, percent), steps(0)).traced());
+        }
+        for reason in [Reason::OnlyCandidate; 2 * SUPPORT]
+            .into_iter()
+            .chain([HIDDEN[0]; SUPPORT])
+        {
+            runs.push(Run::new(
+                grids::just_before(random, block, reason),
+                steps(1),
+            ));
         }
     }
-    for _ in 0..2 {
-        let options = format!("STEPS={} RESULTS=100", 2 + random.below(6));
-        scripts.push(script(&puzzle(random, 3, 35), &options));
+    for reason in [HIDDEN[1], HIDDEN[2], FIRST_GUESS].repeat(SUPPORT) {
+        runs.push(Run::new(grids::just_before(random, 4, reason), steps(1)));
+    }
+    runs
+}
+
+fn whole_puzzles(random: &mut Random) -> Vec<Run> {
+    let whole = repeat_with(|| Run::within(grids::misleading(random), 80));
+    let mut runs: Vec<Run> = whole.flatten().take(10).collect();
+    for percent in (0..50).step_by(5) {
+        runs.push(Run::new(grids::puzzle(random, 2, percent), NO_LIMITS).traced());
     }
     // With so few givens, guesses are deep and have many candidates.
-    for percent in [3, 10] {
-        scripts.push(script(&puzzle(random, 3, percent), "STEPS=60"));
+    for percent in 2..22 {
+        runs.push(Run::new(grids::puzzle(random, 3, percent), steps(1)));
     }
-    for block in [2, 4, 5] {
-        let unit = random.below(3 * block * block);
-        scripts.push(script(&clashing(random, block, unit), "STEPS=0"));
-        let grid = just_before(random, block, Reason::UniqueInRow);
-        scripts.push(script(&grid, "STEPS=3"));
+    for percent in 3..3 + SUPPORT {
+        runs.push(Run::new(grids::puzzle(random, 3, percent), steps(12)));
     }
-    scripts
+    // The first two candidates fail after five steps each, so this stops at the third.
+    runs.extend(repeat_with(|| Run::new(grids::overcrowded(random), steps(11))).take(SUPPORT));
+    runs
 }
 
-/// A solvable puzzle with `percent` of its cells given.
-fn puzzle(random: &mut Random, block: usize, percent: usize) -> Grid {
-    let mut grid = random.full_grid(block);
-    let size = grid.len();
-    let cells = random.permutation(size * size);
-    for k in cells.into_iter().skip(size * size * percent / 100) {
-        grid[k / size][k % size] = 0;
-    }
-    grid
-}
-
-/// A puzzle that ends soon, one way or the other, and the reason for each of its steps.
-fn short_puzzle(random: &mut Random, block: usize) -> (Grid, Vec<Reason>) {
-    // Backtracking is where most goes wrong, and few random puzzles need it unless they are misled.
-    let must_go_back = block > 2 && !random.one_in(3);
-    loop {
-        let percent = 28 + random.below(16);
-        let mut grid = puzzle(random, block, percent);
-        if random.one_in(2) {
-            mislead(random, &mut grid);
-        }
-        let limits = Limits {
-            may_guess: true,
-            max_steps: Some(MOST_STEPS),
-        };
-        let mut reasons = Vec::new();
-        let outcome = solve(&mut grid.clone(), limits, &mut |step, _| {
-            reasons.push(step.reason);
-        });
-        let depths: Vec<usize> = reasons.iter().copied().filter_map(depth).collect();
-        if outcome != Outcome::Partial && (!must_go_back || !depths.is_sorted_by(|a, b| a < b)) {
-            return (grid, reasons);
+/// Grids in which one cell has no candidate, and another has one: to go on shows as a step.
+fn dead_ends(random: &mut Random, count: usize) -> Vec<Grid> {
+    let mut ends = Vec::new();
+    while ends.len() < count.div_ceil(6) {
+        let before = grids::near_dead_ends(random, 1, 1, |_| true).remove(0);
+        let end = Run::new(before, steps(1)).end;
+        let empty = (0..81)
+            .map(|k| (k / 9, k % 9))
+            .filter(|&(i, j)| end[i][j] == 0);
+        let counts: Vec<usize> = empty
+            .map(|cell| solver_solution::candidates(&end, cell).len())
+            .collect();
+        if counts.contains(&1) && counts.iter().filter(|&&count| count == 0).count() == 1 {
+            ends.push(end);
         }
     }
+    ends.iter()
+        .cycle()
+        .take(count)
+        .map(|grid| grids::shuffled(random, grid))
+        .collect()
 }
 
-/// A grid whose next step has `reason`. A block's turn comes too seldom to leave it to chance.
-fn just_before(random: &mut Random, block: usize, reason: Reason) -> Grid {
-    let limits = Limits {
-        may_guess: false,
-        max_steps: None,
-    };
-    loop {
-        let mut grid = puzzle(random, block, if block > 3 { 50 } else { 30 });
-        let mut found = None;
-        solve(&mut grid, limits, &mut |step, grid| {
-            if step.reason == reason && found.is_none() {
-                found.insert(grid.clone())[step.cell.0][step.cell.1] = 0;
-            }
-        });
-        if let Some(grid) = found {
-            return grid;
-        }
+/// The `wanted` ends of longer searches. Half of them go back from a guess, where most goes wrong.
+fn short_searches(random: &mut Random, count: usize, wanted: fn(&Run) -> bool) -> Vec<Run> {
+    let goes_back = |run: &Run| !run.guesses().is_sorted_by(|a, b| a.1 < b.1);
+    let mut runs = Vec::new();
+    while runs.len() < count {
+        let long = Run::new(grids::misleading(random), steps(200));
+        let start = long.after(random.below(long.steps.len() + 1));
+        let run = Run::within(grids::shuffled(random, &start), 35).filter(wanted);
+        runs.extend(run.filter(|run| runs.len() % 2 == 0 || goes_back(run)));
     }
-}
-
-fn depth(reason: Reason) -> Option<usize> {
-    match reason {
-        Reason::Guess { depth } => Some(depth),
-        _ => None,
-    }
-}
-
-/// Adds a digit that clashes with nothing, but may leave no solution.
-fn mislead(random: &mut Random, grid: &mut Grid) {
-    let (i, j) = (random.below(grid.len()), random.below(grid.len()));
-    grid[i][j] = 0;
-    let fitting = candidates(grid, (i, j));
-    grid[i][j] = random.pick(&fitting);
-}
-
-/// Values of `STEPS` that stop anywhere, at the very end, and just before or after the last guess.
-fn telling_stops(random: &mut Random, reasons: &[Reason]) -> Vec<usize> {
-    let mut stops = vec![1 + random.below(reasons.len().max(1)), reasons.len()];
-    let last_guess = reasons.iter().rposition(|&reason| depth(reason).is_some());
-    stops.extend(last_guess.map(|before| before + random.below(2)));
-    stops
-}
-
-/// A puzzle with a repeat in the given unit, and perhaps in later ones that must not be named.
-/// The units are numbered through the rows, the columns and the blocks.
-fn clashing(random: &mut Random, block: usize, first_unit: usize) -> Grid {
-    let size = block * block;
-    let mut grid = vec![vec![0; size]; size];
-    // No digit serves twice, or two repeats could make a third.
-    let mut digits = random.full_grid(block).remove(0);
-    let later = |random: &mut Random| first_unit + random.below(size.min(3 * size - first_unit));
-    for unit in [later(random), later(random), first_unit] {
-        let n = unit % size;
-        for _ in 0..=random.below(3.min(size / 3)) {
-            let digit = digits.pop().expect("a unit takes a third at most");
-            let (across, down) = (random.permutation(size), random.permutation(block));
-            let aside = random.permutation(block);
-            for k in 0..random.pick(&[2, 2, 3]).min(block) {
-                let in_block = (n / block * block + down[k], n % block * block + aside[k]);
-                let (i, j) = [(n, across[k]), (across[k], n), in_block][unit / size];
-                grid[i][j] = digit;
-            }
-        }
-    }
-    grid
-}
-
-fn script(grid: &Grid, options: &str) -> String {
-    let width = if grid.len() > 9 { 2 } else { 1 };
-    let mut script = String::from("MATRIX A ///\n");
-    for row in grid {
-        let numbers: Vec<String> = row.iter().map(|digit| format!("{digit:width$}")).collect();
-        let _ = writeln!(script, "{}", numbers.join(" "));
-    }
-    // With no options, shrinking would drop the MATRIX line and leave a bare puzzle.
-    script + "SUDOKU A / " + options + "\n"
+    runs
 }
