@@ -160,7 +160,10 @@ impl Course {
                 chosen.push(exercise);
             }
         }
-        if chosen.is_empty() {
+        if self.exercise_names.is_empty() {
+            let cause = "no exercise is listed yet; `grader new NAME` adds one";
+            Err(Error::in_file(&self.root.join(COURSE_FILE), None, cause))
+        } else if chosen.is_empty() {
             self.all_exercises()
         } else {
             Ok(chosen)

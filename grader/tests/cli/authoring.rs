@@ -19,6 +19,18 @@ fn new_course() -> Scratch {
 }
 
 #[test]
+fn an_empty_course_says_how_to_add_an_exercise() {
+    let scratch = Scratch::empty();
+    scratch.run("init . --instructor --empty").success();
+    for command in ["check", "bless", "verify"] {
+        scratch
+            .run(command)
+            .code(2)
+            .stderr(contains("`grader new NAME` adds one"));
+    }
+}
+
+#[test]
 fn a_new_exercise_is_sound_at_once() {
     let course = new_course();
     assert!(
