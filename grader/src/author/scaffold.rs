@@ -6,12 +6,13 @@ use tempfile::TempDir;
 use toml::Value;
 
 use super::listing;
-use super::starters::{LANGUAGES, Starter};
+use super::starters::{self, Example};
 use crate::course::Course;
 use crate::course::cases::INPUT;
 use crate::course::layout::{
     COURSE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES, FOLDERS, SOLUTIONS, STARTER,
 };
+use crate::course::profile::Profile;
 use crate::util::error::{Error, Result};
 use crate::util::files::{self, Files};
 
@@ -97,11 +98,11 @@ pub fn check_name(course: &Course, name: &str) -> Result<()> {
 }
 
 /// Writes the exercise `name`, without its outputs, and lists it last in course.toml.
-pub fn add_exercise(course: &Course, name: &str, language: &str) -> Result<()> {
+pub fn add_exercise(course: &Course, name: &str, language: &Profile) -> Result<()> {
     check_name(course, name)?;
-    let mut new = match LANGUAGES.iter().find(|own| own.name == language) {
-        Some(own) if own.name != "rust" => whole_program(name, own),
-        _ => rust_library(course, name)?,
+    let mut new = match starters::example(language) {
+        Some(example) => whole_program(name, language, example),
+        None => rust_library(course, name)?,
     };
     let input = |(case, text): (&str, &str)| {
         (
@@ -114,24 +115,27 @@ pub fn add_exercise(course: &Course, name: &str, language: &str) -> Result<()> {
     listing::add(course, name)
 }
 
-fn whole_program(name: &str, language: &Starter) -> Files {
-    let file = language.file;
+fn whole_program(name: &str, language: &Profile, example: Example) -> Files {
+    let file = language.usual_file;
     let fill = |text: &str| {
         text.replace("{name}", name)
             .replace("{file}", file)
-            .replace("{language}", &language.table())
+            .replace("{language}", &starters::table(language))
     };
     let parts = [
         (
             format!("{EXERCISES}/{name}/README.md"),
             fill(include_str!("../../templates/new/program/assignment.in")),
         ),
-        (format!("{EXERCISES}/{name}/{file}"), language.starter()),
+        (
+            format!("{EXERCISES}/{name}/{file}"),
+            example.starter.clone(),
+        ),
         (
             format!("{EXERCISES}/{name}/{STARTER}/{file}"),
-            language.starter(),
+            example.starter,
         ),
-        (format!("{SOLUTIONS}/{name}/{file}"), language.reference()),
+        (format!("{SOLUTIONS}/{name}/{file}"), example.reference),
         (
             format!("{FIXTURES}/{name}/{EXERCISE_FILE}"),
             fill(include_str!("../../templates/new/program/exercise.in")),

@@ -2,9 +2,9 @@
 
 use super::{Context, Status};
 use crate::author::scaffold::add_exercise;
-use crate::author::starters::LANGUAGES;
 use crate::cli::console;
 use crate::course::Course;
+use crate::course::profile::{BuiltIn, PROFILES, Profile};
 use crate::render::style::{COMMAND, paint};
 use crate::util::error::Result;
 use crate::util::files::shown;
@@ -15,18 +15,19 @@ pub struct Args {
     name: String,
 
     /// In Rust, a library under the course's driver; in the others, a whole program
-    #[arg(long, default_value = "rust", ignore_case = true, value_parser = LANGUAGES.map(|own| own.name))]
+    #[arg(long, default_value = "rust", ignore_case = true, value_parser = PROFILES.map(|own| own.name))]
     language: String,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let course = context.course_on_disk(&["--instructor"])?;
-    add_exercise(&course, &args.name, &args.language.to_lowercase())?;
+    let language = Profile::named(&args.language.to_lowercase()).expect("clap has checked it");
+    add_exercise(&course, &args.name, language)?;
     let exercise = Course::open(&course.root)?.exercise(&args.name)?;
     super::bless::bless(&exercise, false, context)?;
 
     console::line("\nIt is a working exercise about reversing text. Make it your own:")?;
-    let (driver, more) = if args.language.eq_ignore_ascii_case("rust") {
+    let (driver, more) = if language.id == BuiltIn::Rust {
         (" the driver,", ", its generator and its mistakes")
     } else {
         ("", "")

@@ -108,8 +108,8 @@ fn a_legacy_package_becomes_an_exercise_whose_samples_get_their_verdicts() {
 
     // Only Rust is sure to be installed, and `verify` tries every language.
     let settings = scratch.read("course/fixtures/halves/exercise.toml");
-    let others =
-        &settings[settings.find("[languages.").unwrap()..settings.find("[languages.rust").unwrap()];
+    let [from, to] = ["[languages.c]", "[[groups]]"].map(|table| settings.find(table).unwrap());
+    let others = &settings[from..to];
     scratch.edit("course/fixtures/halves/exercise.toml", others, "");
     scratch
         .run("verify --course course")

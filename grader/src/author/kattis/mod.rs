@@ -14,9 +14,9 @@ use yaml_rust2::Yaml;
 
 use self::package::{Package, number, scalar, words};
 use self::settings::Validation;
-use super::starters::{LANGUAGES, Starter};
-use super::{listing, scaffold};
+use super::{listing, scaffold, starters};
 use crate::course::layout::{EXERCISE_FILE, FOLDERS};
+use crate::course::profile::{PROFILES, Profile};
 use crate::course::{Course, Exercise};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -140,12 +140,12 @@ impl Problem {
         let (title, assignment) = statement::assignment(package, &self.about, samples)?;
         files::write_all(&own, &self.with_constants(assignment))?;
         let allowed = words(&self.about["languages"]).filter(|codes| *codes != ["all"]);
-        let is_allowed = |language: &&Starter| {
+        let is_allowed = |language: &&Profile| {
             allowed
                 .as_ref()
-                .is_none_or(|codes| codes.iter().any(|code| code == language.package_code))
+                .is_none_or(|codes| codes.iter().any(|code| code == settings::code(language)))
         };
-        let languages: Vec<&Starter> = LANGUAGES.iter().filter(is_allowed).collect();
+        let languages: Vec<&Profile> = PROFILES.into_iter().filter(is_allowed).collect();
         if languages.is_empty() {
             return Err(
                 package.refusal("problem.yaml", "a problem that allows no built-in language")
@@ -244,10 +244,10 @@ impl Problem {
     }
 
     /// The language's table in exercise.toml. Its included files go to the exercise's `folder`.
-    fn language(&self, language: &Starter, folder: &Path) -> Result<String> {
+    fn language(&self, language: &Profile, folder: &Path) -> Result<String> {
         let mut included = self
             .package
-            .read_all(&format!("include/{}", language.package_code))?;
+            .read_all(&format!("include/{}", settings::code(language)))?;
         if included.is_empty() {
             included = self.package.read_all("include/default")?;
         }
@@ -260,8 +260,8 @@ impl Problem {
         let driver = (!driver.is_empty()).then(|| format!("driver = {}\n", Value::from(driver)));
         Ok(format!(
             "\n{}{}{}",
-            language.table(),
-            language.contest_keys,
+            starters::table(language),
+            settings::contest_keys(language),
             driver.unwrap_or_default()
         ))
     }

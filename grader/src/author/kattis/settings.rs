@@ -6,6 +6,7 @@ use toml::{Table, Value};
 
 use super::data::{self, Case, Group};
 use crate::course::cases::{FILES, INPUT, OUTPUT, SETTINGS};
+use crate::course::profile::{BuiltIn, Profile};
 use crate::model::{Compare, Scoring, Tolerance, Unit};
 use crate::util::error::Result;
 use crate::util::files;
@@ -52,6 +53,23 @@ impl Validation {
             }
         }
         Ok(rule)
+    }
+}
+
+/// What packages call `language`.
+pub fn code(language: &Profile) -> &'static str {
+    match language.id {
+        BuiltIn::Python => "python3",
+        _ => language.name,
+    }
+}
+
+/// The keys that build and time `language` as a contest's judge does.
+pub fn contest_keys(language: &Profile) -> &'static str {
+    match language.id {
+        BuiltIn::C | BuiltIn::Cpp => "flags = [\"-O2\"]\n",
+        BuiltIn::Python | BuiltIn::Java => "time_factor = 1\n",
+        BuiltIn::Rust => "opt_level = 3\noverflow_checks = false\n",
     }
 }
 

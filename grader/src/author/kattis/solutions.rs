@@ -7,12 +7,11 @@ use regex_lite::Regex;
 
 use super::package::Package;
 use crate::author::samples::{self, Wanted};
-use crate::author::starters::{LANGUAGES, Starter};
 use crate::course::Exercise;
+use crate::course::profile::{PROFILES, Profile, extension};
 use crate::engine::{Grader, Options, TestSuite, Work};
 use crate::model::Verdict;
 use crate::submission::Submission;
-use crate::submission::tree::extension;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 use crate::util::files::{self, Files};
@@ -28,7 +27,7 @@ pub struct Solution {
 /// The submissions that can be graded here. Each of the others gets a line in `left_out`.
 pub fn read(
     package: &Package,
-    languages: &[&Starter],
+    languages: &[&Profile],
     left_out: &mut Vec<String>,
 ) -> Result<Vec<Solution>> {
     let mut solutions = Vec::new();
@@ -37,14 +36,10 @@ pub fn read(
             let path = format!("{verdict}/{name}");
             let full = format!("submissions/{path}");
             let (files, is_folder) = (package.read_all(&full)?, package.is_folder(&full)?);
-            let is_in = |language: &&Starter| {
-                files
-                    .keys()
-                    .any(|name| language.extensions.contains(&&*extension(name)))
-            };
+            let is_in = |language: &&Profile| files.keys().any(|name| language.is_source(name));
             let reason = if Wanted::named(&verdict).is_none() {
                 "its folder names no verdict"
-            } else if !LANGUAGES.iter().any(|language| is_in(&language)) {
+            } else if !PROFILES.iter().any(is_in) {
                 "its language is not built in"
             } else if !languages.iter().any(is_in) {
                 "the problem does not allow its language"
