@@ -73,6 +73,7 @@ fn a_legacy_package_becomes_an_exercise_whose_samples_get_their_verdicts() {
         ),
         ("submissions/accepted/half.hs", ""),
         ("data/sample/1.hint", "Divide by two.\n"),
+        ("problem_statement/number.txt", "The jury's note: 388.5"),
     ]);
     for half in ["in", "ans"] {
         symlink(

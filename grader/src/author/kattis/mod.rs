@@ -1,6 +1,7 @@
 //! Turns a problem package, in the legacy or the 2025-09 format, into an exercise.
 
 mod data;
+mod latex;
 mod package;
 mod settings;
 mod solutions;

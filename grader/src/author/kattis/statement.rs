@@ -2,45 +2,15 @@
 
 use std::fmt::Write;
 
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 use yaml_rust2::Yaml;
 
 use super::data::Case;
+use super::latex::{self, regex};
 use super::package::{Package, scalar};
 use crate::util::error::Result;
 use crate::util::files::{self, Files};
 use crate::util::text;
-
-/// The LaTeX that statements use most, as Markdown. Formulas stay between `$`, as GitHub draws them.
-const FROM_LATEX: [(&str, &str); 15] = [
-    (r"(?m)^\s*%.*\n|([^\\])%.*", "$1"),
-    (r"\\problemname\{.*\}", ""),
-    (r"\\section\*?\{([^{}]*)\}", "\n## $1\n"),
-    (r"\\subsection\*?\{([^{}]*)\}", "\n### $1\n"),
-    (
-        r"\\illustration\{[^{}]*\}\{([^{}]*)\}\s*\{((?:[^{}]|\{[^{}]*\})*)\}",
-        "![]($1)\n\n$2\n",
-    ),
-    (r"\\includegraphics(?:\[[^\]]*\])?\{([^{}]*)\}", "![]($1)"),
-    (r"``|''", "\""),
-    (
-        r"\\(?:emph|textit)\{([^{}]*)\}|\{\\(?:em|it) ([^{}]*)\}",
-        "*$1$2*",
-    ),
-    (r"\\textbf\{([^{}]*)\}|\{\\bf ([^{}]*)\}", "**$1$2**"),
-    (
-        r"\\texttt\{([^{}]*)\}|\\verb\|([^|]*)\||\{\\tt ([^{}]*)\}",
-        "`$1$2$3`",
-    ),
-    (r"\\href\{([^{}]*)\}\{([^{}]*)\}", "[$2]($1)"),
-    (r"\\(?:begin|end)\{verbatim\}", "```"),
-    (r"(?m)^[ \t]*\\item\s*", "- "),
-    (
-        r"(?m)^[ \t]*\\(?:(?:begin|end)\{(?:itemize|enumerate|center|figure)\}(?:\[.*\])?|centering|noindent|label\{.*\})[ \t]*",
-        "",
-    ),
-    (r"\n\s*\n", "\n\n"),
-];
 
 /// The problem's title, and the files for the student's folder.
 pub fn assignment(
@@ -69,23 +39,22 @@ pub fn assignment(
         .unwrap_or_default();
     let body = match chosen.rsplit('.').next() {
         Some("md") => source.clone(),
-        Some("tex") => FROM_LATEX
-            .iter()
-            .fold(source.clone(), |text, (find, replace)| {
-                regex(find).replace_all(&text, *replace).into_owned()
-            }),
+        Some("tex") => latex::to_markdown(&source),
         Some("pdf") => format!("The assignment is in [{chosen}]({chosen})."),
         _ => String::new(),
     };
-    // Only what the statement shows: the folder may hold the jury's notes too.
-    files.retain(|name, _| {
-        body.contains(
-            name.rsplit_once('.')
-                .map_or(name.as_str(), |(stem, _)| stem),
-        ) && (*name == chosen || !is_statement(name))
-            && !name.ends_with("tex")
-            && !name.ends_with("md")
-    });
+    // Only what the statement links to: the folder may hold the jury's notes too.
+    let links = regex(r#"\]\(([^()\s]+)|src="([^"]+)""#);
+    let targets = links.captures_iter(&body);
+    let targets: Vec<&str> = targets
+        .filter_map(|link| Some(link.get(1).or(link.get(2))?.as_str()))
+        .collect();
+    let stem = |name: &'_ str| {
+        name.rsplit_once('.')
+            .map_or(name, |(stem, _)| stem)
+            .to_owned()
+    };
+    files.retain(|name, _| targets.iter().any(|&own| own == name || own == stem(name)));
     let linked = |link: &Captures| {
         let own = files.keys().find(|name| name.starts_with(&link[1]));
         format!("![]({})", own.map_or(&link[1], String::as_str))
@@ -152,8 +121,4 @@ fn all_text(value: &Yaml) -> Option<String> {
         other => return scalar(other),
     };
     Some(parts.join(", "))
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }
