@@ -62,7 +62,7 @@ fn exclude(manifest: &Path, folder: &str) -> Result<()> {
         }
         (_, Some(list)) => text = appended(text, &list, folder),
         (Some(members), None) => {
-            text.insert_str(members.span().end, &format!("\nexclude = [\"{folder}\"]"))
+            text.insert_str(members.span().end, &format!("\nexclude = [\"{folder}\"]"));
         }
         (None, None) => return Ok(()),
     }

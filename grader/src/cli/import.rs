@@ -47,6 +47,13 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         imported.cpu_seconds,
         count(imported.samples, "sample solution"),
     ))?;
+    if let Some((time, path)) = &imported.slowest {
+        console::line(format!(
+            "That limit follows from the {:.1} s that {} takes here; exercise.toml sets it.",
+            time.as_secs_f64(),
+            escape::text(path)
+        ))?;
+    }
     for (heading, lines) in [
         ("Accepted by the jury, but not here", &imported.failed),
         ("Left out", &imported.left_out),

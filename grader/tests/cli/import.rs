@@ -87,7 +87,8 @@ fn a_legacy_package_becomes_an_exercise_whose_samples_get_their_verdicts() {
     scratch
         .run(IMPORT)
         .success()
-        .stdout(contains("4 cases in 2 groups").and(contains(left_out)));
+        .stdout(contains("4 cases in 2 groups").and(contains(left_out)))
+        .stdout(contains("s that accepted/any-name.rs takes here"));
     assert_eq!(
         groups(&scratch),
         [

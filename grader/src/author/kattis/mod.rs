@@ -9,6 +9,7 @@ mod statement;
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use toml::Value;
 use yaml_rust2::Yaml;
@@ -33,6 +34,8 @@ pub struct Imported {
     pub groups: usize,
     pub samples: usize,
     pub cpu_seconds: f64,
+    /// The solution whose time gave that limit, if the package states none.
+    pub slowest: Option<(Duration, String)>,
     /// The submissions that were not taken, each with the reason.
     pub left_out: Vec<String>,
     /// The accepted ones that do not pass here.
@@ -188,7 +191,8 @@ impl Problem {
         };
         files::write_all(&solution_folder, &timing.reference.files)?;
         imported.cpu_seconds =
-            stated.unwrap_or_else(|| self.time_limit(timing.slowest.as_secs_f64()));
+            stated.unwrap_or_else(|| self.time_limit(timing.slowest.0.as_secs_f64()));
+        imported.slowest = stated.is_none().then_some(timing.slowest);
         write_settings(imported.cpu_seconds)?;
 
         let total: f64 = groups.iter().map(|group| group.score).sum();

@@ -89,8 +89,8 @@ impl Solution {
 pub struct Timing {
     /// The quickest of those that passed.
     pub reference: Submission,
-    /// The most CPU time that any of them took on a case.
-    pub slowest: Duration,
+    /// The most CPU time that any of them took on a case, and which one took it.
+    pub slowest: (Duration, String),
 }
 
 /// Grades each accepted solution. One that fails here gets a line in `failed`.
@@ -124,7 +124,7 @@ pub fn time(
             .map(|seen| seen.cpu);
         match work.submission().zip(times.max()) {
             Some((code, time)) if result.report.verdict == Verdict::Passed => {
-                passed.push((time, code.clone()))
+                passed.push((time, &solution.path, code.clone()));
             }
             _ => failed.push(format!(
                 "{}: {}",
@@ -135,11 +135,11 @@ pub fn time(
     }
     let slowest = passed
         .iter()
-        .map(|(time, _)| *time)
+        .map(|&(time, path, _)| (time, path.clone()))
         .max()
         .unwrap_or_default();
-    let quickest = passed.into_iter().min_by_key(|(time, _)| *time);
-    Ok(quickest.map(|(_, reference)| Timing { reference, slowest }))
+    let quickest = passed.into_iter().min_by_key(|(time, ..)| *time);
+    Ok(quickest.map(|(.., reference)| Timing { reference, slowest }))
 }
 
 #[cfg(test)]
