@@ -71,7 +71,7 @@ fn exclude(manifest: &Path, folder: &str) -> Result<()> {
 
 fn appended(mut text: String, list: &List, item: &str) -> String {
     match list.get_ref().last() {
-        Some(last) => text.insert_str(last.span().end, &format!(", \"{item}\"")),
+        Some(entry) => text.insert_str(entry.span().end, &format!(", \"{item}\"")),
         None => text.insert_str(list.span().start + 1, &format!("\"{item}\"")),
     }
     text

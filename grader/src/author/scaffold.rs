@@ -117,7 +117,7 @@ pub fn add_exercise(course: &Course, name: &str, language: &Profile) -> Result<(
 
 fn whole_program(name: &str, language: &Profile, example: Example) -> Files {
     let file = language.usual_file;
-    let fill = |text: &str| {
+    let filled = |text: &str| {
         text.replace("{name}", name)
             .replace("{file}", file)
             .replace("{language}", &starters::table(language))
@@ -125,7 +125,7 @@ fn whole_program(name: &str, language: &Profile, example: Example) -> Files {
     let parts = [
         (
             format!("{EXERCISES}/{name}/README.md"),
-            fill(include_str!("../../templates/new/program/assignment.in")),
+            filled(include_str!("../../templates/new/program/assignment.in")),
         ),
         (
             format!("{EXERCISES}/{name}/{file}"),
@@ -138,7 +138,7 @@ fn whole_program(name: &str, language: &Profile, example: Example) -> Files {
         (format!("{SOLUTIONS}/{name}/{file}"), example.reference),
         (
             format!("{FIXTURES}/{name}/{EXERCISE_FILE}"),
-            fill(include_str!("../../templates/new/program/exercise.in")),
+            filled(include_str!("../../templates/new/program/exercise.in")),
         ),
     ];
     parts.map(|(path, text)| (path, text.into_bytes())).into()

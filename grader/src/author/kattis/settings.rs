@@ -122,13 +122,12 @@ pub fn write_case(folder: &Path, group: &Group, case: &Case, rule: Option<&Compa
     let name = &case.path[group.path.len() + 1..];
     let place = folder.join(group_name(&group.path)).join(name);
     let mut settings = rule.map(compare).unwrap_or_default();
-    if !case.args.is_empty() {
-        settings += &format!("args = {}\n", Value::from(case.args.clone()));
-    }
+    let args = (!case.args.is_empty()).then(|| ("args", Value::from(case.args.clone())));
+    let hint = case.hint.as_deref().map(|hint| ("hint", Value::from(hint)));
     settings.extend(
-        case.hint
-            .iter()
-            .map(|hint| format!("hint = {}\n", Value::from(hint.as_str()))),
+        args.into_iter()
+            .chain(hint)
+            .map(|(key, value)| format!("{key} = {value}\n")),
     );
     let targets = if settings.is_empty() && case.files.is_empty() {
         ["in", "ans"].map(|extension| format!("{}.{extension}", place.display()).into())

@@ -68,8 +68,8 @@ pub fn assignment(
     let first = names
         .as_hash()
         .and_then(|names| scalar(names.values().next()?));
-    let named = regex(r"%% *plainproblemname: *(.*)|\\problemname\{(.*)\}");
-    let in_source = named
+    let heading = regex(r"%% *plainproblemname: *(.*)|\\problemname\{(.*)\}");
+    let in_source = heading
         .captures(&source)
         .and_then(|found| Some(found.get(1).or(found.get(2))?.as_str().trim().to_owned()));
     let title = scalar(names)
