@@ -113,7 +113,7 @@ fn each_failure_gets_its_verdict_and_line() {
         ),
         (check_first("return"), "compile_error", Some(25)),
         (
-            "public boolean check(int n) {".to_owned(),
+            "public boolean check(int x) {".to_owned(),
             "api_mismatch",
             None,
         ),
