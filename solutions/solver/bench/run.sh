@@ -46,8 +46,11 @@ compile --crate-type=rlib --crate-name=solver solutions/solver/tests/submissions
 compile --crate-name=plain --extern solver --extern solver_driver exercises/solver/src/main.rs
 
 mkdir "$scratch/generated"
-cargo run --quiet --release --package solver-solution --bin solver-generator -- 1 100 |
-    awk -v folder="$scratch/generated" '/^%%$/ { n++; next } { print > (folder "/" n + 0) }'
+# The grader deals a seed's trials into two runs.
+for seed in {1..10}; do
+    cargo run --quiet --release --package solver-solution --bin solver-generator -- "$seed" 2 |
+        awk -v run="$scratch/generated/$seed-" '/^%%/ { n++; next } { print > (run n % 2) }'
+done
 
 worst() {
     for input in "$@"; do
@@ -58,4 +61,4 @@ worst() {
 }
 echo "The most that the plain solution uses on a scored case"
 echo "  fixed cases: $(worst fixtures/solver/*/*/input.txt)"
-echo "  100 generated inputs: $(worst "$scratch"/generated/*)"
+echo "  runs of trials: $(worst "$scratch"/generated/*)"
