@@ -260,7 +260,10 @@ impl Recipe {
                 .into_iter()
                 .chain(self.about.library_path()),
         );
-        command.args(["-O2", self.dialect.standard, "-pipe", "-pthread"]);
+        // Optimising finds more to warn of, which students would not see with the course's flags.
+        let is_strict = flags.iter().any(|flag| flag.starts_with("-Werror"));
+        let level = if is_strict { "-O0" } else { "-O2" };
+        command.args([level, self.dialect.standard, "-pipe", "-pthread"]);
         // A course that chooses its own warnings may also make them errors.
         if !flags
             .iter()

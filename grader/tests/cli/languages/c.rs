@@ -57,6 +57,20 @@ fn a_driver_and_flags_are_used() {
 
 #[test]
 #[ignore = "needs gcc"]
+fn a_warning_that_only_the_optimiser_finds_is_no_error() {
+    let course = doubling("c", "files = ['main.c']\nflags = ['-Wall', '-Werror']");
+    let source = running(r#"int m; if (n > 0) m = 2 * n; fflush(stdout); printf("%d\n", m);"#);
+    assert_right(&course, &[("main.c", &source)]);
+    course.edit(&course.settings(), "'-Wall'", "'-O2', '-Wall'");
+    assert_fails(
+        &course,
+        ("main.c", &source),
+        ("compile_error", "uninitialized", Some(3)),
+    );
+}
+
+#[test]
+#[ignore = "needs gcc"]
 fn timers_and_deep_recursion_are_ordinary_unless_the_stack_is_limited() {
     let course = doubling("c", "files = ['main.c']\nflags = ['-O0']");
     let source = "#include <stdio.h>\n#include <unistd.h>\n\
