@@ -15,7 +15,10 @@ use std::env;
 
 use common::Scratch;
 
-const PARTS: [(&str, fn(&Scratch)); 5] = [
+/// Measures on a fresh copy of the exercise, and prints a table.
+type Part = fn(&Scratch);
+
+const PARTS: [(&str, Part); 5] = [
     ("rust", single::rust),
     ("java", single::java),
     ("watch", watch::save_to_verdict),

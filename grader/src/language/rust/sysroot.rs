@@ -47,5 +47,5 @@ fn rustups_reasons(rustc: &Tool, course: &Path) -> Option<Digest> {
     let linked = fs::read_dir(home.join("toolchains")).ok()?.flatten();
     let linked: Vec<_> = linked.map(|entry| entry.path().read_link().ok()).collect();
     let key = Digest::default().with(rustc.fingerprint().ok()?);
-    Some(key.with(format!("{home:?} {settings} {chosen:?} {linked:?}")))
+    Some(key.with(format!("{:?}", (home, settings, chosen, linked))))
 }
