@@ -65,7 +65,7 @@ fn main() {
         );
         let clusters = scene.json("merged/class.json")["clusters"].take();
         println!(
-            "{size} students in {} clusters: {merge:.2?} of CPU time, {:.0?} each; \
+            "{size} students in {} clusters: {merge:.2?} of CPU time, {:.2?} each; \
             {:.1} times that of copying the results",
             clusters.as_array().unwrap().len(),
             merge / size,

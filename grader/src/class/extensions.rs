@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::dates::{self, Time};
-use super::sheet::{Line, Sheet};
+use super::sheet::{Line, Sheet, decimal};
 use super::student_table;
 use super::students::Student;
 use crate::util::error::Result;
@@ -21,7 +21,15 @@ pub fn read(path: &Path, students: &[Student], deadline: Time) -> Result<HashMap
         let columns = [DEADLINE, TIME].map(|headings| sheet.header.column(headings));
         let cells = columns.iter().flatten().map(|&at| sheet.one_line(line, at));
         let text = cells.collect::<Result<Vec<_>>>()?.join(" ");
-        dates::parse(&text, Some(deadline.timezone())).map_err(|cause| sheet.error(line, cause))
+        let cause = match dates::parse(&text, Some(deadline.timezone())) {
+            Ok(time) => return Ok(time),
+            Err(_) if text.trim().is_empty() => "this line has no deadline".to_owned(),
+            Err(cause) if decimal(&text).is_some() => {
+                format!("{cause}; if it is a spreadsheet's number for one, format it as a date")
+            }
+            Err(cause) => cause,
+        };
+        Err(sheet.error(line, cause))
     };
     let header = ("`id` and `deadline`", has_columns);
     student_table::read(path, students, header, extension)

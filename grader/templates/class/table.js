@@ -20,7 +20,18 @@ function sortBy(heading) {
 
 for (const heading of headings) heading.addEventListener("click", () => sortBy(heading));
 
+// The style sheet shows only so many rows until all are asked for.
+const FIRST_ROWS = 200;
+const showAll = document.createElement("button");
+Object.assign(showAll, { className: "show-all", textContent: `Show all ${rows.length}` });
+if (rows.length > FIRST_ROWS) table.parentElement.after(showAll);
+showAll.addEventListener("click", () => {
+  table.classList.add("whole");
+  showAll.remove();
+});
+
 document.getElementById("filter").addEventListener("input", ({ target }) => {
+  showAll.click();
   const wanted = target.value.trim().toLowerCase();
   for (const row of rows) {
     row.hidden = ![...row.cells].some((cell) => cell.textContent.toLowerCase().includes(wanted));

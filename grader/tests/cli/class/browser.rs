@@ -160,3 +160,28 @@ fn the_review_goes_on_by_key_and_the_gradebook_fits_a_phone() {
         })
     );
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_long_table_shows_its_start_but_is_filtered_whole() {
+    let scene = Scratch::double();
+    let ids: Vec<String> = (100..350).map(|number| format!("s{number}")).collect();
+    scene.write("roster.csv", format!("id\n{}\n", ids.join("\n")));
+    scene.write("in/s100.sh", common::double::RIGHT);
+    scene
+        .run("class double in --out out --roster roster.csv")
+        .success();
+    let script = r##"
+        const seen = () => all("#students tbody tr").filter((row) => row.offsetHeight).length;
+        const [first, button] = [seen(), texts(".show-all")];
+        all("#filter")[0].value = "s34";
+        all("#filter")[0].dispatchEvent(new Event("input"));
+        return { first, button, filtered: seen() };"##;
+    assert_eq!(
+        evaluate(&scene, "out/index.html", script),
+        json!({
+            "title": "Doubling: the class", "overflows": false, "images": 0,
+            "first": 200, "button": ["Show all 250"], "filtered": 10,
+        })
+    );
+}

@@ -113,3 +113,53 @@ fn the_lines_under_a_cluster_give_every_member_the_instructors_sentence() {
         .filter(is_told);
     assert_eq!(told.collect::<Vec<_>>(), ["ann", "bo", "cy"]);
 }
+
+#[test]
+fn conditions_are_shown_and_a_table_or_a_varying_output_needs_a_look() {
+    let scene = Scene::new();
+    let settings = scene.settings();
+    scene.edit(
+        &settings,
+        "limits =",
+        "generator = [\"sh\", \"trials.sh\"]\nlimits =",
+    );
+    scene.edit(&settings, "points = 40", "points = 20");
+    let group = "[[groups]]\nname = \"generated\"\nkind = \"generated\"\npoints = 20\n\
+        count = 1\ntopics = [\"negative\", \"small\", \"large\"]\n";
+    scene.append(&settings, group);
+    let generator = r#"for i in 1 2 3 4 5 6; do
+        n=$(($1 % 7 * 10 + i + 10))
+        echo -$n; echo '%% negative | n is negative'
+        echo $n; echo '%% small | n is small'
+        echo ${n}000; echo '%% large | n is large'
+    done"#;
+    scene.reference("trials.sh", generator);
+    let each = |answer: &str| format!("while read n; do {answer}; done\n");
+    scene.reference("answer.sh", &each("echo $((n * 2))"));
+    scene.hand_in(&[
+        ("ann.sh", each("echo $((${n#-} * 2))")),
+        ("bo.sh", each("n=${n#-}; echo $((n + n))")),
+        (
+            "table.sh",
+            each("case $n in 1) echo 2;; 2) echo 4;; *) echo 0;; esac"),
+        ),
+        ("varies.sh", each("echo $$")),
+    ]);
+    let said = scene.grade("");
+    assert_has(
+        &said,
+        "Needs a look\n  table: it seems to hold a table of the visible answers",
+    );
+    assert_has(&said, "varies: the same input gave two different outputs");
+
+    let cluster = &scene.json("out/class.json")["clusters"][0];
+    assert_eq!(cluster["students"], json!(["ann", "bo"]));
+    assert_eq!(cluster["conditions"][0]["tags"], json!(["n is negative"]));
+    let page = scene.read("out/index.html");
+    assert_has(&page, "They fail whenever n is negative");
+    assert_has(&page, "</b> n is negative</summary>");
+    assert_has(
+        &scene.read("out/review/bo.html"),
+        "Fails whenever n is negative",
+    );
+}

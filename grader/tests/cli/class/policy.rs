@@ -86,7 +86,8 @@ fn extensions_are_read_as_people_type_them_in_the_deadlines_zone() {
     for (lines, message) in [
         ("3,4/3/2026", "own.csv:2: `4/3/2026` is ambiguous"),
         ("3,next week", "own.csv:2: `next week` is not a date"),
-        ("3,", "own.csv:2: "),
+        ("3,", "own.csv:2: this line has no deadline"),
+        ("3,46095.5", "format it as a date"),
         ("33,4.3.2026", "own.csv:2: neither the download nor"),
         ("3,4.3.2026\n3,5.3.2026", "own.csv:3: `3` is on line 2 too"),
     ] {
