@@ -42,10 +42,8 @@ pub fn publish(
     results.clusters = parallel::map(&clusters, jobs, cancel, describe)?;
     results.cases = cases;
 
-    let (indices, clusters) = (
-        Vec::from_iter(0..results.rows.len()),
-        results.cluster_numbers(),
-    );
+    let indices: Vec<usize> = (0..results.rows.len()).collect();
+    let clusters = results.cluster_numbers();
     parallel::map(&indices, jobs, cancel, |&index, _| {
         let row = &results.rows[index];
         let (record, source) = folder.graded(&row.file)?;

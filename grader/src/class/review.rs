@@ -182,7 +182,7 @@ mod tests {
             "my lib.rs: In function 'main':",
         ];
         assert_eq!(
-            Vec::from_iter(logged(&log.map(String::from), "my lib.rs")),
+            logged(&log.map(String::from), "my lib.rs").collect::<Vec<_>>(),
             [(12, log[0]), (7, "error: ';' expected"), (3, "")]
         );
     }

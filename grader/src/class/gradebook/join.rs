@@ -107,7 +107,9 @@ impl<'a> Joiner<'a> {
         let person = |list: usize, row: usize| Person {
             id: String::new(),
             name: String::new(),
-            rows: Vec::from_iter((0..lists.len()).map(|at| (at == list).then_some(row))),
+            rows: (0..lists.len())
+                .map(|at| (at == list).then_some(row))
+                .collect(),
             is_matched_by_name: false,
             doubt: None,
         };
@@ -142,7 +144,7 @@ impl<'a> Joiner<'a> {
     /// Merges each set of people with the same value, if all of them can be one student.
     fn merge_by(&mut self, key: Key) {
         // Somebody with two values is in two sets, and may have been merged through the first.
-        let mut merged_into = Vec::from_iter(0..self.people.len());
+        let mut merged_into: Vec<usize> = (0..self.people.len()).collect();
         for mut set in self.alike(key) {
             for index in &mut set {
                 while merged_into[*index] != *index {

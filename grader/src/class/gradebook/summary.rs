@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::book::{Exercise, Gradebook};
+use super::join::Person;
 use super::page::CSV;
 use crate::class::folder::INDEX;
 use crate::class::summary::Lists;
@@ -31,7 +32,7 @@ pub fn summary(book: &Gradebook, out: &Path) -> String {
     let behind = book.behind().into_iter();
     let behind = behind.map(|(person, why)| format!("{}: {why}", person.who()));
     lists.first(STRONG, "Falling behind", behind);
-    let failed = book.without_total().into_iter().map(|person| person.who());
+    let failed = book.without_total().into_iter().map(Person::who);
     lists.first(BAD, "No total, as the grader failed", failed);
     let unmatched = book.unmatched().into_iter();
     let unmatched = unmatched.map(|(person, why)| format!("{} {why}", person.who()));

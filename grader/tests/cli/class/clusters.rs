@@ -127,12 +127,12 @@ fn conditions_are_shown_and_a_table_or_a_varying_output_needs_a_look() {
     let group = "[[groups]]\nname = \"generated\"\nkind = \"generated\"\npoints = 20\n\
         count = 1\ntopics = [\"negative\", \"small\", \"large\"]\n";
     scene.append(&settings, group);
-    let generator = r#"for i in 1 2 3 4 5 6; do
+    let generator = r"for i in 1 2 3 4 5 6; do
         n=$(($1 % 7 * 10 + i + 10))
         echo -$n; echo '%% negative | n is negative'
         echo $n; echo '%% small | n is small'
         echo ${n}000; echo '%% large | n is large'
-    done"#;
+    done";
     scene.reference("trials.sh", generator);
     let each = |answer: &str| format!("while read n; do {answer}; done\n");
     scene.reference("answer.sh", &each("echo $((n * 2))"));

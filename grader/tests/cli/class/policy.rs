@@ -175,3 +175,30 @@ fn a_policy_that_could_apply_to_nobody_is_refused() {
     }
     assert!(!scene.path("out").exists());
 }
+
+#[test]
+fn moodles_worksheet_gives_the_times_and_one_that_cannot_be_read_is_flagged() {
+    let scene = Scene::new();
+    let mut worksheet = "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed,\
+        Last modified (submission),Last modified (grade)\n"
+        .to_owned();
+    for (id, status, time) in [
+        (1, "", "Sunday, 1 March 2026, 11:59 PM"),
+        (2, " - 1 day 2 hours late", "Tuesday, 3 March 2026, 1:59 AM"),
+        (3, " - 1 day 2 hours late", "3/4/2026 01:59"),
+    ] {
+        let file = format!("Name {id}_{id}_assignsubmission_file/answer.sh");
+        scene.hand_in(&[(&file, RIGHT)]);
+        let rest = format!("Submitted{status},,100.00,Yes,\"{time}\",-");
+        writeln!(worksheet, "Participant {id},Name {id},{rest}").unwrap();
+    }
+    scene.write("sheet.csv", worksheet);
+    let flags = format!("{DEADLINE} --late-penalty 10%/day");
+    assert_has(&scene.refusal(&flags), "give it as --roster");
+    let said = scene.grade(&format!("{flags} --roster sheet.csv"));
+    assert_eq!(
+        scene.grades("score penalty late"),
+        ["100 | 0 | false", "80 | 20 | true", "100 |  | true"]
+    );
+    assert_has(&said, "in the roster, `3/4/2026 01:59` is ambiguous");
+}
