@@ -123,7 +123,7 @@ fn conditions_are_shown_and_a_table_or_a_varying_output_needs_a_look() {
         "limits =",
         "generator = [\"sh\", \"trials.sh\"]\nlimits =",
     );
-    scene.edit(&settings, "points = 40", "points = 20");
+    scene.edit(&settings, "points = 40\nhidden = true", "points = 20");
     let group = "[[groups]]\nname = \"generated\"\nkind = \"generated\"\npoints = 20\n\
         count = 1\ntopics = [\"negative\", \"small\", \"large\"]\n";
     scene.append(&settings, group);
@@ -141,7 +141,7 @@ fn conditions_are_shown_and_a_table_or_a_varying_output_needs_a_look() {
         ("bo.sh", each("n=${n#-}; echo $((n + n))")),
         (
             "table.sh",
-            each("case $n in 1) echo 2;; 2) echo 4;; *) echo 0;; esac"),
+            each("case $n in 1) echo 2;; 2) echo 4;; 777777) echo 1555554;; *) echo 0;; esac"),
         ),
         ("varies.sh", each("echo $$")),
     ]);

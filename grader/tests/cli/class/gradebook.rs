@@ -103,6 +103,12 @@ fn moodles_participants_are_joined_by_address_and_else_listed() {
     scene.grade("--roster in.csv");
     let second = "class again in2 --out out2";
     scene.run(&format!("{second} --roster in2.csv")).success();
+    // Version 0.1 had the addresses in its copy of the worksheet alone.
+    let mut old = scene.json("out/class.json");
+    for row in old["rows"].as_array_mut().unwrap() {
+        row.as_object_mut().unwrap().remove("email").unwrap();
+    }
+    scene.write("out/class.json", old.to_string());
     assert!(!gradebook().contains("matched"));
     assert_eq!(
         scene.read("book/gradebook.csv"),
