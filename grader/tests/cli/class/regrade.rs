@@ -52,7 +52,12 @@ fn regrade_uses_nothing_that_is_stored() {
     let mut again = scene.grader("class double in --out out --regrade");
     let said = printed(&again.env("GRADER_LOG", "debug").assert().success());
     assert_has(&said, "judged 3 submissions anew");
-    assert_eq!(said.matches("answer.sh\" under").count(), 3 * 3, "{said}");
+    // Each of the four wrong outputs is made twice more, to see whether it varies.
+    assert_eq!(
+        said.matches("answer.sh\" under").count(),
+        3 * 3 + 4 * 2,
+        "{said}"
+    );
     assert!(!said.contains(&format!("found {}", common::cache().display())));
     assert_eq!(scene.results("out"), first);
 }
