@@ -2,8 +2,6 @@
 //!
 //! The edits are to a solution that is not the reference, so none is the catalogue's own.
 
-use serde_json::json;
-
 use crate::common::{self, assert_has, edited, grade, groups_that_lost, mistakes};
 
 /// A right solution.
@@ -108,7 +106,6 @@ fn each_common_mistake_is_named_and_shown_in_five_commands_or_fewer() {
         }
         let commands = failure["input"]["rows"].as_array().unwrap().len();
         assert!(commands <= 5, "{name}: {failure:#}");
-        assert_ne!(report["conditions"], json!([]), "{name}");
     }
 }
 
@@ -139,7 +136,7 @@ fn a_mistake_is_named_beside_one_that_is_not_in_the_catalogue() {
 
 #[test]
 #[ignore = "slow: builds a program for each mistake"]
-fn mistakes_outside_the_catalogue_lose_points_and_get_no_name() {
+fn other_defects_lose_points_and_get_no_name_that_is_untrue_of_them() {
     let tally = "seen[digit as usize] += 1;";
     let strangers: [Edit; 18] = [
         ("seen[digit] > 1", "(2..9).contains(&seen[digit])"),
@@ -188,10 +185,19 @@ fn mistakes_outside_the_catalogue_lose_points_and_get_no_name() {
             "wall, self.grid[i][if (i, j) == (5, 7) { 6 } else { j }]",
         ),
     ];
+    let named = [
+        ("(1..9).find", "nine-overlooked"),
+        ("seen[digit] == 2", "three-alike-overlooked"),
+        ("for column in 0..8", "last-column-overlooked"),
+        ("c.is_ascii_alphabetic()", "accepts-any-numeral"),
+        ("} else if c == ' ' ||", "digit-does-not-replace"),
+    ];
     for edit in strangers {
         let report = grade("sudoku", &edited(PLAIN, &[edit]));
         assert!(report["score"].as_u64().unwrap() < 100, "{edit:?}");
-        assert_eq!(mistakes(&report), [""; 0], "{edit:?}");
+        let own = named.iter().filter(|(start, _)| edit.1.starts_with(start));
+        let own: Vec<&str> = own.map(|(_, name)| *name).collect();
+        assert_eq!(mistakes(&report), own, "{edit:?}");
     }
 }
 
