@@ -116,7 +116,7 @@ fn try_variant(
 impl VariantRun {
     /// The names that this variant would get if a student handed it in.
     pub fn diagnosis(&self, catalogue: &[Evidence]) -> Vec<String> {
-        let tried = Vec::from_iter(self.runs.iter().flat_map(|run| &run.trials.tried));
+        let tried: Vec<_> = self.runs.iter().flat_map(|run| &run.trials.tried).collect();
         let named = diagnose(catalogue, &behaviours(&self.runs), &tried).into_iter();
         named.map(|mistake| mistake.name).collect()
     }

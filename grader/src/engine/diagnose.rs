@@ -78,11 +78,11 @@ fn convict(mut suspects: Vec<Suspect>, observed: &Behaviours, tried: &[&Tried]) 
     }
     let named = suspects.into_iter().map(|suspect| {
         let topics = suspect.trials.iter().map(|&index| &*tried[index].case);
-        let cases = suspect.matched.into_iter();
+        let (cases, topics) = (suspect.matched.into_iter(), topics.collect::<BTreeSet<_>>());
         Mistake {
             name: suspect.evidence.name.clone(),
             says: suspect.evidence.says.clone(),
-            witnesses: Vec::from_iter(cases.chain(BTreeSet::from_iter(topics)).map(String::from)),
+            witnesses: cases.chain(topics).map(String::from).collect(),
         }
     });
     named.collect()

@@ -102,7 +102,7 @@ impl Reference {
     ) -> Result<Vec<Trial>> {
         let exercise = &self.exercise;
         let mut trials = language::generate_trials(exercise, group, seed, cancel)?;
-        let runs = group.deal(&Vec::from_iter(0..trials.len()));
+        let runs = group.deal(&(0..trials.len()).collect::<Vec<_>>());
         let outputs = parallel::map(&runs, jobs, cancel, |run, cancel| {
             let own: Vec<&Trial> = run.iter().map(|&index| &trials[index]).collect();
             let mut case = exercise.case_of_trials(group, &own);

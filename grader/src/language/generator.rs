@@ -170,7 +170,7 @@ mod tests {
         let trials =
             parse_trials("1\n%%x\n%% a | it is '|' | odd\n2\n%% b\n", &["a", "b"]).unwrap();
         assert_eq!(trials[0].input, "1\n%%x\n");
-        assert_eq!(Vec::from_iter(trials[0].tags()), ["it is '|'", "odd"]);
+        assert_eq!(trials[0].tags().collect::<Vec<_>>(), ["it is '|'", "odd"]);
         assert_eq!((&*trials[1].topic, trials[1].tags().count()), ("b", 0));
     }
 

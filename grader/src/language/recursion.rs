@@ -18,7 +18,7 @@ const KEYWORDS: [&str; 7] = ["if", "for", "while", "switch", "catch", "match", "
 /// A comment, a literal, a name before `(` with what qualifies it, or punctuation that matters.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let skipped = r#"//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*"|'\\?.'|(?m:^[ \t]*#.*)"#;
-    let call = r"(?<qualifier>fn\s+|\w+(?:::|\.|->)|\.|::)?\b(?<name>\w+)(?:<[^(){};]*>)?\s*\(";
+    let call = r"(?<qualifier>fn\s+|\.?\w+(?:::|\.|->)|\.|::)?\b(?<name>\w+)(?:<[^(){};]*>)?\s*\(";
     Regex::new(&format!(r"{skipped}|{call}|(?<mark>[{{}};()\[\]])")).expect("the pattern is valid")
 });
 
@@ -89,7 +89,7 @@ fn read<'a>(file: &'a str, source: &str, calls: &mut Calls<'a>) {
                 counted = name.start();
                 // `Vec::new()` and `self.cells.len()` are another type's, whatever we call ours.
                 let is_ours = part("qualifier").is_none_or(|before| {
-                    before == "Self::" || (before.len() > 1 && before.ends_with(['.', '>']))
+                    before == "Self::" || (!before.starts_with('.') && before.ends_with(['.', '>']))
                 });
                 if is_ours {
                     let called = calls.entry(function.clone()).or_default();

@@ -117,7 +117,7 @@ pub fn with_case(exercise: &ExerciseReport, case: &CaseReport) -> Option<String>
     {
         let is_shown = case.failure.as_ref().map(|it| &it.input) == Some(&own.failure.input);
         text += &if is_shown {
-            format!("{}\n\n", own.says)
+            own.says.clone() + "\n\n"
         } else {
             condition(own, layout)
         };

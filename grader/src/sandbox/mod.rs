@@ -38,6 +38,7 @@ pub struct Job<'a> {
     pub input: Option<&'a Path>,
     pub limits: Limits,
     /// Whether allocations past the limit should fail. A JVM or a sanitizer cannot start under that.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has such a limit"))]
     pub cap_allocations: bool,
     /// Whether it may start processes of its own.
     pub may_fork: bool,

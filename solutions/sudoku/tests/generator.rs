@@ -7,13 +7,18 @@ use std::process::Command;
 fn every_pair_of_peers_and_every_digit_of_every_unit_is_a_lone_repeat() {
     for seed in ["1", "2"] {
         let output = Command::new(env!("CARGO_BIN_EXE_sudoku-generator"))
-            .args([seed, "5"])
+            .args([seed, "2"])
             .output()
             .unwrap();
-        let text = String::from_utf8(output.stdout).unwrap().replace("%%", "");
+        let text = String::from_utf8(output.stdout).unwrap();
         let (mut pairs, mut digits) = (BTreeSet::new(), BTreeSet::new());
-        for script in text.split("new\n") {
-            let words: Vec<&str> = script.split_whitespace().collect();
+        let lines: Vec<&str> = text.lines().collect();
+        for trial in lines.split_inclusive(|line| line.starts_with("%%")) {
+            let (labels, script) = trial.split_last().unwrap();
+            if !labels.contains("| a digit repeats |") {
+                continue;
+            }
+            let words: Vec<&str> = script.iter().flat_map(|line| line.split(' ')).collect();
             let ["set", top, left, digit, "set", row, column, same, "check"] = words[..] else {
                 continue;
             };

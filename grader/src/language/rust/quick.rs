@@ -123,7 +123,7 @@ mod tests {
             ("#[cfg(test)]\nmod tests {\n    use super::*;\n}", true),
             ("use super::*;", false),
             ("pub(crate) fn new() {}", false),
-            ("const A: &str = \"\n// \"; use crate::A;", false),
+            ("const A: &str = \"\n// \"; use super::A;", false),
             ("use helper::Input;", false),
             ("#![no_std]", false),
             ("# /**/ ! [no_std]", false),
