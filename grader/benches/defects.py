@@ -78,7 +78,8 @@ def way_that_calls(mutant: Any) -> str:
 
 @cache
 def other_trials(exercise: str) -> list[tuple[str, set[str]]]:
-    trials, lines = [], []
+    trials = []
+    lines: list[str] = []
     for line in output(PROGRAMS / f"{exercise}-generator", OTHER_SEED, "2").splitlines():
         if line.startswith("%% "):
             trials.append(("".join(lines), set(line.split(" | ")[1:])))
