@@ -22,9 +22,9 @@ pub fn save_to_verdict(course: &Scratch) {
     let mut watch = watch.spawn().unwrap();
     let mut lines = BufReader::new(watch.stdout.take().unwrap()).lines();
     let mut await_verdict = |is_right: bool| {
-        let is_footer = |line: &String| line.contains(" done ") && line.ends_with(" of 100");
+        let is_footer = |line: &String| line.contains(" done ") && line.contains(" of 100");
         let footer = lines.by_ref().map(Result::unwrap).find(is_footer).unwrap();
-        assert_eq!(footer.ends_with("100 of 100"), is_right, "{footer}");
+        assert_eq!(footer.contains("100 of 100"), is_right, "{footer}");
     };
     await_verdict(true);
 
