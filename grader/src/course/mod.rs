@@ -22,7 +22,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use self::exercise::Exercise;
-use self::layout::{COURSE_FILE, EXERCISES};
+use self::layout::{COURSE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES};
 use self::toml_file::TomlFile;
 use self::values::Name;
 use crate::model::CourseInfo;
@@ -131,13 +131,23 @@ impl Course {
             .trim_end_matches('/')
             .trim_start_matches(&format!("{EXERCISES}/"));
         if !self.exercise_names.iter().any(|known| known == name) {
-            let nearest = did_you_mean(name, self.exercise_names.iter().map(String::as_str));
-            let known = self.exercise_names.join(", ");
-            return Err(Error::new(format!(
-                "there is no exercise `{name}`{nearest}\nThe exercises are: {known}"
-            )));
+            return Err(self.no_exercise(name));
         }
         Exercise::load(&self.root, name)
+    }
+
+    fn no_exercise(&self, name: &str) -> Error {
+        let settings = self.root.join(FIXTURES).join(name).join(EXERCISE_FILE);
+        if settings.is_file() {
+            let cause = format!("`{name}` is not listed: add it to `exercises`");
+            return Error::in_file(&self.root.join(COURSE_FILE), None, cause);
+        }
+        let nearest = did_you_mean(name, self.exercise_names.iter().map(String::as_str));
+        let known = match self.exercise_names.as_slice() {
+            [] => "The course has none yet: `grader new NAME` writes one".to_owned(),
+            names => format!("The exercises are: {}", names.join(", ")),
+        };
+        Error::new(format!("there is no exercise `{name}`{nearest}\n{known}"))
     }
 
     pub fn all_exercises(&self) -> Result<Vec<Exercise>> {

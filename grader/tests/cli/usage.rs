@@ -67,6 +67,23 @@ fn bad_arguments_are_refused() {
 }
 
 #[test]
+fn an_exercise_that_the_course_does_not_list_is_told_so() {
+    let course = Scratch::tally();
+    let empty = "version = 1\ntitle = \"x\"\nexercises = []\n";
+    course.write("fixtures/course.toml", empty);
+    for (arguments, message) in [
+        (
+            "check tally",
+            "fixtures/course.toml: `tally` is not listed: add it to `exercises`",
+        ),
+        ("check other", "The course has none yet"),
+    ] {
+        let said = refusal(&mut course.grader(arguments));
+        assert!(said.contains(message), "{arguments}: {said}");
+    }
+}
+
+#[test]
 fn a_broken_exercise_toml_is_named_with_its_line() {
     let course = Scratch::tally();
     let head = "version = 1\ntitle = \"x\"\n";
