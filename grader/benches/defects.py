@@ -21,6 +21,7 @@ PROGRAMS = Path("target/release")
 # Neither the course's seed, nor one that the grader tests conditions on.
 OTHER_SEED = "987654321"
 MAX_TRIALS = 300
+STOPS = {"panicked", "crashed", "timed_out", "memory_limit", "output_limit"}
 
 
 @dataclass
@@ -123,7 +124,7 @@ def false_conditions(exercise: str, work: Path, conditions: list[Any]) -> list[s
 
 
 def row(exercise: str, kind: str, defects: Iterator[Defect], work: Path) -> str:
-    full = explained = shown = false = 0
+    full = explained = stopped = shown = false = 0
     costs = []
     for defect in defects:
         shutil.rmtree(work, ignore_errors=True)
@@ -141,14 +142,15 @@ def row(exercise: str, kind: str, defects: Iterator[Defect], work: Path) -> str:
         else:
             costs.append(defect.full_marks - report["score"])
             explained += bool(conditions or names)
+            stopped += not (conditions or names) and any(case["verdict"] in STOPS for case in report["cases"])
         shown, false = shown + len(conditions), false + len(wrong)
-    cells = [exercise, kind, full + len(costs), full, explained, median(costs), shown, false]
+    cells = [exercise, kind, full + len(costs), full, explained, stopped, median(costs), shown, false]
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
 def main() -> None:
     subprocess.run(["cargo", "build", "--quiet", "--release", "--workspace"], check=True)
-    print("| Exercise | Defects | Built | Full marks | Explained | Median cost | Conditions | False |")
+    print("| Exercise | Defects | Built | Full marks | Explained | Stopped | Median cost | Conditions | False |")
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch, "work")
         for exercise in sys.argv[1:] or EXERCISES:

@@ -206,6 +206,12 @@ impl Language {
         is_surveyed || self.settings.api.is_some() || self.settings.api_class.is_some()
     }
 
+    /// Whether it is known to be compiled to machine code.
+    pub fn is_native(&self) -> bool {
+        let id = self.profile.map(|own| own.id);
+        matches!(id, Some(BuiltIn::Rust | BuiltIn::C | BuiltIn::Cpp))
+    }
+
     /// The course's files in the exercise's folder, which a submission never replaces.
     pub fn driver_files(&self) -> Vec<&str> {
         self.settings.driver.0.iter().map(String::as_str).collect()

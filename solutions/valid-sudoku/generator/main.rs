@@ -10,7 +10,6 @@ use solution_support::{Random, Trial};
 
 const BOX: &str = "box";
 const TOPICS_OF_REPEATS: [&str; 4] = ["rows", "columns", "boxes", "several-repeats"];
-const VALID: &str = "the board is valid";
 
 fn main() -> ExitCode {
     solution_support::generate_trials(|mut request| {
@@ -83,7 +82,7 @@ fn entangled(random: &mut Random) -> Vec<Trial> {
 
 /// Valid boards with equal digits in each pair of cells that may have them.
 fn box_borders(random: &mut Random) -> Vec<Trial> {
-    let trial = |board: &Board| Trial::new("box-borders", text(board)).tag(VALID);
+    let trial = |board: &Board| valid("box-borders", board);
     let mut trials = Vec::new();
     for _ in 0..70 {
         let (pair, tags) = random.strangers(BOX);
@@ -106,7 +105,7 @@ fn box_borders(random: &mut Random) -> Vec<Trial> {
 }
 
 fn whole_boards(random: &mut Random) -> Vec<Trial> {
-    let trial = |board: &Board| Trial::new("whole-boards", text(board)).tag(VALID);
+    let trial = |board: &Board| valid("whole-boards", board);
     let mut trials = vec![trial(&Board::default()).tag("the board is empty"); 3];
     for _ in 0..8 {
         let filled = 1 + random.below(80);
@@ -133,13 +132,18 @@ fn plain(random: &mut Random) -> Vec<Trial> {
                 let (i, j) = random.cell();
                 board[i][j] = digit;
             }
-            let trial = Trial::new(topic, text(&board)).tag(VALID);
-            trials.push(trial.tag("no digit stands twice on the board"));
+            trials.push(valid(topic, &board).tag("no digit stands twice on the board"));
         }
         let board = [(); 9].map(|()| [(); 9].map(|()| random.digit()));
         trials.push(invalid("box-borders", &board).tag("a full board has repeats"));
     }
     trials
+}
+
+fn valid(topic: &str, board: &Board) -> Trial {
+    Trial::new(topic, text(board))
+        .tag("the board is valid")
+        .tag_if(*board != Board::default(), "a valid board has a digit")
 }
 
 fn invalid(topic: &str, board: &Board) -> Trial {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::conditions::{self, WORTH_TELLING, WORTH_TESTING};
+use super::fresh;
 use super::record::{Entry, Record};
 use super::runner::{Outcome, Runner};
 use crate::model::{Condition, Trial, Tried};
@@ -10,9 +11,12 @@ use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::escape;
 
-/// How often conditions are proposed and tested, and how many processes that may take.
+/// How often conditions are proposed and tested.
 const ROUNDS: usize = 3;
+/// How many processes that may take, since each crash ends one. An interpreter or a JVM takes tens
+/// of times longer to start than a native program.
 const MAX_SPARE_RUNS: usize = 8;
+const MAX_NATIVE_SPARE_RUNS: usize = 48;
 /// How many fresh trials a condition is tested on, at most.
 const FRESH_TRIALS: usize = 150;
 
@@ -72,7 +76,11 @@ impl<'a> Facts<'a> {
         cancel: &Cancel,
     ) -> Result<Vec<Vec<String>>> {
         let (mut tested, mut used) = (Vec::new(), BTreeSet::new());
-        let mut runs_left = MAX_SPARE_RUNS;
+        let mut runs_left = if self.runner.is_native() {
+            MAX_NATIVE_SPARE_RUNS
+        } else {
+            MAX_SPARE_RUNS
+        };
         for _ in 0..ROUNDS {
             let mut likely = conditions::find(&self.tried, WORTH_TESTING, |_| true);
             likely.retain(|tags| !tested.contains(tags));
@@ -81,11 +89,14 @@ impl<'a> Facts<'a> {
             }
             let (spare, mut chosen) = (spare()?, Vec::new());
             for tags in &likely {
-                let fits = |(_, trial): &(usize, &Trial)| {
+                let fits = |trial: &Trial| {
                     self.steady.contains(&*trial.topic)
                         && tags.iter().all(|tag| trial.tags().any(|own| own == tag))
                 };
-                let own = spare.iter().enumerate().filter(fits).take(FRESH_TRIALS);
+                let known = self.entries.iter().map(|entry| entry.trial);
+                let own = spare.iter().enumerate().filter(|(_, trial)| fits(trial));
+                let own = fresh::unusual_first(known.filter(|trial| fits(trial)), own);
+                let own = own.into_iter().take(FRESH_TRIALS);
                 let own = own.filter(|(index, _)| used.insert(*index));
                 chosen.extend(own.map(|(_, trial)| trial).enumerate());
             }

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod facts;
+mod fresh;
 mod record;
 mod runner;
 mod topics;

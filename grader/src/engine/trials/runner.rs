@@ -68,6 +68,11 @@ impl<'a> Runner<'a> {
         }
     }
 
+    pub fn is_native(&self) -> bool {
+        let code = self.subject.submission();
+        code.is_some_and(|code| code.language.is_native())
+    }
+
     /// A case of `trials`, under the name of the last one's topic.
     pub fn case(&self, trials: &[&Trial]) -> Case {
         self.suite.exercise.case_of_trials(self.group, trials)

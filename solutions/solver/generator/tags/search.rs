@@ -16,10 +16,11 @@ impl Tags {
         self.add_if(!run.steps.is_empty(), "a step is taken");
         self.add_if(run.steps.len() > 1, "several steps are taken");
         self.add_if(run.outcome == Some(Outcome::Solved), "the grid gets solved");
-        self.add_if(
-            run.outcome == Some(Outcome::Impossible),
-            "the answer is `Impossible`",
-        );
+        // Without a trace that answer shows nothing of the steps, so wrong ones can pass.
+        self.add(match run.outcome {
+            Some(Outcome::Impossible) => "the answer is `Impossible`",
+            _ => "the answer is not `Impossible`",
+        });
         self.add_if(
             run.outcome == Some(Outcome::Partial),
             "the answer is `Partial`",
