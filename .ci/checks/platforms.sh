@@ -13,7 +13,7 @@ trap 'rm -rf "$work"' EXIT
 need shellcheck python3-venv unzip
 if [[ ! -x $tools/python/bin/junitparser ]]; then
     /usr/bin/python3 -m venv "$tools/python"
-    "$tools/python/bin/pip" install --quiet junitparser
+    "$tools/python/bin/pip" install --quiet 'junitparser~=5.0'
 fi
 PATH=$PATH:$tools/actionlint/bin
 command -v actionlint >/dev/null || need_from_conda actionlint actionlint
