@@ -31,6 +31,15 @@ need_from_conda() {
     micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@"
 }
 
+# Installs the checks' Python packages into target/tools/python, unless they are there.
+need_python_tools() {
+    local prefix=$PWD/target/tools/python
+    [[ -x $prefix/bin/ruff && -x $prefix/bin/junitparser ]] && return
+    need python3 python3-venv
+    /usr/bin/python3 -m venv "$prefix"
+    "$prefix/bin/pip" install --quiet 'mypy~=1.15' 'ruff~=0.11' 'junitparser~=5.0'
+}
+
 # Prints the path of the program that holds an integration test.
 test_program() {
     cargo test --locked --workspace --test "$1" --no-run 2>&1 | sed -n 's/^ *Executable .*(\(.*\))$/\1/p'

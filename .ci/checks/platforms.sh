@@ -10,11 +10,8 @@ samples=$PWD/grader/tests/submissions/sudoku
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-need shellcheck python3-venv unzip
-if [[ ! -x $tools/python/bin/junitparser ]]; then
-    /usr/bin/python3 -m venv "$tools/python"
-    "$tools/python/bin/pip" install --quiet 'junitparser~=5.0'
-fi
+need shellcheck unzip
+need_python_tools
 PATH=$PATH:$tools/actionlint/bin
 command -v actionlint >/dev/null || need_from_conda actionlint actionlint
 
