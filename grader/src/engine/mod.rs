@@ -137,7 +137,7 @@ impl Grader {
             .try_for_each(|group| {
                 self.suite.cases(group, jobs, cancel)?;
                 if !group.config.topics.is_empty() {
-                    self.suite.spare_trials(group, jobs, cancel)?;
+                    self.suite.spare_trials(group, 0, jobs, cancel)?;
                 }
                 Ok(())
             })

@@ -21,7 +21,7 @@ use crate::util::error::{Error, Result};
 use crate::util::escape;
 
 /// How many further seeds give the trials on which conditions are tested.
-const SPARE_SEEDS: u64 = 2;
+pub const SPARE_SEEDS: usize = 10;
 
 pub struct TestSuite {
     pub exercise: Exercise,
@@ -48,7 +48,7 @@ pub struct TestGroup {
     pub is_practice: bool,
     cases: OnceCell<Vec<Case>>,
     trials: OnceCell<Vec<Trial>>,
-    spare: OnceCell<Vec<Trial>>,
+    spare: [OnceCell<Vec<Trial>>; SPARE_SEEDS],
 }
 
 impl TestSuite {
@@ -169,7 +169,7 @@ impl TestSuite {
             }
             let path = practice_file(&self.exercise, &group.config);
             let practice = Practice::read(&path, &group.config.topics)?;
-            let _ = group.spare.set(practice.spare);
+            let _ = group.spare[0].set(practice.spare);
             Ok(practice.trials)
         };
         let topics: Vec<&str> = group.chosen_topics().collect();
@@ -177,18 +177,20 @@ impl TestSuite {
         Ok(trials.filter(|one| topics.contains(&&*one.topic)).collect())
     }
 
-    /// More trials, which only wrong work needs and which count for no score.
+    /// The trials of the further seed at `index`, which only wrong work needs and which count for no
+    /// score. A workspace has those of the first alone.
     pub fn spare_trials<'a>(
         &self,
         group: &'a TestGroup,
+        index: usize,
         jobs: NonZeroUsize,
         cancel: &Cancel,
     ) -> Result<&'a [Trial]> {
-        let make = || -> Result<_> {
-            let rounds = (1..=SPARE_SEEDS).map(|n| self.generate_trials(group, n, jobs, cancel));
-            Ok(rounds.collect::<Result<Vec<_>>>()?.concat())
-        };
-        Ok(group.spare.get_or_try_init(make)?)
+        if group.is_practice && index > 0 {
+            return Ok(&[]);
+        }
+        let make = || self.generate_trials(group, index as u64 + 1, jobs, cancel);
+        Ok(group.spare[index].get_or_try_init(make)?)
     }
 
     fn generate_trials(
@@ -261,7 +263,7 @@ impl TestGroup {
             is_practice: false,
             cases: OnceCell::new(),
             trials: OnceCell::new(),
-            spare: OnceCell::new(),
+            spare: Default::default(),
         }
     }
 

@@ -21,6 +21,22 @@ impl Trial {
     pub fn tags(&self) -> impl Iterator<Item = &str> {
         self.tags.split(TAG_SEPARATOR).filter(|tag| !tag.is_empty())
     }
+
+    pub fn has(&self, tags: &[String]) -> bool {
+        tags.iter().all(|tag| self.has_tag(tag))
+    }
+
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.contains(tag) && self.tags().any(|own| own == tag)
+    }
+
+    /// The smallest has the fewest lines, and then the fewest letters and digits but 0.
+    pub fn size(&self) -> (usize, usize) {
+        let lines = self.input.lines().count() + self.answer.lines().count();
+        let marks = self.input.bytes();
+        let marks = marks.filter(|&b| b.is_ascii_alphanumeric() && b != b'0');
+        (lines, marks.count())
+    }
 }
 
 /// A trial whose outcome is a fact about the work: neither chance nor an earlier trial made it.

@@ -109,6 +109,9 @@ fn naked_singles(random: &mut Random) -> Vec<Run> {
         runs.push(Run::new(grid, NO_LIMITS));
     }
     runs.extend(repeat_with(|| Run::new(random.full_grid(3), NO_LIMITS)).take(SUPPORT));
+    // Work that overlooks a dead end may still give this answer, and then fails only with the trace.
+    let ends = dead_ends(random, SUPPORT).into_iter();
+    runs.extend(ends.map(|grid| Run::new(grid, NO_LIMITS)));
     runs.retain(|run| {
         run.steps
             .iter()

@@ -15,7 +15,9 @@ fn main() -> ExitCode {
     solution_support::generate_trials(|mut request| {
         let kinds = [planted_pairs, entangled, box_borders, whole_boards, plain];
         let trials = kinds.into_iter().flat_map(|make| make(&mut request.random));
-        trials.collect()
+        trials
+            .map(|trial| trial.tag("`is_valid_sudoku` is called"))
+            .collect()
     })
 }
 

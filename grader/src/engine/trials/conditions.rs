@@ -66,7 +66,18 @@ struct Search<'a> {
 
 /// Sets of tags whose trials all failed: first the one that accounts for most failures, then the
 /// one that accounts for most of the rest, and so on. Each set is sorted.
-pub fn find(tried: &[Tried], bar: Bar, is_allowed: impl Fn(&[&str]) -> bool) -> Vec<Vec<String>> {
+///
+/// If every trial failed, no tag stands out, and the answer is the `universal` one.
+pub fn find(
+    tried: &[Tried],
+    universal: Option<&str>,
+    bar: Bar,
+    is_allowed: impl Fn(&[&str]) -> bool,
+) -> Vec<Vec<String>> {
+    if tried.iter().all(|trial| trial.failed) {
+        let tag = universal.filter(|tag| tried.len() >= bar.least_trials && is_allowed(&[tag]));
+        return Vec::from_iter(tag.map(|tag| vec![tag.to_owned()]));
+    }
     let none = Set::empty(tried.len());
     let mut search = Search {
         all: none.clone(),
@@ -172,7 +183,7 @@ mod tests {
             }
         };
         let tried: Vec<Tried> = (0..243 * rounds).map(trial).collect();
-        let found = find(&tried, WORTH_TELLING, |_| true).into_iter();
+        let found = find(&tried, None, WORTH_TELLING, |_| true).into_iter();
         found.map(|tags| tags.join(" ")).collect()
     }
 
@@ -201,7 +212,7 @@ mod tests {
             failed: n < 90,
         };
         let tried: Vec<Tried> = (0..1000).map(trial).collect();
-        assert_eq!(find(&tried, WORTH_TELLING, |_| true).len(), 0);
+        assert_eq!(find(&tried, None, WORTH_TELLING, |_| true).len(), 0);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod conditions;
 mod facts;
 mod fresh;
+mod order;
 mod record;
 mod runner;
 mod topics;
@@ -11,6 +12,7 @@ use std::collections::BTreeSet;
 
 pub use self::conditions::share;
 use self::facts::Facts;
+use self::fresh::Fresh;
 use self::record::{Entry, Record};
 use self::runner::Runner;
 use self::topics::Topics;
@@ -36,7 +38,8 @@ pub fn run(
     let skipped = earlier.iter().filter(|own| own.verdict == Verdict::Skipped);
     let skipped: Vec<&str> = skipped.map(|own| &*own.name).collect();
     let runner = Runner::new(suite, config, subject);
-    let mut trials = suite.trials(group, jobs, cancel)?;
+    let all = suite.trials(group, jobs, cancel)?;
+    let mut trials = all.clone();
     trials.retain(|trial| !skipped.contains(&&*trial.topic));
     let record = Record::take(&runner, &trials, jobs, cancel)?;
 
@@ -60,11 +63,12 @@ pub fn run(
         return Ok(run);
     }
     let mut steady: BTreeSet<&str> = group.chosen_topics().collect();
-    steady.retain(|topic| !topics.by_chance.contains(topic));
+    steady.retain(|topic| !topics.by_chance.contains(topic) && !skipped.contains(topic));
 
-    let mut facts = Facts::new(&runner, steady, record);
-    let spare = || suite.spare_trials(group, jobs, cancel);
-    run.trials.conditions = facts.conditions(spare, cancel)?;
-    run.trials.tried = facts.tried;
+    let spare = |index| suite.spare_trials(group, index, jobs, cancel);
+    let mut fresh = Fresh::new(&runner, &spare, &record, all.len(), cancel);
+    let mut facts = Facts::new(&runner, steady, &all, record);
+    run.trials.conditions = facts.conditions(&mut fresh, cancel)?;
+    run.trials.tried = facts.into_steady();
     Ok(run)
 }

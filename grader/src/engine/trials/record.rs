@@ -93,16 +93,4 @@ impl Entry<'_> {
     pub fn has_failed(&self) -> bool {
         self.outcome.failure().is_some()
     }
-
-    /// For choosing an example: the fewest lines, and then the fewest letters and digits but 0.
-    pub fn size(&self) -> (usize, usize) {
-        let Trial { input, answer, .. } = self.trial;
-        let marks = input
-            .bytes()
-            .filter(|&b| b.is_ascii_alphanumeric() && b != b'0');
-        (
-            input.lines().count() + answer.lines().count(),
-            marks.count(),
-        )
-    }
 }

@@ -67,7 +67,7 @@ impl<'a> Topics<'a> {
         let mut failed = entries.clone();
         failed.retain(|entry| entry.has_failed());
         // A limit is shown only for want of anything else, since no one trial need be to blame.
-        failed.sort_by_cached_key(|entry| (entry.outcome.is_final(), entry.size()));
+        failed.sort_by_cached_key(|entry| (entry.outcome.is_final(), entry.trial.size()));
         let (fault, failure) = match failed[..] {
             [] => (TopicFault::None, None),
             _ => self.confirm(&failed)?,
