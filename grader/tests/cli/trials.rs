@@ -118,6 +118,54 @@ fn a_crash_hides_no_later_trial_and_each_further_defect_costs_more() {
 }
 
 #[test]
+fn work_that_fails_every_trial_is_told_the_tag_that_they_all_have() {
+    let course = course();
+    assert_eq!(conditions(&grade(&course, "n=0")), [""; 0]);
+    let generator = GENERATOR.replace("is $parity", "is $parity | a number is doubled");
+    course.reference("generate.sh", &generator);
+    assert_eq!(
+        conditions(&grade(&course, "n=0")),
+        ["You fail whenever a number is doubled (180 of 180 tries)."]
+    );
+}
+
+#[test]
+fn a_skipped_topic_can_refute_a_condition_but_never_gives_one() {
+    let course = course_with_namesakes();
+    let (own, waiting) = ("name = 'negative'", "name = 'negative'\nneeds = ['small']");
+    course.edit(&course.settings(), own, waiting);
+    let odd = "[ $((n % 2)) != 0 ] && n=0";
+    let tags = |first: &str| {
+        let report = grade(&course, first);
+        let all = report["conditions"].as_array().unwrap().iter();
+        Value::from_iter(all.map(|one| one["tags"].clone()))
+    };
+    let everywhere = format!("[ $n -lt 0 ] && n=0; {odd}");
+    assert_eq!(tags(&everywhere), json!([["the number is odd"]]));
+    assert_eq!(
+        tags(&format!("[ $n -gt 0 ] && {odd}")),
+        json!([
+            ["the number is large", "the number is odd"],
+            ["the number is small", "the number is odd"]
+        ])
+    );
+}
+
+#[test]
+fn failures_beyond_a_condition_have_it_tested_on_more_seeds() {
+    let course = course();
+    // Only the seventh further seed has this number.
+    let rare = "[ $(($1 >> 48)) = 7 ] && printf '%s\\n' 9999 '%% large | the number is large'\n:";
+    course.reference("generate.sh", &format!("{GENERATOR}{rare}"));
+    let large = "[ $n -gt 999 ] && [ $n != 9999 ] && n=0";
+    let told = |first: &str| conditions(&grade(&course, first)).concat();
+    assert_has(&told(large), "whenever the number is large (60 of 60");
+    let scattered = "[ $n -lt 0 ] && [ $((n % 7)) = 0 ] && n=0";
+    let told = told(&format!("{large}; {scattered}"));
+    assert!(!told.contains("is large ("), "{told}");
+}
+
+#[test]
 fn a_stray_line_is_blamed_on_the_trial_that_printed_it() {
     let report = grade(&course(), "[ $n -gt 999 ] && echo large");
     assert_eq!(verdicts(&report)[3..], ["passed", "passed", "wrong_output"]);

@@ -1,8 +1,9 @@
 //! Finds the tags under which the work always fails. Nothing here runs anything.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::set::Set;
 use crate::model::Tried;
 
 const MAX_TAGS: usize = 3;
@@ -29,37 +30,10 @@ pub const WORTH_TELLING: Bar = Bar {
     most_found: 4,
 };
 
-/// A set of trials, by their places in the list.
-#[derive(Clone)]
-struct Set(Vec<u64>);
-
-impl Set {
-    fn empty(trials: usize) -> Self {
-        Self(vec![0; trials.div_ceil(64)])
-    }
-
-    fn insert(&mut self, index: usize) {
-        self.0[index / 64] |= 1 << (index % 64);
-    }
-
-    fn combined(&self, other: &Self, how: fn(u64, u64) -> u64) -> Self {
-        let words = self.0.iter().zip(&other.0);
-        Self(words.map(|(a, b)| how(*a, *b)).collect())
-    }
-
-    fn both(&self, other: &Self) -> Self {
-        self.combined(other, |a, b| a & b)
-    }
-
-    fn len(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
-    }
-}
-
 struct Search<'a> {
     all: Set,
     failed: Set,
-    with_tag: BTreeMap<&'a str, Set>,
+    with_tag: &'a BTreeMap<&'a str, Set>,
     bar: Bar,
     found: Vec<(Vec<&'a str>, Set)>,
 }
@@ -78,65 +52,90 @@ pub fn find(
         let tag = universal.filter(|tag| tried.len() >= bar.least_trials && is_allowed(&[tag]));
         return Vec::from_iter(tag.map(|tag| vec![tag.to_owned()]));
     }
-    let none = Set::empty(tried.len());
+    let none = || Set::empty(tried.len());
+    let (mut all, mut failed, mut with_tag) = (none(), none(), BTreeMap::new());
+    for (index, trial) in tried.iter().enumerate() {
+        all.insert(index);
+        if trial.failed {
+            failed.insert(index);
+        }
+        for tag in &trial.tags {
+            with_tag.entry(&**tag).or_insert_with(none).insert(index);
+        }
+    }
     let mut search = Search {
-        all: none.clone(),
-        failed: none.clone(),
-        with_tag: BTreeMap::new(),
+        all: all.clone(),
+        failed,
+        with_tag: &with_tag,
         bar,
         found: Vec::new(),
     };
-    for (index, trial) in tried.iter().enumerate() {
-        search.all.insert(index);
-        if trial.failed {
-            search.failed.insert(index);
-        }
-        for tag in &trial.tags {
-            let set = search.with_tag.entry(tag).or_insert_with(|| none.clone());
-            set.insert(index);
-        }
-    }
-    let tags: Vec<&str> = search.with_tag.keys().copied().collect();
-    search.extend(&[], &search.all.clone(), &tags);
+    let tags = with_tag.iter().map(|(tag, set)| (*tag, set));
+    search.extend(&[], &all, &Vec::from_iter(tags));
     search.found.retain(|(tags, _)| is_allowed(tags));
 
     let (mut left, mut chosen) = (search.failed, Vec::new());
     while chosen.len() < bar.most_found {
         let news = search.found.iter().filter_map(|(tags, trials)| {
             // One that mostly repeats the earlier ones would only add noise.
-            let new = trials.both(&left).len();
+            let new = trials.shares(&left);
             (new >= 2 && 3 * new >= trials.len()).then_some((new, tags, trials))
         });
         let best = news.min_by_key(|(new, tags, all)| (Reverse(*new), tags.len(), all.len()));
         let Some((_, tags, trials)) = best else { break };
-        left = left.combined(trials, |a, b| a & !b);
+        left = left.without(trials);
         chosen.push(tags.iter().map(|&tag| tag.to_owned()).collect());
     }
     chosen
 }
 
+pub fn account_for_all(found: &[Vec<String>], tried: &[Tried]) -> bool {
+    let mut failed = tried.iter().filter(|one| one.failed);
+    failed.all(|one| found.iter().any(|tags| one.has(tags)))
+}
+
+/// Where the conditions leave failures over, a small one is a corner of some wider defect, and would
+/// send the student the wrong way. So each but the first must add half of some topic's failures.
+pub fn drop_fragments(found: &mut Vec<Vec<String>>, tried: &[Tried]) {
+    if account_for_all(found, tried) {
+        return;
+    }
+    let failed: Vec<&Tried> = tried.iter().filter(|one| one.failed).collect();
+    let mut left = failed.clone();
+    found.retain(|tags| {
+        let is_first = left.len() == failed.len();
+        let new: Vec<&Tried> = left.iter().copied().filter(|one| one.has(tags)).collect();
+        let count = |all: &[&Tried], case| all.iter().filter(|one| one.case == case).count();
+        let cases: BTreeSet<&str> = new.iter().map(|one| &*one.case).collect();
+        let is_half = |case| 2 * count(&new, case) >= count(&failed, case);
+        let is_kept = is_first || cases.into_iter().any(is_half);
+        left.retain(|one| !is_kept || !one.has(tags));
+        is_kept
+    });
+}
+
 impl<'a> Search<'a> {
     /// Tries `start`, which `trials` have, with each of `more`.
-    fn extend(&mut self, start: &[&'a str], trials: &Set, more: &[&'a str]) {
+    fn extend(&mut self, start: &[&'a str], trials: &Set, more: &[(&'a str, &Set)]) {
+        let (failed, passed) = (trials.both(&self.failed), trials.without(&self.failed));
+        let is_last = start.len() + 1 == MAX_TAGS;
         let mut mixed = Vec::new();
-        for &tag in more {
-            let own = trials.both(&self.with_tag[tag]);
-            let (count, failures) = (own.len(), own.both(&self.failed).len());
-            if failures < self.bar.least_trials {
+        for &(tag, having) in more {
+            let is_mixed = passed.meets(having);
+            if (is_mixed && is_last) || failed.shares(having) < self.bar.least_trials {
+                continue;
+            } else if is_mixed {
+                mixed.push((tag, having));
                 continue;
             }
-            let tags = [start, &[tag]].concat();
-            if failures < count {
-                mixed.push((tags, own));
-            } else if self.is_no_accident(&tags, &own) {
+            let (tags, own) = ([start, &[tag]].concat(), trials.both(having));
+            if self.is_no_accident(&tags, &own) {
                 self.found.push((tags, own));
             }
         }
-        if start.len() + 1 < MAX_TAGS {
-            let more: Vec<&str> = mixed.iter().map(|(tags, _)| tags[start.len()]).collect();
-            for (index, (tags, own)) in mixed.iter().enumerate() {
-                self.extend(tags, own, &more[index + 1..]);
-            }
+        for (index, &(tag, having)) in mixed.iter().enumerate() {
+            let tags = [start, &[tag]].concat();
+            self.extend(&tags, &trials.both(having), &mixed[index + 1..]);
         }
     }
 
@@ -144,20 +143,21 @@ impl<'a> Search<'a> {
     /// nine in ten of a kind fail, some small sort of that kind fails every time by accident.
     fn is_no_accident(&self, tags: &[&str], trials: &Set) -> bool {
         let count = trials.len();
-        let is_unlikely = |wider: &Set| {
-            let (total, failures) = (wider.len(), wider.both(&self.failed).len());
-            let draws = (0..count).map(|drawn| share(failures - drawn, total - drawn));
-            draws.product::<f64>() <= self.bar.most_chance
+        let is_unlikely = |(total, failures): (usize, usize)| {
+            let mut chance = 1.0;
+            (0..count).any(|drawn| {
+                chance *= share(failures - drawn, total - drawn);
+                chance <= self.bar.most_chance
+            })
         };
         let without = |dropped: &&str| {
             let others = tags.iter().filter(|tag| *tag != dropped);
             others.fold(self.all.clone(), |set, tag| set.both(&self.with_tag[tag]))
         };
-        let is_wider_and_mixed = |other: &&Set| {
-            other.both(trials).len() == count && other.both(&self.failed).len() < other.len()
-        };
-        let mut kinds = self.with_tag.values().filter(is_wider_and_mixed);
-        tags.iter().all(|tag| is_unlikely(&without(tag))) && kinds.all(is_unlikely)
+        let tally = |set: &Set| (set.len(), set.shares(&self.failed));
+        let wider = self.with_tag.values().filter(|set| set.covers(trials));
+        let mut mixed = wider.map(tally).filter(|(all, failed)| failed < all);
+        tags.iter().all(|tag| is_unlikely(tally(&without(tag)))) && mixed.all(is_unlikely)
     }
 }
 
@@ -213,6 +213,23 @@ mod tests {
         };
         let tried: Vec<Tried> = (0..1000).map(trial).collect();
         assert_eq!(find(&tried, None, WORTH_TELLING, |_| true).len(), 0);
+    }
+
+    #[test]
+    fn a_corner_of_a_topics_failures_is_dropped_unless_nothing_is_left_over() {
+        // A word for each failure: its topic, and then its tag.
+        let kept = |failures: &str| {
+            let trial = |word: &str| Tried {
+                case: word[..1].to_owned(),
+                tags: vec![word[1..].to_owned()],
+                failed: true,
+            };
+            let mut found = ["a", "b", "c"].map(|tag| vec![tag.to_owned()]).into();
+            drop_fragments(&mut found, &Vec::from_iter(failures.split(' ').map(trial)));
+            found.concat().concat()
+        };
+        assert_eq!(kept("1a 1a 1b 2c"), "abc");
+        assert_eq!(kept("1a 1x 1b 2c 2x"), "ac");
     }
 
     #[test]

@@ -48,17 +48,22 @@ impl<'a> Facts<'a> {
     }
 
     pub fn conditions(&mut self, fresh: &mut Fresh<'a>, cancel: &Cancel) -> Result<Vec<Condition>> {
+        let graded = self.tried.len();
         let mut found = self.search(fresh, QUICK)?;
         // Failures beyond the conditions show that the defect does not end where the tags do. Such
         // work may be right by luck once in hundreds of trials, and it takes more of them to tell.
-        let is_left = |one: &Tried| one.failed && !found.iter().any(|tags| one.has(tags));
-        if self.tried.iter().any(is_left) {
+        if !conditions::account_for_all(&found, &self.tried) {
             if found.is_empty() {
                 let failed = self.entries.iter().filter(|entry| entry.has_failed());
                 let topics = failed.map(|entry| &*entry.trial.topic).collect();
                 self.note(fresh.explore(&topics)?);
             }
             found = self.search(fresh, THOROUGH)?;
+            conditions::drop_fragments(&mut found, &self.tried[..graded]);
+        }
+        // Some trials were then out of reach, and each condition more is a chance to be wrong.
+        if fresh.has_met_a_limit() {
+            found.truncate(1);
         }
         let told = found.iter().map(|tags| self.tell(tags, cancel));
         told.filter_map(Result::transpose).collect()

@@ -29,7 +29,7 @@ pub const QUICK: Effort = Effort {
 pub const THOROUGH: Effort = Effort {
     seeds: SPARE_SEEDS,
     trials: 1000,
-    starts: 300,
+    starts: 600,
 };
 
 /// However much is left, an interpreter or a JVM is started no more often than this in all. It takes
@@ -80,6 +80,10 @@ impl<'a> Fresh<'a> {
     pub fn is_spent(&self, effort: Effort) -> bool {
         let is_too_slow = self.started >= MAX_SLOW_STARTS && !self.runner.is_native();
         effort.starts == 0 || is_too_slow || self.limits_met >= MAX_LIMITS_MET
+    }
+
+    pub fn has_met_a_limit(&self) -> bool {
+        self.limits_met > 0
     }
 
     /// Runs trials that have the tags of one of the `likely` conditions.

@@ -6,6 +6,7 @@ mod fresh;
 mod order;
 mod record;
 mod runner;
+mod set;
 mod topics;
 
 use std::collections::BTreeSet;
