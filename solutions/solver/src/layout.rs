@@ -1,4 +1,6 @@
-//! The shape of a grid, worked out once for the whole search.
+//! The shape of a grid, worked out once for each size.
+
+use std::sync::OnceLock;
 
 use crate::{Cell, units};
 
@@ -12,7 +14,12 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(size: usize) -> Self {
+    pub fn of(size: usize) -> &'static Self {
+        static BY_BLOCK_WIDTH: [OnceLock<Layout>; 6] = [const { OnceLock::new() }; 6];
+        BY_BLOCK_WIDTH[size.isqrt()].get_or_init(|| Self::new(size))
+    }
+
+    fn new(size: usize) -> Self {
         let number = |(i, j): Cell| i * size + j;
         let units = units::all(size)
             .into_iter()

@@ -18,8 +18,7 @@ impl<'a> Search<'a> {
         limits: Limits,
         on_step: &'a mut dyn FnMut(Step, &Grid),
     ) -> Outcome {
-        let layout = Layout::new(grid.len());
-        let position = Position::new(grid, &layout);
+        let position = Position::new(grid, Layout::of(grid.len()));
         let mut search = Self {
             grid,
             limits,
