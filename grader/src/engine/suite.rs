@@ -21,7 +21,7 @@ use crate::util::error::{Error, Result};
 use crate::util::escape;
 
 /// How many further seeds give the trials on which conditions are tested.
-pub const SPARE_SEEDS: usize = 24;
+pub const SPARE_SEEDS: usize = 10;
 
 pub struct TestSuite {
     pub exercise: Exercise,

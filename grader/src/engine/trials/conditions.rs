@@ -156,7 +156,10 @@ impl<'a> Search<'a> {
         };
         let tally = |set: &Set| (set.len(), set.shares(&self.failed));
         let wider = self.with_tag.values().filter(|set| set.covers(trials));
-        let mut mixed = wider.map(tally).filter(|(all, failed)| failed < all);
+        // Tags that each make a difference, and leave none of a kind's failures over, are no sort of it.
+        let is_whole = |failed| tags.len() > 1 && failed == count;
+        let is_rival = |&(all, failed): &(usize, usize)| failed < all && !is_whole(failed);
+        let mut mixed = wider.map(tally).filter(is_rival);
         tags.iter().all(|tag| is_unlikely(tally(&without(tag)))) && mixed.all(is_unlikely)
     }
 }
@@ -213,6 +216,24 @@ mod tests {
         };
         let tried: Vec<Tried> = (0..1000).map(trial).collect();
         assert_eq!(find(&tried, None, WORTH_TELLING, |_| true).len(), 0);
+    }
+
+    #[test]
+    fn one_pass_of_a_nearly_equal_kind_hides_no_condition() {
+        let kinds = [
+            ("a b c", 20, true),
+            ("a c", 1, false),
+            ("a", 20, false),
+            ("b", 20, false),
+        ];
+        let trials = kinds.map(|(tags, count, failed)| {
+            let (case, tags) = (String::new(), tags.split(' ').map(String::from).collect());
+            vec![Tried { case, tags, failed }; count]
+        });
+        assert_eq!(
+            find(&trials.concat(), None, WORTH_TELLING, |_| true),
+            [["a", "b"]]
+        );
     }
 
     #[test]

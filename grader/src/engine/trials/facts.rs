@@ -53,6 +53,7 @@ impl<'a> Facts<'a> {
         // Failures beyond the conditions show that the defect does not end where the tags do. Such
         // work may be right by luck once in hundreds of trials, and it takes more of them to tell.
         if !conditions::account_for_all(&found, &self.tried) {
+            log::debug!("testing thoroughly, since {found:?} leave failures over");
             if found.is_empty() {
                 let failed = self.entries.iter().filter(|entry| entry.has_failed());
                 let topics = failed.map(|entry| &*entry.trial.topic).collect();
@@ -103,6 +104,7 @@ impl<'a> Facts<'a> {
             if likely.is_empty() || fresh.is_spent(effort) {
                 break;
             }
+            log::debug!("testing the conditions {likely:?}");
             let known: Vec<&Trial> = self.entries.iter().map(|entry| entry.trial).collect();
             self.note(fresh.test(&likely, &known, &mut effort)?);
             tested.extend(likely);
