@@ -138,7 +138,7 @@ fn a_skipped_topic_can_refute_a_condition_but_never_gives_one() {
     let tags = |first: &str| {
         let report = grade(&course, first);
         let all = report["conditions"].as_array().unwrap().iter();
-        Value::from_iter(all.map(|one| one["tags"].clone()))
+        all.map(|one| one["tags"].clone()).collect::<Value>()
     };
     let everywhere = format!("[ $n -lt 0 ] && n=0; {odd}");
     assert_eq!(tags(&everywhere), json!([["the number is odd"]]));

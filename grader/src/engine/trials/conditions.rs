@@ -50,7 +50,7 @@ pub fn find(
 ) -> Vec<Vec<String>> {
     if tried.iter().all(|trial| trial.failed) {
         let tag = universal.filter(|tag| tried.len() >= bar.least_trials && is_allowed(&[tag]));
-        return Vec::from_iter(tag.map(|tag| vec![tag.to_owned()]));
+        return tag.iter().map(|&tag| vec![tag.to_owned()]).collect();
     }
     let none = || Set::empty(tried.len());
     let (mut all, mut failed, mut with_tag) = (none(), none(), BTreeMap::new());
@@ -71,7 +71,7 @@ pub fn find(
         found: Vec::new(),
     };
     let tags = with_tag.iter().map(|(tag, set)| (*tag, set));
-    search.extend(&[], &all, &Vec::from_iter(tags));
+    search.extend(&[], &all, &tags.collect::<Vec<_>>());
     search.found.retain(|(tags, _)| is_allowed(tags));
 
     let (mut left, mut chosen) = (search.failed, Vec::new());
@@ -124,7 +124,8 @@ impl<'a> Search<'a> {
             let is_mixed = passed.meets(having);
             if (is_mixed && is_last) || failed.shares(having) < self.bar.least_trials {
                 continue;
-            } else if is_mixed {
+            }
+            if is_mixed {
                 mixed.push((tag, having));
                 continue;
             }
@@ -246,7 +247,8 @@ mod tests {
                 failed: true,
             };
             let mut found = ["a", "b", "c"].map(|tag| vec![tag.to_owned()]).into();
-            drop_fragments(&mut found, &Vec::from_iter(failures.split(' ').map(trial)));
+            let tried: Vec<Tried> = failures.split(' ').map(trial).collect();
+            drop_fragments(&mut found, &tried);
             found.concat().concat()
         };
         assert_eq!(kept("1a 1a 1b 2c"), "abc");

@@ -95,7 +95,8 @@ impl<'a> Fresh<'a> {
     ) -> Result<Record<'a>> {
         let mut chosen = Vec::new();
         for tags in likely {
-            let failed = Vec::from_iter(known.iter().copied().filter(|trial| trial.has(tags)));
+            let mut failed = known.to_vec();
+            failed.retain(|trial| trial.has(tags));
             let own = self.unused(*effort, |trial| trial.has(tags))?;
             let own = likeliest_to_pass_first(&failed, &own)
                 .into_iter()

@@ -68,8 +68,9 @@ mod tests {
         ]
         .map(trial);
         let ordered = likeliest_to_pass_first(&failed.each_ref(), &fresh.each_ref());
+        let inputs: Vec<&str> = ordered.iter().map(|trial| &*trial.input).collect();
         assert_eq!(
-            Vec::from_iter(ordered.iter().map(|trial| &*trial.input)),
+            inputs,
             [
                 "lacks a tag",
                 "another topic",
