@@ -25,6 +25,8 @@ pub struct Facts<'a> {
     tried: Vec<Tried>,
     /// One for each of `tried`.
     entries: Vec<Entry<'a>>,
+    /// How many of `tried` came before the thorough test.
+    early: usize,
 }
 
 impl<'a> Facts<'a> {
@@ -42,6 +44,7 @@ impl<'a> Facts<'a> {
             universal: tags.find(is_universal),
             tried: Vec::new(),
             entries: Vec::new(),
+            early: 0,
         };
         facts.note(record);
         facts
@@ -50,6 +53,7 @@ impl<'a> Facts<'a> {
     pub fn conditions(&mut self, fresh: &mut Fresh<'a>, cancel: &Cancel) -> Result<Vec<Condition>> {
         let graded = self.tried.len();
         let mut found = self.search(fresh, QUICK)?;
+        self.early = self.tried.len();
         // Failures beyond the conditions show that the defect does not end where the tags do. Such
         // work may be right by luck once in hundreds of trials, and it takes more of them to tell.
         if !conditions::account_for_all(&found, &self.tried) {
@@ -70,9 +74,10 @@ impl<'a> Facts<'a> {
         told.filter_map(Result::transpose).collect()
     }
 
-    /// What a mistake may be named on.
+    /// What a mistake may be named on. The thorough test picks so many failures of one defect that
+    /// they would outnumber the passes by which another is known.
     pub fn into_steady(self) -> Vec<Tried> {
-        let both = self.tried.into_iter().zip(self.entries);
+        let both = self.tried.into_iter().zip(self.entries).take(self.early);
         let steady = both.filter(|(_, entry)| self.steady.contains(&*entry.trial.topic));
         steady.map(|(tried, _)| tried).collect()
     }
