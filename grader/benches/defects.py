@@ -19,7 +19,7 @@ from typing import Any
 EXERCISES = ["valid-sudoku", "sudoku", "solver", "fast-solver"]
 PROGRAMS = Path("target/release")
 # Neither the course's seed, nor one that the grader tests conditions on.
-OTHER_SEED = "31415926"
+OTHER_SEED = "27182818"
 MAX_TRIALS = 300
 STOPS = {"panicked", "crashed", "timed_out", "memory_limit", "output_limit"}
 

@@ -161,8 +161,10 @@ fn failures_beyond_a_condition_have_it_tested_on_more_seeds() {
     let told = |first: &str| conditions(&grade(&course, first)).concat();
     assert_has(&told(large), "whenever the number is large (60 of 60");
     let scattered = "[ $n -lt 0 ] && [ $((n % 7)) = 0 ] && n=0";
-    let told = told(&format!("{large}; {scattered}"));
-    assert!(!told.contains("is large ("), "{told}");
+    let refuted = told(&format!("{large}; {scattered}"));
+    assert!(!refuted.contains("is large ("), "{refuted}");
+    let upheld = told(&format!("[ $n -gt 999 ] && n=0; {scattered}"));
+    assert_has(&upheld, "whenever the number is large (221 of 221");
 }
 
 #[test]

@@ -2,11 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 
 use super::set::Set;
 use crate::model::Tried;
 
 const MAX_TAGS: usize = 3;
+/// For a condition that does not stand out. It then has fewer than one exception in a hundred.
+const MANY_TRIALS: usize = 300;
 
 /// How much evidence a set of tags needs.
 #[derive(Clone, Copy)]
@@ -111,6 +114,22 @@ pub fn drop_fragments(found: &mut Vec<Vec<String>>, tried: &[Tried]) {
         let is_kept = is_first || cases.into_iter().any(is_half);
         left.retain(|one| !is_kept || !one.has(tags));
         is_kept
+    });
+}
+
+/// Where most other `graded` trials of its topics fail too, a condition names no cause: its trials
+/// are just those that luck saves least often. Only the first may be such, if many were `tried`.
+pub fn drop_faint(found: &mut Vec<Vec<String>>, graded: &[Tried], tried: &[Tried]) {
+    let mut others: Vec<&Tried> = graded.iter().collect();
+    others.retain(|one| !found.iter().any(|tags| one.has(tags)));
+    let mut is_first = true;
+    found.retain(|tags| {
+        let own = graded.iter().filter(|one| one.has(tags));
+        let cases: BTreeSet<&str> = own.map(|one| &*one.case).collect();
+        let around = || others.iter().filter(|one| cases.contains(&*one.case));
+        let stands_out = 2 * around().filter(|one| one.failed).count() <= around().count();
+        let is_well_tried = tried.iter().filter(|one| one.has(tags)).count() >= MANY_TRIALS;
+        (mem::take(&mut is_first) && is_well_tried) || stands_out
     });
 }
 
@@ -253,6 +272,27 @@ mod tests {
         };
         assert_eq!(kept("1a 1a 1b 2c"), "abc");
         assert_eq!(kept("1a 1x 1b 2c 2x"), "ac");
+    }
+
+    #[test]
+    fn a_condition_among_failures_must_be_the_first_and_well_tried() {
+        // Of ten trials with neither tag, `failures` fail.
+        let kept = |failures: usize, tries: usize| {
+            let trial = |tag: &str, failed| Tried {
+                case: String::new(),
+                tags: vec![tag.to_owned()],
+                failed,
+            };
+            let mut graded = vec![trial("a", true), trial("b", true)];
+            graded.extend((0..10).map(|n| trial("neither", n < failures)));
+            let tried = vec![&graded[..2]; tries].concat();
+            let mut found = ["a", "b"].map(|tag| vec![tag.to_owned()]).into();
+            drop_faint(&mut found, &graded, &tried);
+            found.concat().concat()
+        };
+        assert_eq!(kept(5, 6), "ab");
+        assert_eq!(kept(6, 299), "");
+        assert_eq!(kept(6, 300), "a");
     }
 
     #[test]

@@ -65,6 +65,7 @@ impl<'a> Facts<'a> {
             }
             found = self.search(fresh, THOROUGH)?;
             conditions::drop_fragments(&mut found, &self.tried[..graded]);
+            conditions::drop_faint(&mut found, &self.tried[..graded], &self.tried);
         }
         // Some trials were then out of reach, and each condition more is a chance to be wrong.
         if fresh.has_met_a_limit() {
