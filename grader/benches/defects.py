@@ -1,6 +1,7 @@
 """Grades small defects, and prints the table of docs/trials.md. Needs cargo-mutants.
 
 Run it from the top of the checkout, with the names of exercises to measure only those.
+With --wide, it looks for exceptions to the conditions on 30 seeds in place of one.
 """
 
 import json
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -18,9 +20,10 @@ from typing import Any
 
 EXERCISES = ["valid-sudoku", "sudoku", "solver", "fast-solver"]
 PROGRAMS = Path("target/release")
+IS_WIDE = "--wide" in sys.argv
 # Neither the course's seed, nor one that the grader tests conditions on.
-OTHER_SEED = "27182818"
-MAX_TRIALS = 300
+OTHER_SEEDS = range(201, 231) if IS_WIDE else [27182818]
+MAX_TRIALS = 2000 if IS_WIDE else 300
 STOPS = {"panicked", "crashed", "timed_out", "memory_limit", "output_limit"}
 
 
@@ -81,7 +84,8 @@ def way_that_calls(mutant: Any) -> str:
 def other_trials(exercise: str) -> list[tuple[str, set[str]]]:
     trials = []
     lines: list[str] = []
-    for line in output(PROGRAMS / f"{exercise}-generator", OTHER_SEED, "2").splitlines():
+    printed = (output(PROGRAMS / f"{exercise}-generator", str(seed), "2") for seed in OTHER_SEEDS)
+    for line in "".join(printed).splitlines():
         if line.startswith("%% "):
             trials.append(("".join(lines), set(line.split(" | ")[1:])))
             lines = []
@@ -119,8 +123,9 @@ def false_conditions(exercise: str, work: Path, conditions: list[Any]) -> list[s
     if not cases.exists():
         return []
     graded = grade(exercise, work, "--fixtures", cases)["cases"]
-    passed = {int(case["name"].split("-")[-2]) for case in graded if case["verdict"] == "passed"}
-    return [conditions[number]["says"] for number in passed]
+    numbers = [int(case["name"].split("-")[-2]) for case in graded]
+    passed = Counter(number for number, case in zip(numbers, graded, strict=True) if case["verdict"] == "passed")
+    return [f"{conditions[number]['says']} {count} of {numbers.count(number)} pass" for number, count in passed.items()]
 
 
 def row(exercise: str, kind: str, defects: Iterator[Defect], work: Path) -> str:
@@ -153,7 +158,7 @@ def main() -> None:
     print("| Exercise | Defects | Built | Full marks | Explained | Stopped | Median cost | Conditions | False |")
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch, "work")
-        for exercise in sys.argv[1:] or EXERCISES:
+        for exercise in [name for name in sys.argv[1:] if name != "--wide"] or EXERCISES:
             print(row(exercise, "written", written(exercise), work), flush=True)
             print(row(exercise, "mutants", mutants(exercise), work), flush=True)
 
