@@ -8,7 +8,7 @@ use super::set::Set;
 use crate::model::Tried;
 
 const MAX_TAGS: usize = 3;
-/// For a condition that does not stand out. It then has fewer than one exception in a hundred.
+/// For a condition that does not stand out. So many seldom miss one exception in a hundred.
 const MANY_TRIALS: usize = 300;
 
 /// How much evidence a set of tags needs.
@@ -120,8 +120,8 @@ pub fn drop_fragments(found: &mut Vec<Vec<String>>, tried: &[Tried]) {
 /// Where most other `graded` trials of its topics fail too, a condition names no cause: its trials
 /// are just those that luck saves least often. Only the first may be such, if many were `tried`.
 pub fn drop_faint(found: &mut Vec<Vec<String>>, graded: &[Tried], tried: &[Tried]) {
-    let mut others: Vec<&Tried> = graded.iter().collect();
-    others.retain(|one| !found.iter().any(|tags| one.has(tags)));
+    let is_other = |one: &&Tried| !found.iter().any(|tags| one.has(tags));
+    let others: Vec<&Tried> = graded.iter().filter(is_other).collect();
     let mut is_first = true;
     found.retain(|tags| {
         let own = graded.iter().filter(|one| one.has(tags));

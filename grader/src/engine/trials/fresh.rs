@@ -95,8 +95,7 @@ impl<'a> Fresh<'a> {
     ) -> Result<Record<'a>> {
         let mut chosen = Vec::new();
         for tags in likely {
-            let mut failed = known.to_vec();
-            failed.retain(|trial| trial.has(tags));
+            let failed: Vec<&Trial> = known.iter().copied().filter(|one| one.has(tags)).collect();
             let own = self.unused(*effort, |trial| trial.has(tags))?;
             let own = likeliest_to_pass_first(&failed, &own)
                 .into_iter()
