@@ -22,7 +22,7 @@ EXERCISES = ["valid-sudoku", "sudoku", "solver", "fast-solver"]
 PROGRAMS = Path("target/release")
 IS_WIDE = "--wide" in sys.argv
 # Neither the course's seed, nor one that the grader tests conditions on.
-OTHER_SEEDS = range(201, 231) if IS_WIDE else [27182818]
+OTHER_SEEDS = range(301, 331) if IS_WIDE else [31415926]
 MAX_TRIALS = 2000 if IS_WIDE else 300
 STOPS = {"panicked", "crashed", "timed_out", "memory_limit", "output_limit"}
 
@@ -141,7 +141,8 @@ def row(exercise: str, kind: str, defects: Iterator[Defect], work: Path) -> str:
             continue
         conditions, names = report["conditions"], [one["name"] for one in report["mistakes"]]
         wrong = false_conditions(exercise, work, conditions)
-        print(report["score"], defect.name, len(conditions), names, *wrong, sep=" | ", file=sys.stderr)
+        told = [one["says"] for one in conditions]
+        print(report["score"], defect.name, told, names, *wrong, sep=" | ", file=sys.stderr)
         if report["score"] == defect.full_marks:
             full += 1
         else:

@@ -2,18 +2,21 @@
 
 use std::iter::repeat_with;
 
+use fast_solver_solution::solve;
 use solution_support::{Random, Trial};
 
 use crate::{puzzles, tags, text};
 
 type Topic = (&'static str, fn(&mut Random) -> Vec<Vec<u8>>);
 
-const TOPICS: [Topic; 5] = [
+const TOPICS: [Topic; 7] = [
     ("unique", unique),
     ("none", none),
     ("multiple", multiple),
     ("clashes", clashes),
     ("sizes", sizes),
+    ("sizes", large_with_few_gaps),
+    ("multiple", barely_open),
 ];
 
 pub fn all(random: &mut Random) -> Vec<Trial> {
@@ -109,4 +112,19 @@ fn sizes(random: &mut Random) -> Vec<Vec<u8>> {
         all.push(grid);
     }
     all
+}
+
+/// These, and the next, are what wrong work most often passes by luck. Without them, a condition that
+/// is too wide would stand.
+fn large_with_few_gaps(random: &mut Random) -> Vec<Vec<u8>> {
+    let shapes = [(16, 3), (16, 41), (25, 3), (25, 41), (25, 41)];
+    let puzzle = |(size, gaps)| puzzles::unique(size, size * size - gaps, random);
+    shapes.map(puzzle).into()
+}
+
+/// Puzzles with several solutions, and with just over 40 empty cells.
+fn barely_open(random: &mut Random) -> Vec<Vec<u8>> {
+    let puzzles = repeat_with(|| puzzles::solvable(9, 40, random));
+    let open = puzzles.filter(|puzzle| solve(puzzle, 2).len() == 2);
+    open.take(30).collect()
 }

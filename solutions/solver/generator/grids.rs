@@ -139,9 +139,10 @@ pub fn many_repeats(random: &mut Random, block: usize, first_unit: usize) -> Gri
             let digit = digits.pop().expect("a unit takes a third at most");
             let (across, down) = (random.permutation(size), random.permutation(block));
             let aside = random.permutation(block);
-            for k in 0..random.pick(&[2, 2, 3]).min(block) {
-                let is_line = unit < 2 * size;
-                let place = if is_line {
+            let copies = random.pick(&[2, 2, 3]).min(block);
+            for k in 0..copies {
+                // Two of three in one block would let work that overlooks the line name them anyway.
+                let place = if unit < 2 * size && copies == 2 {
                     across[k]
                 } else {
                     down[k] * block + aside[k]

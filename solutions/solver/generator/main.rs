@@ -18,7 +18,7 @@ use run::{NO_LIMITS, Run, steps};
 
 type Topic = (&'static str, fn(&mut Random) -> Vec<Run>);
 
-const TOPICS: [Topic; 8] = [
+const TOPICS: [Topic; 9] = [
     ("clashes", clashes),
     ("candidates", candidates),
     ("naked-singles", naked_singles),
@@ -27,6 +27,7 @@ const TOPICS: [Topic; 8] = [
     ("stopping-early", stopping_early),
     ("large-grids", large_grids),
     ("whole-puzzles", whole_puzzles),
+    ("stopping-early", one_in_the_first_gap),
 ];
 
 const HIDDEN: [Reason; 3] = [
@@ -235,6 +236,26 @@ fn whole_puzzles(random: &mut Random) -> Vec<Run> {
     }
     // The first two candidates fail after five steps each, so this stops at the third.
     runs.extend(repeat_with(|| Run::new(grids::overcrowded(random), steps(11))).take(SUPPORT));
+    runs
+}
+
+/// Hidden singles that put a 1 in the first empty cell, as much wrong work does by luck. Without them,
+/// a condition that is too wide would stand.
+fn one_in_the_first_gap(random: &mut Random) -> Vec<Run> {
+    let is_plain = |run: &Run| {
+        let gap = run.grid.iter().flatten().position(|&digit| digit == 0);
+        let step = run.steps[0];
+        step.digit == 1 && gap == Some(9 * step.cell.0 + step.cell.1)
+    };
+    let mut runs = Vec::new();
+    for reason in HIDDEN {
+        let found = repeat_with(|| {
+            let grid = grids::just_before(random, 3, reason);
+            let copies = repeat_with(|| Run::new(grids::shuffled(random, &grid), steps(1)));
+            copies.take(500).find(is_plain)
+        });
+        runs.extend(found.flatten().take(1));
+    }
     runs
 }
 

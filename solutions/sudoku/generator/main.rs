@@ -18,6 +18,7 @@ fn main() -> ExitCode {
             repeats::several_digits,
             repeats::several_units,
             repeats::legal_boards,
+            repeats::first_of_all,
         ];
         let trials = kinds.into_iter().flat_map(|make| make(&mut request.random));
         trials.collect()

@@ -29,12 +29,31 @@ pub fn lone_pairs(random: &mut Random) -> Vec<Trial> {
         }
         trials.push(pair.tag(Trial::new(&topic(kind), script), BLOCK));
         if random.one_in(24) {
-            let board = pair.planted_in(random.legal_board(81));
-            let trial = pair.tag(checked(&topic(kind), &board), BLOCK);
-            trials.push(trial.tag("a repeat is on a nearly full board"));
+            trials.push(on_a_full_board(pair, random));
         }
     }
     trials
+}
+
+/// Two 1s in the first unit of a nearly full board. Much wrong work names those by luck, and without
+/// them a condition that is too wide would stand.
+pub fn first_of_all(random: &mut Random) -> Vec<Trial> {
+    let trial = |kind| {
+        let (unit, places, digit) = (Unit { kind, number: 0 }, [0, 4], 1);
+        let pair = Pair {
+            unit,
+            places,
+            digit,
+        };
+        on_a_full_board(pair, random)
+    };
+    KINDS.map(trial).into()
+}
+
+fn on_a_full_board(pair: Pair, random: &mut Random) -> Trial {
+    let board = pair.planted_in(random.legal_board(81));
+    let trial = pair.tag(checked(&topic(pair.unit.kind), &board), BLOCK);
+    trial.tag("a repeat is on a nearly full board")
 }
 
 /// One digit in three or more cells of a unit.

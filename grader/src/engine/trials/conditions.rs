@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::mem;
 
 use super::set::Set;
 use crate::model::Tried;
@@ -118,19 +117,24 @@ pub fn drop_fragments(found: &mut Vec<Vec<String>>, tried: &[Tried]) {
 }
 
 /// Where most other `graded` trials of its topics fail too, a condition names no cause: its trials
-/// are just those that luck saves least often. Only the first may be such, if many were `tried`.
+/// are just those that luck saves least often. Only the first may be such, if none is better and
+/// many were `tried`. A later one that fills its topics is held against the other topics.
 pub fn drop_faint(found: &mut Vec<Vec<String>>, graded: &[Tried], tried: &[Tried]) {
     let is_other = |one: &&Tried| !found.iter().any(|tags| one.has(tags));
     let others: Vec<&Tried> = graded.iter().filter(is_other).collect();
-    let mut is_first = true;
+    let first = found.first().cloned();
     found.retain(|tags| {
         let own = graded.iter().filter(|one| one.has(tags));
         let cases: BTreeSet<&str> = own.map(|one| &*one.case).collect();
-        let around = || others.iter().filter(|one| cases.contains(&*one.case));
-        let stands_out = 2 * around().filter(|one| one.failed).count() <= around().count();
-        let is_well_tried = tried.iter().filter(|one| one.has(tags)).count() >= MANY_TRIALS;
-        (mem::take(&mut is_first) && is_well_tried) || stands_out
+        let is_near = |one: &Tried| cases.contains(&*one.case);
+        let looks_further = first.as_ref() != Some(tags) && !others.iter().any(|one| is_near(one));
+        let around = || others.iter().filter(|one| looks_further || is_near(one));
+        2 * around().filter(|one| one.failed).count() <= around().count()
     });
+    if found.is_empty() {
+        let count = |tags: &[String]| tried.iter().filter(|one| one.has(tags)).count();
+        found.extend(first.filter(|tags| count(tags) >= MANY_TRIALS));
+    }
 }
 
 impl<'a> Search<'a> {
@@ -293,6 +297,39 @@ mod tests {
         assert_eq!(kept(5, 6), "ab");
         assert_eq!(kept(6, 299), "");
         assert_eq!(kept(6, 300), "a");
+    }
+
+    #[test]
+    fn a_later_condition_that_fills_its_topic_must_stand_out_from_the_other_topics() {
+        let kept = |do_others_fail| {
+            let trial = |tag: &str, failed| Tried {
+                case: tag.to_owned(),
+                tags: vec![tag.to_owned()],
+                failed,
+            };
+            let graded = [("a", true), ("b", true), ("neither", do_others_fail)];
+            let graded = graded.map(|(tag, failed)| trial(tag, failed));
+            let mut found = ["a", "b"].map(|tag| vec![tag.to_owned()]).into();
+            drop_faint(&mut found, &graded, &graded);
+            found.concat().concat()
+        };
+        assert_eq!([kept(false), kept(true)], ["ab", "a"]);
+    }
+
+    #[test]
+    fn a_condition_among_failures_gives_way_to_one_that_stands_out() {
+        // A topic, a tag, and whether the trial failed.
+        let trial = |(case, tag, failed): (&str, &str, bool)| Tried {
+            case: case.to_owned(),
+            tags: vec![tag.to_owned()],
+            failed,
+        };
+        let faint = [("1", "a", true), ("1", "neither", true)];
+        let sharp = [("2", "b", true), ("2", "neither", false)];
+        let graded: Vec<Tried> = faint.into_iter().chain(sharp).map(trial).collect();
+        let mut found = ["a", "b"].map(|tag| vec![tag.to_owned()]).into();
+        drop_faint(&mut found, &graded, &vec![&graded[..]; 300].concat());
+        assert_eq!(found, [["b"]]);
     }
 
     #[test]

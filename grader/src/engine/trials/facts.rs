@@ -64,8 +64,8 @@ impl<'a> Facts<'a> {
                 self.note(fresh.explore(&topics)?);
             }
             found = self.search(fresh, THOROUGH)?;
-            conditions::drop_fragments(&mut found, &self.tried[..graded]);
             conditions::drop_faint(&mut found, &self.tried[..graded], &self.tried);
+            conditions::drop_fragments(&mut found, &self.tried[..graded]);
         }
         // Some trials were then out of reach, and each condition more is a chance to be wrong.
         if fresh.has_met_a_limit() {
