@@ -198,6 +198,16 @@ fn state_kept_between_trials_costs_one_topic_and_is_no_table() {
 }
 
 #[test]
+fn state_that_shows_only_after_many_trials_is_told_too() {
+    let report = grade(&course(), "seen=$((seen + 1)); [ $seen -gt 3 ] && n=77");
+    let cases = report["cases"].as_array().unwrap();
+    let advice = cases
+        .iter()
+        .find_map(|case| case["failure"]["advice"].as_str());
+    assert_has(advice.unwrap(), "something is kept");
+}
+
+#[test]
 fn a_table_of_the_visible_answers_is_capped_and_listed() {
     let table = "case $n in 1|2|-3) ;; *) n=0;; esac";
     // Without such groups, this may be honest work on which the visible cases are too easy.

@@ -11,6 +11,8 @@ use crate::util::error::Result;
 
 /// How many wrong trials of a topic are run twice more, to see whether their output varies.
 const RECHECKED: usize = 40;
+/// How many earlier trials are each tried before one that passes alone, for a short example.
+const PAIRED: usize = 8;
 
 const KEPT_STATE: &str = "The last part of this input gets the right answer when it comes \
     alone, so something is kept from the part before. Look for a static or global variable.";
@@ -117,10 +119,15 @@ impl<'a> Topics<'a> {
     /// The failure of a trial that passes alone.
     fn among_others(&mut self, entry: &'a Entry) -> Result<(Case, Observation)> {
         let (run, place) = (&self.record.runs[entry.run], entry.place);
-        for trials in [&run[place.saturating_sub(1)..=place], &run[..=place], run] {
-            let output = self.runner.output(trials, 1, self.cancel)?;
-            if let Some((mut case, mut seen)) = self.failure(trials, &output)? {
-                if let Some(failure) = seen.failure.as_mut().filter(|_| trials.len() == 2) {
+        let earlier = run[..place].iter().rev().take(PAIRED);
+        let pairs = earlier.map(|&before| vec![before, entry.trial]);
+        for trials in pairs.chain([run[..=place].to_vec(), run.clone()]) {
+            let output = self.runner.output(&trials, 1, self.cancel)?;
+            if let Some((mut case, mut seen)) = self.failure(&trials, &output)? {
+                // Many trials together may meet a limit with no state at all.
+                let is_state =
+                    (2..=place + 1).contains(&trials.len()) && !seen.verdict().is_limit();
+                if let Some(failure) = seen.failure.as_mut().filter(|_| is_state) {
                     failure.advice = Some(KEPT_STATE.to_owned());
                 }
                 case.name = self.runner.case(&[entry.trial]).name;
