@@ -1,8 +1,6 @@
 //! The worked examples of the assignment are what the reference prints.
 
-mod common;
-
-const ASSIGNMENT: &str = include_str!("../../../exercises/solver/README.md");
+const ASSIGNMENT: &str = include_str!("../../../../exercises/solver/README.md");
 
 #[test]
 fn every_example_is_true() {
@@ -10,7 +8,7 @@ fn every_example_is_true() {
     let (mut printed, mut outputs) = (String::new(), 0);
     for block in blocks.filter_map(|rest| rest.split("```").next()) {
         if block.starts_with("MATRIX") {
-            printed = common::output(block);
+            printed = crate::common::output(block);
             continue;
         }
         let mut rest = printed.as_str();

@@ -1,9 +1,7 @@
 //! Input that cannot be read gets its line and its cause, and nothing is dropped silently.
 
-mod common;
-
+use crate::common::{REFERENCE, run_with};
 use assert_cmd::Command;
-use common::{REFERENCE, run_with};
 
 /// Five lines.
 const SMALL: &str = "MATRIX A ///\n0030\n0400\n0002\n0210\n";

@@ -1,7 +1,5 @@
 //! Runs the students' driver on the reference, inside the test's own process.
 
-#![allow(dead_code, reason = "each test file uses a part of this")]
-
 use exercise_support::{BadInput, Input};
 use solver_driver::Solver;
 

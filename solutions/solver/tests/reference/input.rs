@@ -1,8 +1,6 @@
 //! The driver reads puzzles however they are typed, and carries out each command.
 
-mod common;
-
-use common::{REFERENCE, output, run_with};
+use crate::common::{REFERENCE, output, run_with};
 use solver_driver::Solver;
 
 /// Mustonen's HS030406.

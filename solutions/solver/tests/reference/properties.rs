@@ -1,8 +1,6 @@
 //! What holds for every puzzle, and for every input.
 
-mod common;
-
-use common::{REFERENCE, output, run_with};
+use crate::common::{REFERENCE, output, run_with};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

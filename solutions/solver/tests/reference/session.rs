@@ -1,8 +1,6 @@
 //! What a person sees at the prompt. `program.rs` runs it in a real terminal.
 
-mod common;
-
-use common::REFERENCE;
+use crate::common::REFERENCE;
 use solver_driver::Solver;
 use solver_driver::session::{Screen, Session};
 
@@ -194,7 +192,7 @@ fn a_panel_of_12_lines_holds_each_answer_whole() {
 
 #[test]
 fn the_manual_shows_a_true_session() {
-    let manual = include_str!("../../../docs/solver.md");
+    let manual = include_str!("../../../../docs/solver.md");
     let example = manual.split("```text\nsudoku> ").nth(1).unwrap();
     let parts: Vec<&str> = example.split("\n...\n").collect();
     let (command, shown) = parts[1]
