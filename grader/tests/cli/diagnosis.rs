@@ -40,6 +40,15 @@ fn a_generated_failure_is_cut_down_to_what_it_needs() {
 }
 
 #[test]
+fn a_generator_may_use_the_reference() {
+    let course = Scratch::tally();
+    let line = "fn main() { assert!(tally_solution::Tally::new().check());";
+    course.edit("solutions/tally/generator/main.rs", "fn main() {", line);
+    let report = course.report("check --solution --case generated");
+    assert_eq!(report["verdict"], "passed");
+}
+
+#[test]
 fn the_seed_decides_the_generated_cases() {
     let cases =
         |flags| grade(&[LARGEST_REPEAT], &format!("--case generated/1 {flags}"))["cases"].take();

@@ -28,6 +28,7 @@ mod machine;
 mod platforms;
 #[cfg(unix)]
 mod pointers;
+mod progress;
 mod quick;
 #[cfg(unix)]
 mod reference;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Scratch, assert_has, double, report, stdout};
+use crate::common::{Scratch, assert_has, double, report, stdout, tally};
 
 /// The failure of `script` on three questions, whose answers are 2, 4 and 6.
 fn failure(group_keys: &str, script: &str) -> (Value, Value) {
@@ -119,6 +119,27 @@ fn standard_error_is_shown_from_the_question_that_failed() {
         "⟨4 lines after⟩",
     ];
     assert_eq!(failure("", script).1["log"], Value::from(log.to_vec()));
+}
+
+#[test]
+fn standard_error_from_a_later_crash_is_kept_from_the_wrong_answer() {
+    let script = "while read n; do [ $n = 3 ] && echo oops >&2 && exit 3; echo is 0; done";
+    let (_, failure) = failure("", script);
+    assert_eq!(failure["summary"], r#"expected "is 2", got "is 0""#);
+    assert!(!failure["log"].to_string().contains("oops"), "{failure}");
+}
+
+#[test]
+fn unwritten_code_that_a_group_must_not_reach_is_a_wrong_answer() {
+    let course = Scratch::tally();
+    let keys = "name = \"add\"\nmust_not_reach = { grow = 'Ten counts are enough.' }";
+    course.edit(&course.settings(), "name = \"add\"", keys);
+    let todo = ("self.counts[digit as usize] += 1;", "todo!(\"`grow`\");");
+    let report = report(&mut course.check(&tally::with(&[todo]), "--case add"));
+    assert_eq!(report["verdict"], "wrong_output");
+    let told = report["cases"].to_string();
+    assert_has(&told, "it went on to `grow`, which this case does not need");
+    assert_has(&told, "Ten counts are enough.");
 }
 
 #[test]

@@ -137,6 +137,7 @@ mod tests {
             ("12|1 |", "(2,1) has a 2 too many"),
             ("1 |21|", r#"expected "1 |12|", got "1 |21|""#),
             ("1 |", r#"expected "1 |12|", got "1 |""#),
+            ("none", r#"expected "1 |12|", got "none""#),
         ] {
             let actual = EXPECTED.replace("1 |12|", row);
             assert_eq!(told(TABLE, EXPECTED, &actual).summary, summary);

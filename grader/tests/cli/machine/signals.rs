@@ -1,5 +1,7 @@
 //! Kills and stops from outside, and work that does the same to itself.
 
+use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -17,11 +19,14 @@ use crate::common::{Scratch, assert_has, double, report, tally, wait_until};
 struct Running {
     grader: Child,
     temporary: TempDir,
+    /// The processes that ran before it, which are not worth a look every 2 ms.
+    earlier: HashSet<OsString>,
 }
 
 impl Running {
     fn start(course: &Scratch, line: &str) -> Self {
         let temporary = open_folder();
+        let earlier = all_processes().map(|entry| entry.file_name()).collect();
         let mut grader = course.process(line);
         grader.env("TMPDIR", temporary.path());
         let grader = grader
@@ -29,7 +34,11 @@ impl Running {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        Self { grader, temporary }
+        Self {
+            grader,
+            temporary,
+            earlier,
+        }
     }
 
     /// Those of its confined processes whose program has one of these `names`.
@@ -40,11 +49,8 @@ impl Running {
             let is_own = folder.starts_with(&self.temporary) && names.contains(&name.trim());
             Pid::from_raw(entry.file_name().to_str()?.parse().ok()?).filter(|_| is_own)
         };
-        fs::read_dir("/proc")
-            .unwrap()
-            .flatten()
-            .filter_map(own)
-            .collect()
+        let new = all_processes().filter(|entry| !self.earlier.contains(&entry.file_name()));
+        new.filter_map(own).collect()
     }
 
     fn case(&self) -> Pid {
@@ -69,6 +75,10 @@ impl Running {
     fn finish(self) -> Output {
         self.grader.wait_with_output().unwrap()
     }
+}
+
+fn all_processes() -> impl Iterator<Item = fs::DirEntry> {
+    fs::read_dir("/proc").unwrap().flatten()
 }
 
 fn open_folder() -> TempDir {
