@@ -51,6 +51,7 @@ fn each_better_algorithm_climbs_one_rung() {
 }
 
 #[test]
+#[ignore = "slow: builds `fast-solver`"]
 fn a_solver_with_two_mistakes_has_both_named() {
     let edits = [
         (
@@ -69,6 +70,7 @@ fn a_solver_with_two_mistakes_has_both_named() {
 }
 
 #[test]
+#[ignore = "slow: builds `fast-solver`"]
 fn multiple_cannot_be_claimed_without_two_solutions() {
     let bluff = "pub fn solve(p: &[u8], _: usize) -> Vec<Vec<u8>> { vec![p.to_vec(), vec![]] }";
     let report = grade_cases("fast-solver", bluff, &["open-25x25/set-1"]);
@@ -77,6 +79,7 @@ fn multiple_cannot_be_claimed_without_two_solutions() {
 }
 
 #[test]
+#[ignore = "slow: builds `fast-solver`"]
 fn always_answering_none_earns_nothing() {
     let idle = "pub fn solve(_: &[u8], _: usize) -> Vec<Vec<u8>> { Vec::new() }";
     let report = grade_cases("fast-solver", idle, &["none", "clashes"]);

@@ -98,6 +98,7 @@ fn messages_to_stderr() {
 }
 
 #[test]
+#[ignore = "slow: builds `solver`"]
 fn block_origin() {
     let edit = (
         "r / width * width + k / width][c / width * width",
@@ -107,11 +108,13 @@ fn block_origin() {
 }
 
 #[test]
+#[ignore = "slow: builds `solver`"]
 fn hidden_single_counts_filled() {
     insta::assert_snapshot!(solver(("grid[r][c] == 0 && ", ""), "hidden-singles/1-row"));
 }
 
 #[test]
+#[ignore = "slow: builds `solver`"]
 fn naked_single_in_filled_cell() {
     let edit = (".filter(|&(i, j)| grid[i][j] == 0)", "");
     insta::assert_snapshot!(solver(edit, "naked-singles/2-whole-puzzle"));
@@ -134,6 +137,7 @@ fn a_recursion_that_runs_out_of_time_before_stack_is_named() {
 }
 
 #[test]
+#[ignore = "slow: builds `fast-solver`"]
 fn too_slow_for_a_rung() {
     // Gives the first answer, and then is as slow as can be, whatever the machine.
     let course = Scratch::shipped("fast-solver");

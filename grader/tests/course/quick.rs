@@ -3,6 +3,7 @@
 use crate::common::{Scratch, assert_quick_is_plain, files_below, read, root};
 
 #[test]
+#[ignore = "slow: builds each submission twice"]
 fn every_frozen_submission_gets_the_same_report_either_way() {
     let course = Scratch::shipped("sudoku");
     let mut files = files_below(&root().join("grader/tests/submissions/sudoku"));

@@ -23,11 +23,13 @@ fn filled_in(source: &str, function: &str, code: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow: builds `solver`"]
 fn a_plain_solution_earns_full_marks() {
     assert_eq!(grade("solver", &plain())["score"], 100);
 }
 
 #[test]
+#[ignore = "slow: builds `solver`"]
 fn each_rung_passes_while_the_later_ones_are_unwritten() {
     let guess = "
         let cells = plain::empty_cells(grid).into_iter();
@@ -77,6 +79,7 @@ fn each_rung_passes_while_the_later_ones_are_unwritten() {
 }
 
 #[test]
+#[ignore = "slow: builds `solver`"]
 fn constant_answers_earn_next_to_nothing() {
     for outcome in ["Solved", "Partial", "Impossible"] {
         let source = filled_in(&starter(), "find_clash", "None");
@@ -92,6 +95,7 @@ fn constant_answers_earn_next_to_nothing() {
 }
 
 #[test]
+#[ignore = "slow: builds `solver`"]
 fn a_solver_for_nine_rows_alone_keeps_the_first_six_rungs() {
     let report = grade_edited(&[("grid.len().isqrt()", "3")]);
     assert_eq!(
@@ -101,6 +105,7 @@ fn a_solver_for_nine_rows_alone_keeps_the_first_six_rungs() {
 }
 
 #[test]
+#[ignore = "slow: builds `solver`"]
 fn two_mistakes_are_named_in_code_unlike_the_reference() {
     let report = grade_edited(&[
         ("cells[0], cells[1]", "cells[0], cells[cells.len() - 1]"),

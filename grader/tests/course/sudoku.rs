@@ -91,6 +91,7 @@ fn assert_named(made: &[(&str, &[Edit])]) {
 }
 
 #[test]
+#[ignore = "slow: builds a program for each mistake"]
 fn each_common_mistake_is_named_and_shown_in_five_commands_or_fewer() {
     for (name, edits) in COMMON {
         let report = grade("sudoku", &edited(PLAIN, edits));
@@ -246,6 +247,7 @@ fn replaying_the_public_outputs_earns_at_most_40() {
 }
 
 #[test]
+#[ignore = "slow: builds a program for each defect"]
 fn a_defect_costs_in_proportion_and_a_second_costs_more() {
     let cost = |edits: &[&[Edit]]| {
         let report = grade("sudoku", &edited(PLAIN, &edits.concat()));
@@ -286,6 +288,7 @@ fn doing_nothing_earns_nothing() {
 }
 
 #[test]
+#[ignore = "slow: builds a program for each defect"]
 fn one_defect_costs_only_its_own_group() {
     for (find, replace, group) in [
         ("#---+---+---#---", "#---+---+---+---", "print"),

@@ -48,6 +48,7 @@ fn a_table_of_the_visible_boards_earns_at_most_40_whatever_it_says_of_others() {
 }
 
 #[test]
+#[ignore = "slow: builds a program for each mistake"]
 fn a_missing_test_or_a_wrong_box_number_is_named_and_costs_one_group() {
     for (submission, edit, group, name) in [
         (

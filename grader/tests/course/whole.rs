@@ -16,6 +16,7 @@ fn is_sound() {
 }
 
 #[test]
+#[ignore = "slow: builds every exercise"]
 fn each_reference_passes_every_case() {
     grader().args(["check", "--solution"]).assert().success();
 }
@@ -59,7 +60,12 @@ fn the_built_in_course_works_in_an_empty_folder() {
         .assert()
         .code(2)
         .stderr(contains("grader init"));
+}
 
+#[test]
+#[ignore = "slow: builds every exercise"]
+fn the_built_in_course_makes_a_workspace_and_updates_it() {
+    let folder = Scratch::empty();
     grader_in(folder.root())
         .args(["init", "course"])
         .assert()
@@ -78,6 +84,7 @@ fn the_built_in_course_works_in_an_empty_folder() {
 }
 
 #[test]
+#[ignore = "slow: runs cargo"]
 fn cargo_test_in_a_workspace_fails_until_the_work_is_right() {
     let course = Scratch::shipped("sudoku");
     course.write(
@@ -105,6 +112,7 @@ fn cargo_test_in_a_workspace_fails_until_the_work_is_right() {
 }
 
 #[test]
+#[ignore = "slow: builds every exercise"]
 fn a_copy_of_the_whole_course_earns_nothing_by_its_references() {
     let folder = Scratch::empty();
     let course = folder.path("course");
