@@ -3,6 +3,7 @@
 use exercise_support::{BadInput, Input};
 use solver_driver::Solver;
 
+#[expect(dead_code, reason = "the tests do without its `main`")]
 mod program {
     use solver_solution as solver;
 

@@ -77,6 +77,22 @@ fn every_unit_has_a_clash_and_a_traced_hidden_single() {
 }
 
 #[test]
+fn a_hidden_single_can_be_found_by_luck() {
+    let is_lucky = |trial: &Trial| {
+        let mut digits = trial.input.split_whitespace().skip(3);
+        let gap = digits.position(|digit| digit == "0");
+        let (_, after) = trial.answer.split_once("///").unwrap();
+        after.split_whitespace().nth(gap.unwrap()) == Some("1")
+    };
+    let tags = ["stopping-early", "the first step shown is a hidden single"];
+    let own = TRIALS
+        .iter()
+        .filter(|one| tags.iter().all(|tag| one.has(tag)));
+    let single_steps = own.filter(|trial| trial.input.ends_with(" STEPS=1\n"));
+    assert!(single_steps.filter(|trial| is_lucky(trial)).count() >= 3);
+}
+
+#[test]
 fn a_topic_needs_no_later_rung() {
     for (topic, later) in [
         ("clashes", "a step is taken"),
