@@ -197,6 +197,14 @@ pub fn share(part: usize, whole: usize) -> f64 {
 mod tests {
     use super::*;
 
+    fn tried(case: &str, tag: &str, failed: bool) -> Tried {
+        Tried {
+            case: case.to_owned(),
+            tags: vec![tag.to_owned()],
+            failed,
+        }
+    }
+
     /// Each of 3 units, 9 places and 9 digits, `rounds` times.
     fn told(rounds: usize, fails: impl Fn([usize; 4]) -> bool) -> Vec<String> {
         let trial = |n: usize| {
@@ -264,11 +272,7 @@ mod tests {
     fn a_corner_of_a_topics_failures_is_dropped_unless_nothing_is_left_over() {
         // A word for each failure: its topic, and then its tag.
         let kept = |failures: &str| {
-            let trial = |word: &str| Tried {
-                case: word[..1].to_owned(),
-                tags: vec![word[1..].to_owned()],
-                failed: true,
-            };
+            let trial = |word: &str| tried(&word[..1], &word[1..], true);
             let mut found = ["a", "b", "c"].map(|tag| vec![tag.to_owned()]).into();
             let tried: Vec<Tried> = failures.split(' ').map(trial).collect();
             drop_fragments(&mut found, &tried);
@@ -282,11 +286,7 @@ mod tests {
     fn a_condition_among_failures_must_be_the_first_and_well_tried() {
         // Of ten trials with neither tag, `failures` fail.
         let kept = |failures: usize, tries: usize| {
-            let trial = |tag: &str, failed| Tried {
-                case: String::new(),
-                tags: vec![tag.to_owned()],
-                failed,
-            };
+            let trial = |tag, failed| tried("", tag, failed);
             let mut graded = vec![trial("a", true), trial("b", true)];
             graded.extend((0..10).map(|n| trial("neither", n < failures)));
             let tried = vec![&graded[..2]; tries].concat();
@@ -302,13 +302,8 @@ mod tests {
     #[test]
     fn a_later_condition_that_fills_its_topic_must_stand_out_from_the_other_topics() {
         let kept = |do_others_fail| {
-            let trial = |tag: &str, failed| Tried {
-                case: tag.to_owned(),
-                tags: vec![tag.to_owned()],
-                failed,
-            };
             let graded = [("a", true), ("b", true), ("neither", do_others_fail)];
-            let graded = graded.map(|(tag, failed)| trial(tag, failed));
+            let graded = graded.map(|(tag, failed)| tried(tag, tag, failed));
             let mut found = ["a", "b"].map(|tag| vec![tag.to_owned()]).into();
             drop_faint(&mut found, &graded, &graded);
             found.concat().concat()
@@ -318,15 +313,9 @@ mod tests {
 
     #[test]
     fn a_condition_among_failures_gives_way_to_one_that_stands_out() {
-        // A topic, a tag, and whether the trial failed.
-        let trial = |(case, tag, failed): (&str, &str, bool)| Tried {
-            case: case.to_owned(),
-            tags: vec![tag.to_owned()],
-            failed,
-        };
-        let faint = [("1", "a", true), ("1", "neither", true)];
-        let sharp = [("2", "b", true), ("2", "neither", false)];
-        let graded: Vec<Tried> = faint.into_iter().chain(sharp).map(trial).collect();
+        let faint = [tried("1", "a", true), tried("1", "neither", true)];
+        let sharp = [tried("2", "b", true), tried("2", "neither", false)];
+        let graded = [faint, sharp].concat();
         let mut found = ["a", "b"].map(|tag| vec![tag.to_owned()]).into();
         drop_faint(&mut found, &graded, &vec![&graded[..]; 300].concat());
         assert_eq!(found, [["b"]]);
