@@ -198,13 +198,18 @@ fn state_kept_between_trials_costs_one_topic_and_is_no_table() {
 }
 
 #[test]
-fn state_that_shows_only_after_many_trials_is_told_too() {
-    let report = grade(&course(), "seen=$((seen + 1)); [ $seen -gt 3 ] && n=77");
-    let cases = report["cases"].as_array().unwrap();
-    let advice = cases
-        .iter()
-        .find_map(|case| case["failure"]["advice"].as_str());
-    assert_has(advice.unwrap(), "something is kept");
+fn state_that_shows_only_after_many_trials_or_as_a_limit_is_told_too() {
+    for state in [
+        "[ $seen -gt 3 ] && n=77",
+        "[ $seen -gt 1 ] && n=77; trap '[ $seen != 2 ] || yes' EXIT",
+    ] {
+        let report = grade(&course(), &format!("seen=$((seen + 1)); {state}"));
+        let cases = report["cases"].as_array().unwrap();
+        let advice = cases
+            .iter()
+            .find_map(|case| case["failure"]["advice"].as_str());
+        assert_has(advice.expect(state), "something is kept");
+    }
 }
 
 #[test]

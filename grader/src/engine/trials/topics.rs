@@ -125,8 +125,8 @@ impl<'a> Topics<'a> {
             let output = self.runner.output(&trials, 1, self.cancel)?;
             if let Some((mut case, mut seen)) = self.failure(&trials, &output)? {
                 // Many trials together may meet a limit with no state at all.
-                let is_state =
-                    (2..=place + 1).contains(&trials.len()) && !seen.verdict().is_limit();
+                let is_state = (2..=place + 1).contains(&trials.len())
+                    && (trials.len() == 2 || !seen.verdict().is_limit());
                 if let Some(failure) = seen.failure.as_mut().filter(|_| is_state) {
                     failure.advice = Some(KEPT_STATE.to_owned());
                 }
