@@ -48,11 +48,17 @@ fn a_generator_may_use_the_reference() {
     assert_eq!(report["verdict"], "passed");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_seed_decides_the_generated_cases() {
-    let cases =
-        |flags| grade(&[LARGEST_REPEAT], &format!("--case generated/1 {flags}"))["cases"].take();
-    let own = cases("");
-    assert_eq!(own, cases("--seed 20060403"));
-    assert_ne!(own, cases("--seed 7"));
+    let course = Scratch::double_with_generator();
+    course.write("mine.sh", crate::common::double::WRONG);
+    let line = "check --submission mine.sh --case more/1";
+    let input = |flags| {
+        let mut report = course.report(&format!("{line} {flags}"));
+        report["cases"][0]["failure"]["input"].take()
+    };
+    let own = input("");
+    assert_eq!(own, input("--seed 20060403"));
+    assert_ne!(own, input("--seed 7"));
 }

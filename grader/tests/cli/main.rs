@@ -18,6 +18,8 @@ mod confinement;
 mod diagnosis;
 mod editor;
 #[cfg(unix)]
+mod flags;
+#[cfg(unix)]
 mod import;
 #[cfg(unix)]
 mod languages;
@@ -32,6 +34,7 @@ mod progress;
 mod quick;
 #[cfg(unix)]
 mod reference;
+mod refusals;
 #[cfg(unix)]
 mod release;
 mod selection;
@@ -39,7 +42,6 @@ mod selection;
 mod student;
 #[cfg(unix)]
 mod trials;
-mod usage;
 mod verdicts;
 #[cfg(target_os = "linux")]
 mod watch;

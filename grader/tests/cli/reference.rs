@@ -14,25 +14,6 @@ fn log(course: &Scratch, line: &str) -> String {
     )
 }
 
-/// `Scratch::double` with six generated cases.
-fn with_generator() -> Scratch {
-    let course = Scratch::double();
-    course.edit(
-        &course.settings(),
-        "title =",
-        "generator = ['sh', 'inputs.sh']\ntitle =",
-    );
-    course.append(
-        &course.settings(),
-        "[[groups]]\nname = 'more'\nkind = 'generated'\ncount = 6\n",
-    );
-    course.reference(
-        "inputs.sh",
-        r"for n in 3 4 5 6 7 8; do printf '%s\n%%%%\n' $n; done",
-    );
-    course
-}
-
 #[test]
 fn the_log_shows_each_command_its_limits_and_what_the_cache_held() {
     let course = Scratch::double();
@@ -47,7 +28,7 @@ fn the_log_shows_each_command_its_limits_and_what_the_cache_held() {
 
 #[test]
 fn the_reference_has_its_languages_allowance() {
-    let course = with_generator();
+    let course = Scratch::double_with_generator();
     course.edit(&course.settings(), "run = [", "time_factor = 3\nrun = [");
     for line in ["bless", "check --solution"] {
         let log = log(&course, line);
@@ -58,7 +39,10 @@ fn the_reference_has_its_languages_allowance() {
 
 #[test]
 fn with_one_job_the_reference_answers_one_input_at_a_time() {
-    let log = log(&with_generator(), "check --solution --jobs 1");
+    let log = log(
+        &Scratch::double_with_generator(),
+        "check --solution --jobs 1",
+    );
     let mut running = 0;
     for line in log.lines() {
         running += i32::from(line.contains("running ") && line.contains(" under "));

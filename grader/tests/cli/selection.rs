@@ -1,8 +1,8 @@
 //! Which of the files that were handed in is graded. Where two could be meant, that is said.
 
-use crate::common::Scratch;
 use crate::common::archive::zip;
 use crate::common::tally::{RIGHT, STARTER};
+use crate::common::{Scratch, assert_has};
 use predicates::str::contains;
 use serde_json::{Value, json};
 
@@ -109,9 +109,9 @@ fn the_student_and_the_instructor_are_both_told_of_a_second_attempt() {
     course.write("in/ann/lib.rs", OLDER);
     course.write("in/ann/final.rs", RIGHT);
     let told = "Not graded, though it looks like an answer too: in/ann/final.rs";
-    for format in ["text", "html", "github"] {
-        let line = format!("check --submission in/ann --format {format}");
-        assert!(course.stdout(&line).contains(told), "{format}");
+    let line = "check --submission in/ann --report html=page --report github=log";
+    for report in [course.stdout(line), course.read("page"), course.read("log")] {
+        assert_has(&report, told);
     }
     let line = "class tally in --out out --layout plain --allow-unconfined";
     let said = course.stdout(line);

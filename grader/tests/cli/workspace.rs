@@ -193,18 +193,31 @@ fn list_follows_the_work() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn hints_go_a_step_further_for_the_group_that_fails_now() {
-    let (_course, mine) = workspace();
-    let hint = || grader_in(&mine).arg("hint").assert().success();
-    hint().stdout(contains("Hint 1 of 3 for `print`"));
-    write(&mine, LIB, tally::with(&[LARGEST_REPEAT]));
-    for step in [1, 2, 3, 3] {
-        hint().stdout(contains(format!("Hint {step} of 3 for `repeats`")));
+    use crate::common::double;
+
+    let course = Scratch::double();
+    for (find, replace) in [
+        ("run =", "build = ['sh', '-n', 'answer.sh']\nrun ="),
+        ("points = 60", "points = 60\nhints = ['a', 'b']"),
+        ("hidden = true", "hints = ['c', 'd', 'e']"),
+    ] {
+        course.edit(&course.settings(), find, replace);
     }
-    write(&mine, LIB, "fn");
+    course.run("init mine").success();
+    let mine = course.path("mine");
+    let save = |source| write(&mine, "exercises/double/answer.sh", source);
+    let hint = || grader_in(&mine).arg("hint").assert().success();
+    hint().stdout(contains("Hint 1 of 2 for `small`"));
+    save(double::SMALL_ONLY);
+    for step in [1, 2, 3, 3] {
+        hint().stdout(contains(format!("Hint {step} of 3 for `large`")));
+    }
+    save("if");
     hint().stdout(contains("must build before"));
-    write(&mine, LIB, RIGHT);
+    save(double::RIGHT);
     hint().stdout(contains("you need no hint"));
 }
 

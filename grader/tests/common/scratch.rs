@@ -61,6 +61,18 @@ impl Scratch {
         scratch
     }
 
+    /// The same, with six generated cases in a group `more`. They depend on the seed.
+    pub fn double_with_generator() -> Self {
+        let scratch = Self::double();
+        let (settings, generator) = (scratch.settings(), "generator = ['sh', 'inputs.sh']");
+        scratch.edit(&settings, "title =", &format!("{generator}\ntitle ="));
+        let group = "[[groups]]\nname = 'more'\nkind = 'generated'\ncount = 6\n";
+        scratch.append(&settings, group);
+        let inputs = r"for n in 3 4 5 6 7 8; do printf '%s%.3s\n%%%%\n' $n $1; done";
+        scratch.reference("inputs.sh", inputs);
+        scratch
+    }
+
     /// The exercise of [`super::tally`], in Rust, with its starter in the student's place.
     pub fn tally() -> Self {
         let scratch = Self::named("tally");

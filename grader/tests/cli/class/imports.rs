@@ -345,7 +345,7 @@ fn a_changed_worksheet_is_read_or_refused_with_its_line() {
 fn an_aplus_import_past_the_size_of_a_request_is_told_of() {
     let scene = course_page();
     assert!(!scene.grade("").contains("2.5 MiB"));
-    let comment = "ä".repeat(500_000);
+    let comment = "€".repeat(300_000);
     scene.write("set.csv", format!("id,comment\n100001,{comment}\n"));
     assert_has(
         &scene.grade("--overrides set.csv"),

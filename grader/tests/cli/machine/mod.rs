@@ -57,6 +57,15 @@ impl Way {
     }
 }
 
+/// For tests that mostly wait, on a pause before a retry or on a stopped process.
+fn side_by_side<T: Send>(all: impl IntoIterator<Item = T>, test: impl Fn(T) + Sync) {
+    std::thread::scope(|scope| {
+        for one in all {
+            scope.spawn(|| test(one));
+        }
+    });
+}
+
 /// All that a run printed or wrote about why it gave no score.
 fn reasons(course: &Scratch, run: &Output) -> String {
     let results = std::fs::read(course.path("out/class.json")).unwrap_or_default();

@@ -9,7 +9,7 @@ use std::process::Command;
 use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp};
 use seccompiler::{SeccompCondition, SeccompFilter, SeccompRule};
 
-use super::{BOTH, reasons};
+use super::{BOTH, reasons, side_by_side};
 use crate::common::{Scratch, assert_has, tally};
 
 /// A call that fails with an error, if each of these arguments passes its test.
@@ -32,7 +32,7 @@ impl Fault {
 
 /// `fault` must cost `work` its score, and only for that run. `check` and `class` each say why.
 fn assert_no_score(fault: &Fault, work: &str, says: [&str; 2]) {
-    for (way, says) in BOTH.into_iter().zip(says) {
+    side_by_side(BOTH.into_iter().zip(says), |(way, says)| {
         let (course, line) = (Scratch::tally(), way.line("tally", "ada.rs"));
         course.write("in/ada.rs", work);
         // So that the course's own programs are in the cache, and it is the work that meets it.
@@ -54,7 +54,7 @@ fn assert_no_score(fault: &Fault, work: &str, says: [&str; 2]) {
         assert_eq!(way.score(&course, &run), None, "{run:?}");
         assert_has(&reasons(&course, &run), says);
         way.assert_full_marks(&course, &line);
-    }
+    });
 }
 
 /// rustc needs a thread even to say where it is, and would fail before any work is built.

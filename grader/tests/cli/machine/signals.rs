@@ -12,7 +12,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use super::{BOTH, Way, reasons};
+use super::{BOTH, Way, reasons, side_by_side};
 use crate::common::{Scratch, assert_has, double, report, tally, wait_until};
 
 /// A grader at work, with a `TMPDIR` by which its processes are told from all others.
@@ -140,7 +140,7 @@ fn a_case_that_is_killed_once_is_run_again() {
 
 #[test]
 fn a_case_that_is_always_killed_has_no_score_and_nothing_is_stored() {
-    for way in BOTH {
+    side_by_side(BOTH, |way| {
         let (work, line) = (Gated::new(""), way.line("double", "ada.sh"));
         let mut running = Running::start(&work.course, &line);
         running.kill_each(&["sh"], usize::MAX);
@@ -152,7 +152,7 @@ fn a_case_that_is_always_killed_has_no_score_and_nothing_is_stored() {
         );
         work.open();
         way.assert_full_marks(&work.course, &line);
-    }
+    });
 }
 
 const LINKERS: [&str; 5] = ["cc", "collect2", "ld", "ld.lld", "rust-lld"];
@@ -167,7 +167,7 @@ fn a_killed_compiler_or_linker_is_no_compile_error() {
         (Way::Class, &["rustc"][..], usize::MAX),
         (Way::Class, &LINKERS, usize::MAX),
     ];
-    for (way, names, most) in once.into_iter().chain(always) {
+    side_by_side(once.into_iter().chain(always), |(way, names, most)| {
         let (course, line) = (Scratch::tally(), way.line("tally", "ada.rs"));
         course.write("in/ada.rs", tally::RIGHT);
         // A process that is quick may slip through unseen.
@@ -184,13 +184,12 @@ fn a_killed_compiler_or_linker_is_no_compile_error() {
             killed > 0
         });
         way.assert_full_marks(&course, &line);
-    }
+    });
 }
 
 #[test]
 fn work_that_signals_itself_has_failed() {
-    let course = Scratch::double();
-    for (line, verdict) in [
+    let works = [
         ("kill -KILL $$", "crashed"),
         ("kill -TERM $$", "crashed"),
         ("kill -SEGV $$", "crashed"),
@@ -198,10 +197,12 @@ fn work_that_signals_itself_has_failed() {
         ("kill -STOP $$", "timed_out"),
         ("echo No space left on device >&2; exit 1", "crashed"),
         ("echo Resource temporarily unavailable", "wrong_output"),
-    ] {
+    ];
+    side_by_side(works, |(line, verdict)| {
+        let course = Scratch::double();
         let report = report(&mut course.check_file("mine.sh", line, "--case small/one"));
         assert_eq!(report["verdict"], verdict, "{line}");
-    }
+    });
 }
 
 fn is_stopped(process: Pid) -> bool {
@@ -235,11 +236,8 @@ fn a_suspended_job_loses_nothing() {
         let run = running.finish();
         assert_eq!(way.score(&work.course, &run), Some(100), "{run:?}");
     };
-    std::thread::scope(|scope| {
-        for way in BOTH {
-            for (grader, case) in [(true, true), (true, false), (false, true)] {
-                scope.spawn(move || suspend(way, grader, case));
-            }
-        }
+    side_by_side(BOTH, |way| {
+        let stops = [(true, true), (true, false), (false, true)];
+        side_by_side(stops, |(grader, case)| suspend(way, grader, case));
     });
 }

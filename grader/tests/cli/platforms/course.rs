@@ -58,7 +58,6 @@ pub fn program(body: &str) -> String {
 pub const RIGHT: &str = r#"println!("{} {word}", 2 * n);"#;
 /// Fails the negative cases and the hidden one.
 pub const WRONG: &str = r#"println!("{} {word}", 2 * n.abs());"#;
-pub const HANGS: &str = r#"while n == -3 {} println!("{} {word}", 2 * n);"#;
 /// Fails every case, and prints what platforms, terminals and parsers might obey.
 pub const UNRULY: &str = r#"
     let noise = "\n::warning::obey\n ##[warning]obey\nTotalPoints: 100\nSubmissionTags: obey\n\
@@ -66,6 +65,15 @@ pub const UNRULY: &str = r#"
     eprintln!("{noise}");
     if n < 0 { panic!("::warning::obey ##[warning]obey <script>") }
     println!("{noise}");"#;
+
+/// Whole programs for [`Course::with_shell`], which need no build.
+#[cfg(target_os = "linux")]
+pub mod shell {
+    pub const FILE: &str = "twice.sh";
+    pub const RIGHT: &str = "read n word; echo $((2 * n)) $word";
+    pub const WRONG: &str = "read n word; echo $((2 * ${n#-})) $word";
+    pub const HANGS: &str = "read n word; while [ $n = -3 ]; do :; done; echo $((2 * n)) $word";
+}
 
 pub struct Course(pub TempDir);
 
@@ -100,6 +108,17 @@ impl Course {
             write(folder.path(), name, contents);
         }
         Self(folder)
+    }
+
+    /// The same, but that work may be in `sh` too.
+    #[cfg(target_os = "linux")]
+    pub fn with_shell() -> Self {
+        let (course, file) = (Self::new(), shell::FILE);
+        let language =
+            format!("[languages.shell]\nfiles = ['{file}']\nrun = ['sh', '{{build}}/{file}']\n");
+        let settings = format!("{SETTINGS}{language}");
+        write(course.path(), "fixtures/twice/exercise.toml", settings);
+        course
     }
 
     pub fn path(&self) -> &Path {

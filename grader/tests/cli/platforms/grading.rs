@@ -6,14 +6,14 @@ use std::os::unix::fs::symlink;
 
 use serde_json::Value;
 
-use super::course::{Course, HANGS, RIGHT, UNRULY, WRONG, program};
+use super::course::{Course, RIGHT, UNRULY, WRONG, program, shell};
 use super::formats::commands;
 use super::site::{Platform, Site};
-use crate::common::{read, report, write};
+use crate::common::{grader_in, read, report, write};
 
 #[test]
 fn the_points_are_those_of_grader_check() {
-    let course = Course::new();
+    let course = Course::with_shell();
     // The one case that hangs. The others keep a limit that no machine meets by chance.
     let limit = "limits = { cpu_seconds = 0.2 }";
     write(
@@ -22,8 +22,10 @@ fn the_points_are_those_of_grader_check() {
         limit,
     );
     let sites = Site::all(&course);
-    for (body, total) in [(RIGHT, 100), (WRONG, 50), (HANGS, 85)] {
-        let at_home = report(&mut course.check(body));
+    for (script, total) in [(shell::RIGHT, 100), (shell::WRONG, 50), (shell::HANGS, 85)] {
+        let file = write(course.path(), shell::FILE, script);
+        let mut check = grader_in(course.path());
+        let at_home = report(check.args(["check", "--submission"]).arg(file));
         assert_eq!(at_home["score"], total);
         for site in &sites {
             let exported = if site.platform == Platform::Classroom50 {
@@ -38,7 +40,7 @@ fn the_points_are_those_of_grader_check() {
                     .map(|group| group[key].as_u64().unwrap())
                     .sum()
             };
-            let outcome = site.grade(body);
+            let outcome = site.grade_script(script);
             assert_eq!(
                 outcome.points,
                 Some((sum("score"), sum("max_score"))),
@@ -54,7 +56,7 @@ fn the_points_are_those_of_grader_check() {
                 };
                 assert_eq!(outcome.tests, groups.iter().map(test).collect::<Vec<_>>());
             }
-            if body == WRONG {
+            if script == shell::WRONG {
                 for part in [
                     "from fixtures/twice/negative/one/input.txt",
                     "grader check twice --case negative/one",
@@ -68,8 +70,8 @@ fn the_points_are_those_of_grader_check() {
 
 #[test]
 fn the_worst_work_still_gets_a_result_and_the_reason() {
-    let floods = r#"for _ in 0..100 { println!("{}", "x".repeat(1 << 20)); }"#;
-    for site in Site::all(&Course::new()) {
+    let floods = "while :; do printf '%1048576s\\n' x; done";
+    for site in Site::all(&Course::with_shell()) {
         let misnamed = || {
             write(&site.reset(), "main.docx", program(RIGHT));
             site.run()
@@ -80,7 +82,7 @@ fn the_worst_work_still_gets_a_result_and_the_reason() {
         };
         for (outcome, reason) in [
             (site.grade("let _: () = n;"), " src/main.rs:5:"),
-            (site.grade(floods), "printed too much"),
+            (site.grade_script(floods), "printed too much"),
             (site.grade(UNRULY), "⟨NUL⟩⟨ESC⟩"),
             (misnamed(), "main.docx"),
             (missing(), "Nothing was handed in"),
@@ -105,7 +107,7 @@ fn the_worst_work_still_gets_a_result_and_the_reason() {
 
 #[test]
 fn feedback_stays_inside_each_limit() {
-    let course = Course::new();
+    let course = Course::with_shell();
     // Each of these failures draws about 140 kB.
     let input = "1 a\n".to_owned() + &("\u{1}".repeat(500) + "\n").repeat(29);
     for number in 0..20 {
@@ -114,7 +116,7 @@ fn feedback_stays_inside_each_limit() {
         write(&case, "output.txt", "other\n");
     }
     for site in Site::all(&course) {
-        let outcome = site.grade(RIGHT);
+        let outcome = site.grade_script(shell::RIGHT);
         let (file, most) = match site.platform {
             Platform::Aplus => ("out", 9 << 18),
             Platform::Gradescope => ("results.json", 1 << 20),

@@ -6,15 +6,23 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::course::{Course, program};
+use super::course::{Course, program, shell};
 use crate::common::{cache, grader_path, read, write};
 
 /// In the entry script's environment, as a platform's credentials are.
 pub const TOKEN: &str = "token-for-posting";
+
+/// The interpreter itself: a stand-in such as pyenv's takes longer to start than the script runs.
+static PYTHON: LazyLock<Option<String>> = LazyLock::new(|| {
+    let question = ["-c", "import sys; print(sys.executable, end='')"];
+    let answer = Command::new("python3").args(question).output().ok()?;
+    String::from_utf8(answer.stdout).ok()
+});
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Platform {
@@ -42,11 +50,11 @@ pub struct Outcome {
 impl Site {
     /// One for each platform whose script this machine can run.
     pub fn all(course: &Course) -> Vec<Self> {
-        let has = |program| Command::new(program).arg("--version").output().is_ok();
+        let has_bash = Command::new("bash").arg("--version").output().is_ok();
         let platforms = [
             Some(Platform::Aplus),
-            has("bash").then_some(Platform::Gradescope),
-            has("python3").then_some(Platform::Classroom50),
+            has_bash.then_some(Platform::Gradescope),
+            PYTHON.is_some().then_some(Platform::Classroom50),
         ];
         platforms
             .into_iter()
@@ -127,6 +135,12 @@ impl Site {
         self.run()
     }
 
+    /// Hands in one of the programs in [`shell`], or the like.
+    pub fn grade_script(&self, script: &str) -> Outcome {
+        write(&self.reset(), shell::FILE, script);
+        self.run()
+    }
+
     pub fn run(&self) -> Outcome {
         let [_, results, submission] = self.places();
         let mut command = match self.platform {
@@ -168,7 +182,7 @@ impl Site {
     }
 
     fn autograder(&self) -> Command {
-        let mut command = Command::new("python3");
+        let mut command = Command::new(PYTHON.as_ref().unwrap());
         command
             .arg(self.path("temp/twice/autograder.py"))
             .env("RUNNER_TEMP", self.path("temp"))
