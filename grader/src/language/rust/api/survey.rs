@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
 use serde::{Deserialize, Serialize};
 use syn::spanned::Spanned;
-use syn::{Attribute, Fields, FnArg, ImplItem, Signature, Type, UseTree, Visibility};
+use syn::{Attribute, Fields, FnArg, ImplItem, ReceiverKind, Signature, Type, UseTree, Visibility};
 
 /// A library's files, by the names that rustc knows them by.
 #[derive(Serialize, Deserialize)]
@@ -188,13 +188,14 @@ impl Survey<'_> {
         let mut types = TokenStream::new();
         for input in &signature.inputs {
             match input {
-                FnArg::Receiver(receiver) => receiver.ty.to_tokens(&mut types),
+                FnArg::Receiver(receiver) => types.extend(match &receiver.kind {
+                    ReceiverKind::Reference(_, life, is_mut) => quote!(& #life #is_mut Self),
+                    ReceiverKind::Typed(_, written) => written.to_token_stream(),
+                    _ => quote!(Self),
+                }),
                 FnArg::Typed(parameter) => parameter.ty.to_tokens(&mut types),
             }
-            types.extend([TokenTree::from(proc_macro2::Punct::new(
-                ',',
-                proc_macro2::Spacing::Alone,
-            ))]);
+            types.extend(quote!(,));
         }
         signature.output.to_tokens(&mut types);
         let types = types
@@ -290,4 +291,28 @@ fn type_name(ty: &Type) -> Option<String> {
         .segments
         .last()
         .map(|segment| segment.ident.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_receiver_has_one_type_however_it_is_written() {
+        for (receiver, types) in [
+            ("self", "A,"),
+            ("mut self", "A,"),
+            ("&self", "&A,"),
+            ("self: &Self", "&A,"),
+            ("&mut self", "&mutA,"),
+            ("&'static self", "&'staticA,"),
+        ] {
+            let source = format!("impl A {{ fn f({receiver}) {{}} }}");
+            let items = survey(&Sources {
+                main_file: "lib.rs".to_owned(),
+                files: [("lib.rs".to_owned(), source)].into(),
+            });
+            assert_eq!(items[0].types.as_deref(), Some(types), "{receiver}");
+        }
+    }
 }
