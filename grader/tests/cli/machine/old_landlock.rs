@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use crate::common::{Scratch, report, tally};
+use crate::common::{Scratch, assert_has, printed, tally};
 
 /// Stands before the C library's `syscall`, in the grader alone.
 const PRETENCE: &str = r#"
@@ -52,18 +52,18 @@ fn work_builds_and_moves_its_own_files_and_no_others() {
         assert!(File::options().read(true).custom_flags({empties}).open({secret:?}).is_err());"#,
         empties = libc::O_TRUNC | 3,
     );
-    let mut check = course.check(&tally::check_first(&moves), "");
+    let mut check = course.check(&tally::check_first(&moves), "--report json=report.json");
     check.env("LD_PRELOAD", course.path("libold.so"));
     check
         .env("GRADER_CACHE", course.path("cache"))
         .env("GRADER_LOG", "debug");
-    let report = report(&mut check);
+    let log = printed(&check.assert());
+    let report = course.saved_report();
     assert_eq!(report["score"], 100, "{report:#}");
     assert_eq!(report["protections"]["files"], "landlock");
     assert_eq!(course.read("secret"), "kept");
     assert!(!planted.exists());
     course.assert_nothing_is_left();
     // Else all this would pass for a pretence that did not take.
-    let log = String::from_utf8(check.output().unwrap().stderr).unwrap();
-    crate::common::assert_has(&log, "renaming for the job");
+    assert_has(&log, "renaming for the job");
 }
