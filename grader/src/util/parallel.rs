@@ -1,10 +1,9 @@
 //! Work on several threads whose outcome does not depend on their number.
 
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 use crate::util::cancel::Cancel;
@@ -24,37 +23,60 @@ pub fn in_order<'a, T: Sync, R: Send>(
     work: impl Fn(&'a T, &Cancel) -> Result<R> + Sync,
     mut take: impl FnMut(&'a T, R) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
+    let slots: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
+    let swap = |index: usize, result| {
+        let mut slot = slots[index].lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(&mut *slot, result)
+    };
+    by_index(
+        items.len(),
+        jobs,
+        cancel,
+        &|index, stop| drop(swap(index, Some(work(&items[index], stop)))),
+        &mut |index| take(&items[index], swap(index, None).expect("it is done")?),
+    )
+}
+
+/// Not generic, since threads and channels are slow to compile for each kind of result.
+fn by_index(
+    count: usize,
+    jobs: NonZeroUsize,
+    cancel: &Cancel,
+    work: &(dyn Fn(usize, &Cancel) + Sync),
+    take: &mut dyn FnMut(usize) -> Result<ControlFlow<()>>,
+) -> Result<()> {
     let (stop, next) = (cancel.child(), AtomicUsize::new(0));
     let (sender, finished) = mpsc::channel();
     thread::scope(|scope| {
         let mut workers = 0;
-        for sender in vec![sender; jobs.get().min(items.len())] {
-            let (stop, next, work) = (&stop, &next, &work);
+        for sender in vec![sender; jobs.get().min(count)] {
+            let (stop, next) = (&stop, &next);
             let started = thread::Builder::new().spawn_scoped(scope, move || {
                 while stop.check().is_ok() {
                     let index = next.fetch_add(1, Ordering::Relaxed);
-                    let Some(item) = items.get(index) else { break };
-                    let _ = sender.send((index, work(item, stop)));
+                    if index >= count {
+                        break;
+                    }
+                    work(index, stop);
+                    let _ = sender.send(index);
                 }
             });
             workers += usize::from(started.is_ok());
         }
-        let mut early = BTreeMap::new();
+        let mut is_done = vec![false; count];
         let mut take_all = || {
-            for (index, item) in items.iter().enumerate() {
-                let result = loop {
-                    // At the machine's limit on processes, there may be no thread but this one.
-                    if workers == 0 {
-                        break work(item, &stop);
-                    } else if let Some(result) = early.remove(&index) {
-                        break result;
-                    }
-                    let Ok((index, result)) = finished.recv() else {
+            for index in 0..count {
+                // At the machine's limit on processes, there may be no thread but this one.
+                if workers == 0 {
+                    work(index, &stop);
+                }
+                while workers > 0 && !is_done[index] {
+                    let Ok(other) = finished.recv() else {
                         return cancel.check();
                     };
-                    early.insert(index, result);
-                };
-                if take(item, result?)?.is_break() {
+                    is_done[other] = true;
+                }
+                if take(index)?.is_break() {
                     break;
                 }
             }
@@ -79,4 +101,39 @@ pub fn map<'a, T: Sync, R: Send>(
         Ok(ControlFlow::Continue(()))
     })?;
     Ok(results)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::util::error::Error;
+
+    const TWO: NonZeroUsize = NonZeroUsize::new(2).unwrap();
+
+    #[test]
+    fn results_come_in_the_items_order_though_the_first_ends_last() {
+        let started = AtomicUsize::new(0);
+        let work = |&item: &usize, _: &Cancel| {
+            started.fetch_add(1, Ordering::Relaxed);
+            while item == 0 && started.load(Ordering::Relaxed) < 4 {
+                thread::yield_now();
+            }
+            Ok(item * 10)
+        };
+        let results = map(&[0, 1, 2, 3], TWO, &Cancel::default(), work);
+        assert_eq!(results.unwrap(), [0, 10, 20, 30]);
+    }
+
+    #[test]
+    fn a_failure_cancels_the_later_items() {
+        let work = |&item: &usize, stop: &Cancel| -> Result<()> {
+            while item > 0 {
+                stop.check()?;
+                thread::yield_now();
+            }
+            Err(Error::new("the first"))
+        };
+        let error = map(&[0, 1, 2], TWO, &Cancel::default(), work).unwrap_err();
+        assert_eq!(error.to_string(), "the first");
+    }
 }
