@@ -80,7 +80,7 @@ fn a_macro_is_blamed_only_for_what_it_makes_public_unasked() {
         ]
     );
     let (_, methods) = RIGHT.split_once("impl Tally").unwrap();
-    let made = "keep! { pub struct Tally { pub(crate) counts: Vec<u32> } }";
+    let made = "keep! { pub struct Tally { pub(crate) counts: [u32; 10] } }";
     for required_by_macro in [
         format!("keep! {{ {RIGHT} }}"),
         format!("mod inner {{ {made} }} pub use inner::Tally; impl Tally {methods}"),

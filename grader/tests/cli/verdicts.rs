@@ -49,7 +49,7 @@ verdicts! {
     sleeping: check_first("std::thread::sleep(std::time::Duration::MAX);"), REPEAT => "timed_out";
     endless_output: check_first(r#"while self.counts.len() == 10 { println!("again"); }"#), REPEAT => "output_limit";
     runaway_allocation: check_first("let mut all = vec![]; while all.len() < 99 { all.push(vec![0u8; 1 << 26]); }"), REPEAT => "memory_limit";
-    extra_public: with(&[("    counts: Vec<", "    pub counts: Vec<"), ("    fn smallest", "    pub fn smallest")]), "api" => "extra_public";
+    extra_public: with(&[("    counts: [u", "    pub counts: [u"), ("    fn smallest", "    pub fn smallest")]), "api" => "extra_public";
 }
 
 #[test]

@@ -1,4 +1,5 @@
 use tally::Tally;
+use tally_driver::Command;
 
 const _: fn() -> Tally = Tally::new;
 const _: fn(&mut Tally, i32) = Tally::add;
@@ -7,18 +8,9 @@ const _: fn(&Tally) = Tally::print;
 
 fn main() {
     let mut tally = Tally::new();
-    for (line, number) in std::io::stdin().lines().zip(1..) {
-        let line = line.unwrap();
-        println!("> {line}");
-        if let Some(digit) = line.strip_prefix("add ") {
-            tally.add(digit.parse().unwrap());
-        } else if line == "check" {
-            println!("{}", tally.check());
-        } else if line == "print" {
-            tally.print();
-        } else {
-            eprintln!("line {number}: unknown command {line:?}");
-            std::process::exit(2);
-        }
-    }
+    tally_driver::run(&mut |command| match command {
+        Command::Add(digit) => tally.add(digit),
+        Command::Check => println!("{}", tally.check()),
+        Command::Print => tally.print(),
+    });
 }

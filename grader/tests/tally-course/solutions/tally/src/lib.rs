@@ -1,10 +1,10 @@
 pub struct Tally {
-    counts: Vec<u32>,
+    counts: [u32; 10],
 }
 
 impl Tally {
     pub fn new() -> Self {
-        Tally { counts: vec![0; 10] }
+        Tally { counts: [0; 10] }
     }
 
     pub fn add(&mut self, digit: i32) {
@@ -25,7 +25,7 @@ impl Tally {
 
     pub fn print(&self) {
         println!("+-----------------------------------+");
-        for digit in 1..=9u8 {
+        for digit in 1..10u8 {
             let is_there = self.counts[digit as usize] > 0;
             print!("| {} ", if is_there { (b'0' + digit) as char } else { ' ' });
         }
