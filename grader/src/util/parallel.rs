@@ -127,13 +127,12 @@ mod tests {
     #[test]
     fn a_failure_cancels_the_later_items() {
         let work = |&item: &usize, stop: &Cancel| -> Result<()> {
-            while item > 0 {
-                stop.check()?;
+            while item > 0 && stop.check().is_ok() {
                 thread::yield_now();
             }
-            Err(Error::new("the first"))
+            Err(Error::new(format!("item {item}")))
         };
         let error = map(&[0, 1, 2], TWO, &Cancel::default(), work).unwrap_err();
-        assert_eq!(error.to_string(), "the first");
+        assert_eq!(error.to_string(), "item 0");
     }
 }
