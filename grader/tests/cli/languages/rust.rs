@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{assert_fails, assert_right, doubling, grade};
-use crate::common::{Scratch, assert_has, groups_that_lost, tally};
+use crate::common::{Scratch, assert_has, groups_that_lost, stdout, tally};
 
 const RIGHT: &str = "fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -29,6 +29,15 @@ fn endless_recursion_names_the_function() {
     let source = "fn main() { search(0); }\nfn search(n: u64) -> u64 {\n search(n + 1) + 1 }";
     let told = ("crashed", "`search` calls itself without end", Some(3));
     assert_fails(&whole_program(), ("a.rs", source), told);
+}
+
+#[test]
+fn a_time_out_says_how_many_answers_came() {
+    let course = whole_program();
+    course.case("all/many", "1\n2\n3\n", "2\n4\n6\n");
+    course.short_limit("all/many");
+    let mut check = course.check("fn main() { println!(\"2\"); loop {} }", "--case many");
+    assert_has(&stdout(&mut check), "By then it had given 1 of 3 answers.");
 }
 
 #[test]
