@@ -1,4 +1,4 @@
-//! Tests that imports point down the layers of docs/design.md, and never go round in a circle.
+//! Tests that imports point down the layers of docs/internals/design.md, and never go round in a circle.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -13,7 +13,7 @@ const LAYERS: [&[&str]; 8] = [
     &["model"],
     &["sandbox", "store"],
     &["course", "submission"],
-    &["check", "language", "render"],
+    &["compare", "language", "render"],
     &["engine"],
     &["class", "author", "platform", "workspace"],
     &["cli"],

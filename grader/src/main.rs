@@ -1,9 +1,9 @@
-//! Grades programming exercises by replaying their fixtures. docs/design.md is the map.
+//! Grades programming exercises by replaying their fixtures. docs/internals/design.md is the map.
 
 mod author;
-mod check;
 mod class;
 mod cli;
+mod compare;
 mod course;
 mod engine;
 mod language;

@@ -1,4 +1,4 @@
-//! What grading `sudoku` costs, beside its peers in the same run. Prints the tables of docs/speed.md.
+//! What grading `sudoku` costs, beside its peers in the same run. Prints the tables of docs/internals/figures.md.
 //!
 //! `cargo bench --bench grading` runs every part; name some after `--` to run only those.
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::catalogue::try_catalogue;
-use crate::check::{self, Masks, diff};
+use crate::compare::{self, Masks, diff};
 use crate::course::Exercise;
 use crate::course::cases::{Listing, STDERR, StoredCase, WRITTEN};
 use crate::course::mistakes::Evidence;
@@ -100,9 +100,9 @@ impl Blesser<'_> {
                 is_new && (expected.exit == Exit::Zero || !output.stdout.is_empty())
             }
             Some(checker) => {
-                check::program::ask(&checker, &case, &output.stdout, cancel)?.is_some()
+                compare::program::ask(&checker, &case, &output.stdout, cancel)?.is_some()
             }
-            None => check::stdout(&case, &output.stdout, &self.masks).is_some(),
+            None => compare::stdout(&case, &output.stdout, &self.masks).is_some(),
         };
         if is_stdout_stale {
             add(
@@ -143,12 +143,12 @@ impl Blesser<'_> {
                 ));
             };
             if old.is_none_or(|old| {
-                check::compare_file(old, new, &self.masks, &case.compare).is_some()
+                compare::compare_file(old, new, &self.masks, &case.compare).is_some()
             }) {
                 add(
                     path,
                     old,
-                    if check::is_text(new) {
+                    if compare::is_text(new) {
                         self.masks.apply(new)
                     } else {
                         new.clone()

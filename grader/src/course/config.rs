@@ -1,4 +1,4 @@
-//! The keys of exercise.toml and case.toml. docs/formats.md says what each means.
+//! The keys of exercise.toml and case.toml. docs/reference/formats.md says what each means.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;

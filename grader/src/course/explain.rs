@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::values::Pattern;
 
-/// docs/formats.md says what each key means.
+/// docs/reference/formats.md says what each key means.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Explanation {

@@ -23,7 +23,7 @@ pub struct Language {
     pub settings: Box<Settings>,
 }
 
-/// The keys of a language's table. docs/languages.md says what each means.
+/// The keys of a language's table. docs/reference/languages.md says what each means.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Settings {

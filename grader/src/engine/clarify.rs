@@ -5,10 +5,10 @@
 
 use super::stderr;
 use super::suite::TestSuite;
-use crate::check::diff::{cells, whole};
-use crate::check::excerpt::{self, Focus};
-use crate::check::stray::{Shapes, without_strays};
-use crate::check::{self, Masks};
+use crate::compare::diff::{cells, whole};
+use crate::compare::excerpt::{self, Focus};
+use crate::compare::stray::{Shapes, without_strays};
+use crate::compare::{self, Masks};
 use crate::course::Exercise;
 use crate::course::cases::Listing;
 use crate::course::config::Group;
@@ -160,7 +160,7 @@ impl FailedRun<'_> {
         let Some(rest) = has_more.then(|| self.without_strays(line)).flatten() else {
             return false;
         };
-        let outlook = match check::stdout(self.case, &rest, self.masks) {
+        let outlook = match compare::stdout(self.case, &rest, self.masks) {
             None => " Without such lines, this case's output is right.",
             Some(left) if left.in_stdout().is_some_and(|at| at.line > line) => "",
             // A wrong answer in unusual words, perhaps with a stray line after it.
@@ -288,7 +288,7 @@ impl FailedRun<'_> {
 
     /// How many whole lines were printed, strays aside.
     fn lines_finished(&self) -> usize {
-        let kept = check::stdout(self.case, self.printed, self.masks)
+        let kept = compare::stdout(self.case, self.printed, self.masks)
             .and_then(|wrong| self.without_strays(wrong.in_stdout()?.line));
         let lines = text::lines(kept.as_deref().unwrap_or(self.printed));
         lines.filter(|line| line.ends_with(b"\n")).count()

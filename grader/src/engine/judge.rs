@@ -3,7 +3,7 @@
 use super::clarify::FailedRun;
 use super::subject::Subject;
 use super::suite::TestSuite;
-use crate::check::{self, Masks};
+use crate::compare::{self, Masks};
 use crate::course::config::Group;
 use crate::language::ending;
 use crate::model::{Case, Ending, Exit, Failure, Observation, Output, Verdict};
@@ -50,12 +50,12 @@ impl<'a> Judge<'a> {
         let stdout = match self.suite.checkers.of(&self.suite.exercise, case, cancel)? {
             // What a crash has cut short is no answer, and might only upset the checker.
             Some(checker) if crash.is_none() => {
-                check::program::ask(&checker, case, printed, cancel)?
+                compare::program::ask(&checker, case, printed, cancel)?
             }
             Some(_) if case.expected.stdout.is_none() => Some(Failure::default()),
-            _ => check::stdout(case, printed, &self.masks),
+            _ => compare::stdout(case, printed, &self.masks),
         };
-        let wrong = check::check(case, output, &self.masks, stdout);
+        let wrong = compare::check(case, output, &self.masks, stdout);
         let Some((verdict, failure)) = Self::conclude(case, output, crash, wrong.clone()) else {
             return Ok(seen);
         };
@@ -73,7 +73,7 @@ impl<'a> Judge<'a> {
             failure.hint.clone_from(&case.hint);
         }
         if !verdict.is_limit() {
-            seen.behaviour.printed = check::fingerprint(case, printed, output, &self.masks);
+            seen.behaviour.printed = compare::fingerprint(case, printed, output, &self.masks);
         }
         (seen.behaviour.verdict, seen.failure) = (verdict, Some(failure));
         Ok(seen)

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::check::Masks;
+use crate::compare::Masks;
 use crate::course::Exercise;
 use crate::course::config::Group;
 use crate::course::layout::EXERCISE_FILE;

@@ -8,7 +8,7 @@ use once_cell::sync::OnceCell;
 
 use super::checkers::Checkers;
 use super::reference::{Reference, generated_names};
-use crate::check::stray::Shapes;
+use crate::compare::stray::Shapes;
 use crate::course::Exercise;
 use crate::course::cases::{Listing, StoredCase};
 use crate::course::config::Group;

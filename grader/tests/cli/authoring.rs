@@ -46,7 +46,7 @@ fn a_new_exercise_is_sound_at_once() {
 /// Returns the students' copy that it ends with.
 fn follow_the_guide(start: &Scratch, is_wanted: impl Fn(&str) -> bool) -> PathBuf {
     let mut here = start.root().to_owned();
-    let guide = read(common::root().join("docs/authors.md"));
+    let guide = read(common::root().join("docs/authors/README.md"));
     let guide: String = guide
         .split("\n## ")
         .filter(|section| is_wanted(section))

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::check::Masks;
+use crate::compare::Masks;
 use crate::course::config::Group;
 use crate::course::trials::Framing;
 use crate::engine::judge::Judge;

@@ -12,7 +12,7 @@ fn the_job_array_gives_what_one_run_does() {
     scene.write("roster.csv", "id,name\ns00,Ann\nabsent,Bo\n");
     scene.grade("--roster roster.csv");
     let output = Command::new(root().join(".ci/with-slurm"))
-        .arg(root().join("docs/slurm-class.sh"))
+        .arg(root().join("docs/instructors/slurm-class.sh"))
         .args(["3", "on cluster", "double", "in", "--roster", "roster.csv"])
         .current_dir(scene.root())
         .env("GRADER", grader_path())

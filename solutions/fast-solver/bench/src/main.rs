@@ -1,4 +1,4 @@
-//! Times the reference beside its peers, and checks every answer. docs/fast-solver.md has the method.
+//! Times the reference beside its peers, and checks every answer. docs/internals/fast-solver.md has the method.
 
 mod sat;
 #[path = "../../generator/symmetry.rs"]

@@ -192,7 +192,7 @@ fn a_panel_of_12_lines_holds_each_answer_whole() {
 
 #[test]
 fn the_manual_shows_a_true_session() {
-    let manual = include_str!("../../../../docs/solver.md");
+    let manual = include_str!("../../../../docs/students/solver.md");
     let example = manual.split("```text\nsudoku> ").nth(1).unwrap();
     let parts: Vec<&str> = example.split("\n...\n").collect();
     let (command, shown) = parts[1]

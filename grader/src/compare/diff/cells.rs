@@ -108,7 +108,7 @@ fn rows_above(rule: &Explanation, printed: &[u8], line: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::diff::first_difference;
+    use crate::compare::diff::first_difference;
 
     const TABLE: &str = r#"
         line = '\|$'

@@ -223,7 +223,7 @@ mod tests {
         fn equal_outputs_never_fail_whatever_their_line_ends(output in output()) {
             let unix: Vec<u8> = output.into_iter().filter(|&byte| byte != b'\r').collect();
             let windows = unix.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
-            prop_assert!(crate::check::Masks::new(&[], &[]).compare(&unix, &windows, &crate::model::Compare::default()).is_none());
+            prop_assert!(crate::compare::Masks::new(&[], &[]).compare(&unix, &windows, &crate::model::Compare::default()).is_none());
         }
     }
 
