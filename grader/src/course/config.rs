@@ -104,6 +104,7 @@ pub struct LimitOverrides {
     memory_mib: Option<Amount>,
     output_mib: Option<Amount>,
     stack_mib: Option<Amount>,
+    processes: Option<NonZeroUsize>,
 }
 
 impl LimitOverrides {
@@ -113,7 +114,8 @@ impl LimitOverrides {
             cpu_seconds: amount(self.cpu_seconds, base.cpu_seconds),
             memory_mib: amount(self.memory_mib, base.memory_mib),
             output_mib: amount(self.output_mib, base.output_mib),
-            stack_mib: amount(self.stack_mib, base.stack_mib),
+            stack_mib: self.stack_mib.map(|own| own.0).or(base.stack_mib),
+            processes: self.processes.map_or(base.processes, NonZeroUsize::get),
         }
     }
 }

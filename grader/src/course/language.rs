@@ -188,13 +188,9 @@ impl Language {
         let usual = self.profile.map_or(1.0, |profile| profile.time_factor);
         limits.cpu_seconds *= self.settings.time_factor.map_or(usual, |factor| factor.0);
         if let Some(profile) = self.profile {
-            if limits.stack_bytes() == Limits::CASE.stack_bytes() {
-                // An endless recursion must meet the end of the stack before the end of memory.
-                limits.stack_mib = profile
-                    .stack_mib
-                    .min(limits.memory_mib / 2.0)
-                    .max(limits.stack_mib);
-            }
+            // An endless recursion must meet the end of the stack before the end of memory.
+            let stack = profile.stack_mib.min(limits.memory_mib / 2.0);
+            limits.stack_mib.get_or_insert(stack.max(Limits::STACK_MIB));
             limits.memory_mib += profile.runtime_mib;
         }
         limits

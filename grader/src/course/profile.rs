@@ -97,7 +97,7 @@ pub const RUST: Profile = Profile {
     public: "pub",
     time_factor: 1.0,
     runtime_mib: 0.0,
-    stack_mib: Limits::CASE.stack_mib,
+    stack_mib: Limits::STACK_MIB,
 };
 
 pub const C: Profile = Profile {

@@ -72,6 +72,7 @@ impl<'a> Judge<'a> {
         if matches!(verdict, Verdict::WrongOutput | Verdict::Panicked) {
             failure.hint.clone_from(&case.hint);
         }
+        failure.refused.clone_from(&output.refused);
         if !verdict.is_limit() {
             seen.behaviour.printed = compare::fingerprint(case, printed, output, &self.masks);
         }

@@ -129,7 +129,7 @@ impl Call {
         cancel: &Cancel,
     ) -> Result<Self> {
         let mut job = Job::build(command, Some((confinement, folder)));
-        job.may_fork = false;
+        job.is_build = false;
         Ok(Self::new(job.run(cancel)?, folder))
     }
 
@@ -230,6 +230,7 @@ fn for_ending(ending: Ending) -> Option<Rejection> {
         ),
         Ending::TooManyFiles => (Verdict::OutputLimit, "wrote too many files".to_owned()),
         Ending::TooManyThreads => (Verdict::MemoryLimit, "took too many threads".to_owned()),
+        Ending::TooManyProcesses => (Verdict::MemoryLimit, "took too many processes".to_owned()),
         Ending::Exited(_) | Ending::Signalled(_) => return None,
     };
     let advice = "Look for a huge array, or for a constant or a macro that never ends.";

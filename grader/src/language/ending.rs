@@ -73,6 +73,14 @@ pub fn explain(
             let advice = "Look for a loop that starts threads and never ends.";
             (Verdict::MemoryLimit, Failure::new(summary).advise(advice))
         }
+        Ending::TooManyProcesses => {
+            let summary = match limits.processes {
+                1 => "it started a process, and this exercise allows none".to_owned(),
+                most => format!("it had more than {most} processes at once"),
+            };
+            let advice = "A child process counts until its parent has waited for it.";
+            (Verdict::MemoryLimit, Failure::new(summary).advise(advice))
+        }
         Ending::Idle => {
             let summary = format!(
                 "it did nothing but wait for {} s",
@@ -214,7 +222,7 @@ fn unexplained(ending: Ending, language: &dyn Support, code: Option<&Submission>
         ),
         Ending::Signalled(SIGSYS) => (
             "it made a system call that is not allowed here (SIGSYS)",
-            "A graded program may not signal or start other programs, or use the network.",
+            "A graded program may not reach outside its own folder and its own processes.",
         ),
         Ending::Signalled(signal) => return told(format!("it was ended by signal {signal}")),
         _ => return told("it was stopped".to_owned()),

@@ -4,8 +4,6 @@
 //! case the program reads the number of arguments, each of them, and the standard input. It answers
 //! with [`MARK`], the exit status, the standard output and the standard error.
 
-use std::time::Duration;
-
 use crate::model::{Collect, Ending, Input, Limits, Output};
 use crate::sandbox::Program;
 use crate::util::cancel::Cancel;
@@ -43,7 +41,8 @@ pub fn run(
     }
     limits.cpu_seconds /= 2.0;
     let output = program.run(&all, limits, cancel)?;
-    if !matches!(output.ending, Ending::Exited(_)) || !output.stderr.is_empty() {
+    let is_clean = output.stderr.is_empty() && output.refused.is_empty();
+    if !matches!(output.ending, Ending::Exited(_)) || !is_clean {
         return Ok(Vec::new());
     }
     let mut rest = &output.stdout[..];
@@ -60,13 +59,8 @@ fn answer(rest: &mut &[u8]) -> Option<Output> {
         Some(rest.split_off(..length)?.to_vec())
     };
     number(rest).filter(|&mark| mark == MARK)?;
-    Some(Output {
-        ending: Ending::Exited(number(rest)?.try_into().ok()?),
-        stdout: text(rest)?,
-        stderr: text(rest)?,
-        written: [].into(),
-        cpu: Duration::ZERO,
-    })
+    let ending = Ending::Exited(number(rest)?.try_into().ok()?);
+    Some(Output::new(ending, text(rest)?, text(rest)?))
 }
 
 #[cfg(test)]

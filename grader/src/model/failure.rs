@@ -20,6 +20,9 @@ pub struct Failure {
     /// Whether a run with the verdict `panicked` is in a language that speaks of exceptions.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub exception: bool,
+    /// What the sandbox did not let the run do, such as "use the network".
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refused: Vec<String>,
     /// How far a program had come when its time ran out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub progress: Option<String>,
@@ -115,6 +118,12 @@ impl Failure {
         (self.rerun, self.run) = commands.map(|both| (both.check, both.run)).unzip();
     }
 
+    /// What was refused, in a sentence.
+    pub fn refusal(&self) -> Option<String> {
+        let refused = self.refused.join(", or to ");
+        (!refused.is_empty()).then(|| format!("The grader did not allow it to {refused}."))
+    }
+
     /// The difference, if it is in the standard output.
     pub fn in_stdout(&self) -> Option<&Difference> {
         self.difference.as_ref().filter(|at| at.channel.is_stdout())
@@ -130,6 +139,7 @@ impl fmt::Display for Failure {
         }
         let problems = self.problems.iter().map(|problem| &problem.message);
         problems
+            .chain(&self.refusal())
             .chain(&self.log)
             .try_for_each(|line| write!(f, "\n{line}"))
     }

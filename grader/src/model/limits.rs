@@ -1,4 +1,4 @@
-//! What one process may use.
+//! What one run may use, in all of its processes together.
 
 use std::time::Duration;
 
@@ -9,7 +9,10 @@ pub struct Limits {
     pub cpu_seconds: f64,
     pub memory_mib: f64,
     pub output_mib: f64,
-    pub stack_mib: f64,
+    /// None leaves it to the language.
+    pub stack_mib: Option<f64>,
+    /// At one time, with the first one and without threads.
+    pub processes: usize,
 }
 
 impl Limits {
@@ -17,15 +20,19 @@ impl Limits {
         cpu_seconds: 1.0,
         memory_mib: 512.0,
         output_mib: 8.0,
-        stack_mib: 8.0,
+        stack_mib: None,
+        processes: 64,
     };
     /// The output limit holds for each file that is written, so it leaves room for a program.
     pub const BUILD: Self = Self {
         cpu_seconds: 30.0,
         memory_mib: 2048.0,
         output_mib: 128.0,
-        stack_mib: 8.0,
+        stack_mib: None,
+        processes: 256,
     };
+    /// The stack where neither the exercise nor the language sets one.
+    pub const STACK_MIB: f64 = 8.0;
     /// Threads at one time, in all of its processes.
     pub const THREADS: u64 = 512;
     /// Files and folders that it may add to its own folder.
@@ -58,7 +65,7 @@ impl Limits {
     }
 
     pub fn stack_bytes(self) -> u64 {
-        bytes(self.stack_mib)
+        bytes(self.stack_mib.unwrap_or(Self::STACK_MIB))
     }
 }
 

@@ -13,6 +13,9 @@ pub struct Output<Bytes = Vec<u8>> {
     /// The files that were asked for and are there, or why one was not read.
     pub written: BTreeMap<String, Result<Bytes, String>>,
     pub cpu: Duration,
+    /// What the sandbox did not let it do, such as "use the network". The harmless probes that
+    /// runtimes make are left out.
+    pub refused: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +30,21 @@ pub enum Ending {
     /// Its files were too many, or too large together.
     TooManyFiles,
     TooManyThreads,
+    TooManyProcesses,
+}
+
+impl Output {
+    /// A run of which no more is known than how it ended and what it printed.
+    pub fn new(ending: Ending, stdout: Vec<u8>, stderr: Vec<u8>) -> Self {
+        Self {
+            ending,
+            stdout,
+            stderr,
+            written: BTreeMap::new(),
+            cpu: Duration::ZERO,
+            refused: Vec::new(),
+        }
+    }
 }
 
 impl<Bytes> Output<Bytes> {
@@ -42,6 +60,7 @@ impl<Bytes> Output<Bytes> {
             stdout: convert(self.stdout)?,
             stderr: convert(self.stderr)?,
             cpu: self.cpu,
+            refused: self.refused,
         })
     }
 

@@ -70,7 +70,7 @@ impl<'a> Drawing<'a> {
             lines.extend(problem.location.iter().flat_map(location));
         }
         for remark in of_case.into_iter().flat_map(words::remarks) {
-            lines.extend(layout.prose("  ", PLAIN, remark));
+            lines.extend(layout.prose("  ", PLAIN, &remark));
         }
         lines
     }

@@ -161,10 +161,10 @@ pub fn is_said_by_a_problem(failure: &Failure) -> bool {
 }
 
 /// The sentences that follow the summary of a case's failure.
-pub fn remarks(failure: &Failure) -> impl Iterator<Item = &String> {
-    [&failure.progress, &failure.advice, &failure.afterwards]
-        .into_iter()
-        .flatten()
+pub fn remarks(failure: &Failure) -> impl Iterator<Item = String> {
+    let told = [&failure.progress, &failure.advice, &failure.afterwards];
+    let told = told.into_iter().flatten().cloned();
+    failure.refusal().into_iter().chain(told)
 }
 
 /// The commands that repeat a failure, each with its label.

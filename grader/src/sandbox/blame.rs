@@ -111,13 +111,7 @@ mod tests {
         let mut runs = runs.iter().zip(1..);
         let outcome = settle(|_| {
             let (doubts, number) = runs.next().unwrap();
-            let output = Output {
-                ending: Ending::Exited(number),
-                stdout: Vec::new(),
-                stderr: Vec::new(),
-                written: [].into(),
-                cpu: std::time::Duration::ZERO,
-            };
+            let output = Output::new(Ending::Exited(number), Vec::new(), Vec::new());
             Ok(Attempt {
                 output,
                 doubts: doubts.to_vec(),

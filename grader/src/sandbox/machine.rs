@@ -29,7 +29,7 @@ const DEAD_HELPER: [&str; 4] = [
 const SEARCHED_BYTES: usize = 16 << 10;
 
 /// What `output` says about the machine. A JVM says it on standard output, and may carry on.
-pub fn complaints(output: &Output, may_fork: bool) -> Vec<Doubt> {
+pub fn complaints(output: &Output, is_build: bool) -> Vec<Doubt> {
     let ends = [&output.stdout, &output.stderr]
         .into_iter()
         .flat_map(|all| {
@@ -38,7 +38,7 @@ pub fn complaints(output: &Output, may_fork: bool) -> Vec<Doubt> {
             [&all[..head], &all[tail..]].map(String::from_utf8_lossy)
         });
     let said: String = ends.collect();
-    let has_helpers = may_fork && !output.succeeded();
+    let has_helpers = is_build && !output.succeeded();
     let deaths = DEAD_HELPER.iter().filter(|_| has_helpers);
     let signs = deaths.map(|&words| (words, Doubt::Crashed));
     let found = signs

@@ -41,7 +41,7 @@ pub struct Job<'a> {
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has such a limit"))]
     pub cap_allocations: bool,
     /// Whether it may start processes of its own.
-    pub may_fork: bool,
+    pub is_build: bool,
     /// What it may read, and the one folder in which it may write. None for the user's own program.
     pub confinement: Option<(&'a Confinement, &'a Path)>,
 }
@@ -54,7 +54,7 @@ impl<'a> Job<'a> {
             input: None,
             limits: Limits::BUILD,
             cap_allocations: false,
-            may_fork: true,
+            is_build: true,
             confinement,
         }
     }
@@ -79,7 +79,7 @@ impl<'a> Job<'a> {
             let mut gauges = Gauges {
                 streams: process::own_streams().cannot("pass on the output of", &program)?,
                 disk: None,
-                watch: Watch::new(limits, job.may_fork),
+                watch: Watch::new(limits, job.is_build),
                 limits,
             };
             let process = Process::spawn(job, &gauges.streams, OwnSignals::Allowed);
@@ -107,7 +107,7 @@ impl<'a> Job<'a> {
         let mut gauges = Gauges {
             streams: [stream()?, stream()?],
             disk: scratch.map(|folder| Allowance::new(folder, limits)),
-            watch: Watch::new(limits, self.may_fork),
+            watch: Watch::new(limits, self.is_build),
             limits,
         };
         let process = Process::spawn(self, &gauges.streams, own_signals);
@@ -133,8 +133,9 @@ impl<'a> Job<'a> {
             stderr: read(&gauges.streams[1])?,
             written: [].into(),
             cpu,
+            refused: Vec::new(),
         };
-        let mut doubts = gauges.doubts(&output, self.may_fork);
+        let mut doubts = gauges.doubts(&output, self.is_build);
         doubts.extend(doubt);
         Ok(Attempt {
             output,
@@ -185,16 +186,16 @@ impl Gauges<'_> {
         is_exceeded.then_some(Ending::TooManyFiles)
     }
 
-    fn doubts(&self, output: &Output, may_fork: bool) -> Vec<Doubt> {
+    fn doubts(&self, output: &Output, is_build: bool) -> Vec<Doubt> {
         let mut doubts = Vec::from_iter(self.watch.doubt());
         // Work that went past its bounds has itself caused any shortage that it met.
         if matches!(output.ending, Ending::TooManyFiles | Ending::TooManyThreads) {
             return doubts;
         }
-        doubts.extend(machine::complaints(output, may_fork));
+        doubts.extend(machine::complaints(output, is_build));
         // A compiler that succeeds had room enough, but a program may overlook a failed write.
         if let Some(disk) = &self.disk
-            && (!output.succeeded() || (!may_fork && disk.may_have_run_short()))
+            && (!output.succeeded() || (!is_build && disk.may_have_run_short()))
             && disk.is_full()
         {
             doubts.push(Doubt::DiskFull);

@@ -153,7 +153,7 @@ impl Program {
             input,
             limits,
             cap_allocations: matches!(self.kind, Kind::Native(_)),
-            may_fork: confinement.is_none(),
+            is_build: confinement.is_none(),
             confinement: confinement.map(|confinement| (confinement, scratch)),
         }
     }

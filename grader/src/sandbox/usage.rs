@@ -28,10 +28,10 @@ pub enum State {
     Stopped,
 }
 
-/// Samples `leader` and, if it `may_fork`, the rest of its process group.
-pub fn sample(leader: u32, may_fork: bool) -> Option<Usage> {
+/// Samples `leader` and, if it `is_build`, the rest of its process group.
+pub fn sample(leader: u32, is_build: bool) -> Option<Usage> {
     let mut members = vec![leader];
-    if may_fork {
+    if is_build {
         let is_member = |&process: &u32| process != leader && group_of(process) == Some(leader);
         members.extend(numbers_in("/proc").filter(is_member));
     }

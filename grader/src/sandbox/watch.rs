@@ -19,7 +19,7 @@ pub const GROWTH_PERIODS: u32 = 8;
 
 pub struct Watch {
     limits: Limits,
-    may_fork: bool,
+    is_build: bool,
     /// The steady clock stands still under a closed lid, and the other may be set back.
     last_tick: (Instant, SystemTime),
     ticks: u32,
@@ -33,10 +33,10 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(limits: Limits, may_fork: bool) -> Self {
+    pub fn new(limits: Limits, is_build: bool) -> Self {
         Self {
             limits,
-            may_fork,
+            is_build,
             last_tick: (Instant::now(), SystemTime::now()),
             ticks: 0,
             awake: Duration::ZERO,
@@ -68,11 +68,11 @@ impl Watch {
         if self.awake > self.wall_limit() {
             return Some(Ending::OutOfTime);
         }
-        let every = if self.may_fork { TICKS_FOR_A_GROUP } else { 1 };
+        let every = if self.is_build { TICKS_FOR_A_GROUP } else { 1 };
         if !self.ticks.is_multiple_of(every) {
             return None;
         }
-        self.weigh(&usage::sample(process, self.may_fork)?, TICK * every)
+        self.weigh(&usage::sample(process, self.is_build)?, TICK * every)
     }
 
     fn weigh(&mut self, usage: &Usage, period: Duration) -> Option<Ending> {

@@ -154,13 +154,7 @@ impl<'a> Runner<'a> {
         } else if self.topic(trial).2.accept(answer, stdout, &self.rule) {
             Outcome::Excused
         } else {
-            Outcome::Wrong(Output {
-                ending: Ending::Exited(0),
-                stdout: stdout.into(),
-                stderr: Vec::new(),
-                written: [].into(),
-                cpu: std::time::Duration::ZERO,
-            })
+            Outcome::Wrong(Output::new(Ending::Exited(0), stdout.into(), Vec::new()))
         }
     }
 

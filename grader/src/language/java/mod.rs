@@ -280,7 +280,10 @@ impl Recipe {
 fn sizes(limits: Limits) -> Vec<String> {
     let heap = (limits.memory_mib - JAVA.runtime_mib).max(16.0);
     // A JVM refuses a stack of more than 1 GiB.
-    let stack = limits.stack_mib.clamp(1.0, 1024.0);
+    let stack = limits
+        .stack_mib
+        .unwrap_or(JAVA.stack_mib)
+        .clamp(1.0, 1024.0);
     vec![format!("-Xmx{heap:.0}m"), format!("-Xss{stack:.0}m")]
 }
 

@@ -144,8 +144,8 @@ impl Confinement {
         scratch: &Path,
         own_signals: super::OwnSignals,
     ) -> std::io::Result<Seal> {
-        let filter = syscalls::Filter::new(job.may_fork, own_signals);
-        let sees_itself = !job.cap_allocations && !job.may_fork;
+        let filter = syscalls::Filter::new(job.is_build, own_signals);
+        let sees_itself = !job.cap_allocations && !job.is_build;
         Seal::new(&self.readable, scratch, self.user, filter, sees_itself)
     }
 }

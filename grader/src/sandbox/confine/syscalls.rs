@@ -100,11 +100,11 @@ pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
     /// None where the kernel cannot filter.
-    pub fn new(may_fork: bool, own_signals: OwnSignals) -> Option<Self> {
+    pub fn new(is_build: bool, own_signals: OwnSignals) -> Option<Self> {
         static COMPILED: [[OnceLock<Vec<sock_filter>>; 2]; 2] =
             [const { [const { OnceLock::new() }; 2] }; 2];
-        let kept = &COMPILED[usize::from(may_fork)][own_signals as usize];
-        can_filter().then(|| Self(kept.get_or_init(|| compile(may_fork, own_signals)).clone()))
+        let kept = &COMPILED[usize::from(is_build)][own_signals as usize];
+        can_filter().then(|| Self(kept.get_or_init(|| compile(is_build, own_signals)).clone()))
     }
 
     /// Runs in the child, so it must not allocate.
@@ -120,10 +120,10 @@ impl Filter {
     }
 }
 
-fn compile(may_fork: bool, own_signals: OwnSignals) -> Vec<sock_filter> {
+fn compile(is_build: bool, own_signals: OwnSignals) -> Vec<sock_filter> {
     let mut calls = [FOR_ALL, own::FOR_ALL].concat();
     let mut rules = rules(own_signals);
-    if may_fork {
+    if is_build {
         calls.extend([FOR_BUILDS, own::FOR_BUILDS].concat());
     } else {
         // With CLONE_VFORK its maker would wait as if for the disk, and so never count as idle.
@@ -203,12 +203,12 @@ mod tests {
 
     #[test]
     fn just_the_listed_calls_are_allowed() {
-        for may_fork in [false, true] {
-            let filter = compile(may_fork, OwnSignals::Allowed);
+        for is_build in [false, true] {
+            let filter = compile(is_build, OwnSignals::Allowed);
             let mut listed = [FOR_ALL, own::FOR_ALL, &[libc::SYS_openat, libc::SYS_fcntl]].concat();
             #[cfg(target_arch = "x86_64")]
             listed.push(libc::SYS_open);
-            if may_fork {
+            if is_build {
                 listed.extend([FOR_BUILDS, own::FOR_BUILDS].concat());
             }
             // The last is `read` by the convention of x32.
