@@ -4,21 +4,21 @@ use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use super::dates::{self, LateMark, Time};
+use super::dates::{LateMark, Time};
 use super::download::Download;
-use super::export;
-use super::folder::Folder;
-use super::layout::{Contents, Layout, Request, WorkPath};
-use super::overrides::{self, Overrides};
-use super::platform_state::PlatformState;
-use super::policy::{AttemptPolicy, LatePenalty};
-use super::results::{self, ClassResults, Group, Provenance};
-use super::roster::{self, Column, Roster};
+use super::lms::moodle::worksheet::Worksheet;
+use super::lms::platform_state::PlatformState;
+use super::lms::{Contents, Layout, Request, WorkPath, import};
+use super::people::roster::{Column, Roster};
+use super::people::students::Student;
+use super::people::{roster, students};
+use super::policy::overrides::Overrides;
+use super::policy::{AttemptPolicy, LatePenalty, extensions, overrides};
+use super::results::folder::Folder;
+use super::results::shard::Shard;
+use super::results::{ClassResults, Group, Provenance};
 use super::run::ClassRun;
-use super::shard::Shard;
-use super::students::{self, Student};
-use super::worksheet::Worksheet;
-use super::{extensions, names, publish};
+use super::{dates, names, publish, results};
 use crate::course::Course;
 use crate::engine::{Grader, Options, TestSuite};
 use crate::language::Toolchain;
@@ -71,7 +71,7 @@ pub struct Job {
     assignment: Option<String>,
 
     /// What the exercise is worth on the platform; the import file is scaled to it
-    #[arg(long, value_name = "N", value_parser = export::parse_max_points)]
+    #[arg(long, value_name = "N", value_parser = import::parse_max_points)]
     max_points: Option<f64>,
 
     /// Where in each student's folder the work lies, such as round3/sudoku or '*/sudoku'
@@ -204,7 +204,7 @@ impl Job {
         let worksheet = roster.and_then(|roster| roster.worksheet.as_ref());
         let stated = worksheet.and_then(Worksheet::maximum);
         let stated = stated.or(column.as_ref().map(|column| column.points));
-        let fault = |points| export::max_points_fault(points, contents.layout, stated);
+        let fault = |points| import::max_points_fault(points, contents.layout, stated);
         let fault = self.max_points.and_then(fault);
         fault.map_or(Ok(column), |cause| Err(Error::new(cause)))
     }

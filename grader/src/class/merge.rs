@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::folder::{Folder, StudentFiles};
 use super::publish::publish;
+use super::results::folder::{Folder, StudentFiles};
+use super::results::shard::Shard;
 use super::results::{ClassResults, Provenance};
-use super::shard::Shard;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 use crate::util::files::shown;

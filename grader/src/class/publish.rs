@@ -5,11 +5,12 @@
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use super::clusters::{self, Cluster, Tally};
-use super::folder::Folder;
-use super::results::{ClassResults, ClusterResult};
-use super::row::StudentResult;
-use super::{export, review};
+use super::lms::import;
+use super::pages::review;
+use super::results::clusters::{Cluster, Tally};
+use super::results::folder::Folder;
+use super::results::row::StudentResult;
+use super::results::{ClassResults, ClusterResult, clusters};
 use crate::model::GroupKind;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -51,7 +52,7 @@ pub fn publish(
         let page = review::page(results, index, cluster, record.report(), &source);
         folder.put_review(&row.file, &page)
     })?;
-    export::supersede(results, folder.previous.as_ref());
+    import::supersede(results, folder.previous.as_ref());
     folder.finish(results)
 }
 

@@ -6,16 +6,17 @@ use std::ops::ControlFlow;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::dates::{self, LateMark, Time};
+use super::dates;
+use super::dates::{LateMark, Time};
 use super::download::Download;
-use super::folder::{Folder, StudentFiles};
-use super::layout::{HandIn, Layout, WorkPath};
-use super::overrides::Decision;
+use super::lms::{HandIn, Layout, WorkPath};
+use super::pages::feedback;
+use super::people::students::Student;
+use super::policy::overrides::Decision;
 use super::policy::{AttemptPolicy, AttemptRecord};
-use super::results::Provenance;
-use super::row::{Attempt, StudentResult};
-use super::students::Student;
-use super::{feedback, record};
+use super::results::folder::{Folder, StudentFiles};
+use super::results::row::{Attempt, StudentResult};
+use super::results::{Provenance, record};
 use crate::engine::{self, Graded, Grader, Work};
 use crate::model::{Failure, behaviours};
 use crate::submission::Submission;

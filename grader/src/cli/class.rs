@@ -1,10 +1,11 @@
 //! `grader class`
 
 use super::{Context, Status, console};
-use crate::class::folder::Folder;
 use crate::class::job::Job;
+use crate::class::lms::import;
+use crate::class::pages::summary;
 use crate::class::results::ClassResults;
-use crate::class::{export, summary};
+use crate::class::results::folder::Folder;
 use crate::util::error::{Error, Result};
 use crate::util::text::count;
 
@@ -34,7 +35,7 @@ pub fn report(results: &ClassResults, folder: &Folder) -> Result<Status> {
     let previous = folder.previous.as_ref();
     console::out(&summary::summary(results, previous, &folder.path))?;
     let forgotten = previous.map(|old| summary::forgotten_flags(old, results));
-    let warnings = export::advice(results, previous).into_iter();
+    let warnings = import::advice(results, previous).into_iter();
     for warning in warnings.chain(forgotten.unwrap_or_default()) {
         console::warning(&warning);
     }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::class::matching::loosely;
 use crate::class::names;
+use crate::class::people::matching::loosely;
 
 /// How many students with the same key are compared, so that one common key costs little.
 const MAX_COMPARED: usize = 20;

@@ -13,7 +13,8 @@ pub use self::book::Gradebook;
 use self::page::{CSV, SIGNATURE};
 pub use self::summary::summary;
 pub use self::weights::Weight;
-use super::folder::{self, INDEX};
+use super::results::folder;
+use super::results::folder::INDEX;
 use crate::util::error::{Error, Result};
 use crate::util::files;
 

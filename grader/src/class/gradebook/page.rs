@@ -6,9 +6,9 @@ use askama::Template;
 
 use super::book::{Exercise, Grade, Gradebook, rounded};
 use super::join::Person;
-use crate::class::folder::INDEX;
 use crate::class::names::{in_url, shown};
-use crate::class::row::StudentResult;
+use crate::class::results::folder::INDEX;
+use crate::class::results::row::StudentResult;
 use crate::render::html::{self, STYLESHEET};
 use crate::util::error::{IoContext, Result};
 use crate::util::text::count;

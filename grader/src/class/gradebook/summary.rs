@@ -5,8 +5,8 @@ use std::path::Path;
 use super::book::{Exercise, Gradebook};
 use super::join::Person;
 use super::page::CSV;
-use crate::class::folder::INDEX;
-use crate::class::summary::Lists;
+use crate::class::pages::summary::Lists;
+use crate::class::results::folder::INDEX;
 use crate::render::style::{BAD, NOTICE, STRONG};
 use crate::util::text::count;
 

@@ -1,0 +1,174 @@
+//! A+'s batch assessment. It adds each object as a new submission, with its points as they are.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::time::SystemTime;
+
+use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
+use serde_json::json;
+
+use crate::class::dates::Time;
+use crate::class::lms::import::{graded, naming, scaled};
+use crate::class::names;
+use crate::class::pages::feedback;
+use crate::class::results::ClassResults;
+use crate::class::results::row::StudentResult;
+
+pub const FILE: &str = "aplus.json";
+/// The largest form that Django takes, unless a site has raised it.
+const MAX_REQUEST: usize = 2_621_440;
+/// How many of those who have a late penalty are named.
+const LATEST: usize = 10;
+
+/// One object is one submission, which a group shares.
+pub fn file(results: &ClassResults) -> String {
+    let mut submissions: BTreeMap<_, Vec<&StudentResult>> = BTreeMap::new();
+    for (row, score) in graded(results) {
+        let label = row.attempt.as_ref().map_or(&row.id, |own| &own.label);
+        let key = (label, score, feedback::short(results, row));
+        submissions.entry(key).or_default().push(row);
+    }
+    let last_in_class = results.rows.iter().filter_map(last_attempt).max();
+    let fallback = last_in_class.unwrap_or_else(|| DateTime::<Utc>::from(SystemTime::now()).into());
+    // Where the last submission counts, ours must be it, even if an earlier attempt was graded.
+    let delay = TimeDelta::seconds(1 + i64::from(results.platform.revision));
+    let objects = submissions.into_iter().map(|((_, score, feedback), rows)| {
+        let last = rows.iter().copied().filter_map(last_attempt).max();
+        let time = last.unwrap_or(fallback) + delay;
+        json!({
+            "exercise_id": exercise_id(results),
+            "students_by_student_id": rows.iter().map(|row| &row.id).collect::<Vec<_>>(),
+            "points": points(results, score),
+            "feedback": feedback,
+            "submission_time": time.to_rfc3339_opts(SecondsFormat::Secs, false),
+        })
+    });
+    format!("{:#}\n", json!({ "objects": objects.collect::<Vec<_>>() }))
+}
+
+pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Option<String>> {
+    let no_id = format!("A+ needs the exercise's id in {FILE}: grade again with --assignment ID");
+    let unscaled = format!(
+        "{FILE} has points out of {}, which A+ takes as they are; \
+        give the exercise's maximum there as --max-points",
+        results.max_score()
+    );
+    let rows = graded(results).map(|(row, _)| row);
+    let unconfirmed = rows.filter(|row| results.platform.unconfirmed.contains(&row.id));
+    let too_large = format!(
+        "{FILE} is larger than the 2.5 MiB that A+ takes by default; import its objects in parts"
+    );
+    let mut labels = HashSet::new();
+    let mut attempts = results.rows.iter().filter_map(|row| row.attempt.as_ref());
+    let has_groups = attempts.any(|attempt| !labels.insert(&attempt.label));
+    let broken_download = "once a group's grade is imported, A+ 1.31 fails to zip this exercise's \
+        submissions; download them from the course's page of all submissions";
+    vec![
+        exercise_id(results).is_none().then_some(no_id),
+        results.provenance.max_points.is_none().then_some(unscaled),
+        lateness(results),
+        lowered(results),
+        previous.and_then(|previous| lowered_since(results, previous)),
+        naming(
+            &format!(
+                "these ids in {FILE} are not from A+'s download; \
+                if A+ does not know one, it refuses the whole file"
+            ),
+            unconfirmed.map(StudentResult::who),
+        ),
+        has_groups.then(|| broken_download.to_owned()),
+        (names::in_url(&file(results)).len() > MAX_REQUEST).then_some(too_large),
+    ]
+}
+
+fn exercise_id(results: &ClassResults) -> Option<u64> {
+    let named = results.provenance.assignment.as_ref();
+    named.map_or(results.platform.exercise_id, |id| id.parse().ok())
+}
+
+fn last_attempt(row: &StudentResult) -> Option<Time> {
+    // Results from version 0.1 have only the attempt that counts.
+    let counted = row.attempt.as_ref().and_then(|attempt| attempt.time);
+    let times = row.attempts.iter().filter_map(|attempt| attempt.time);
+    times.chain(counted).max()
+}
+
+fn most(results: &ClassResults) -> f64 {
+    let own = results.max_score().into();
+    results.provenance.max_points.unwrap_or(own)
+}
+
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    reason = "it is a whole number from 0 to --max-points"
+)]
+fn points(results: &ClassResults, score: u32) -> u32 {
+    scaled(score, results.max_score(), most(results), 1.0) as u32
+}
+
+fn lateness(results: &ClassResults) -> Option<String> {
+    let fact = "A+ takes no late penalty from an import, and counts work that came after closing";
+    let provenance = &results.provenance;
+    if provenance.deadline.is_none() {
+        return Some(format!("{fact}; give --deadline to see who was late"));
+    }
+    let late = graded(results).filter(|(row, score)| {
+        row.late != Some(false) && row.by_hand.is_none() && points(results, *score) > 0
+    });
+    let mut late: Vec<_> = late.collect();
+    let mut warning = format!("{fact}; without --late-penalty, these lose nothing");
+    let mut rest = None;
+    if provenance.late_penalty.is_some() {
+        warning = format!("{fact}; these lose only what --late-penalty took");
+        // Only the latest can have missed the closing, and the others need nothing more.
+        late.sort_by_key(|(row, _)| Reverse(row.attempt.as_ref().map(|own| own.time)));
+        let earlier = late.split_off(late.len().min(LATEST)).len();
+        rest =
+            (earlier > 0).then(|| format!("and {earlier} who came earlier, as grades.csv shows"));
+    }
+    let lines = late.into_iter().filter_map(|(row, score)| {
+        let attempt = row.attempts.get(row.attempt.as_ref()?.number - 1);
+        let lateness = attempt.map(|own| provenance.policy(row.extension).lateness(own));
+        let lateness = lateness
+            .filter(|_| row.is_late())
+            .map(|own| format!(", {own}"));
+        let (who, points) = (row.who(), points(results, score));
+        Some(format!("{who}: {points}{}", lateness.unwrap_or_default()))
+    });
+    naming(&warning, lines.chain(rest))
+}
+
+/// info.csv has each attempt's points before any penalty, on a scale that it does not state.
+fn lowered(results: &ClassResults) -> Option<String> {
+    let theirs = &results.platform.points;
+    let highest = f64::from(*theirs.values().max()?);
+    // Of the likely scales, the smallest that fits overlooks nobody.
+    let scales = [results.max_score().into(), most(results)].into_iter();
+    let scale = scales.filter(|scale| *scale >= highest).reduce(f64::min);
+    let scale = scale.unwrap_or(highest);
+    let lines = graded(results).filter_map(|(row, score)| {
+        let old = (f64::from(*theirs.get(&row.id)?) * most(results) / scale).round();
+        let new = points(results, score);
+        (old > new.into()).then(|| format!("{}: up to {old} in A+, {new} here", row.who()))
+    });
+    naming(
+        "under the grading mode \"best\", A+'s default, an import lowers no grade; \
+        set the mode to \"last\", or assess these by hand",
+        lines,
+    )
+}
+
+fn lowered_since(results: &ClassResults, previous: &ClassResults) -> Option<String> {
+    let lines = graded(previous).filter_map(|(old, old_score)| {
+        let new_score = results.row(&old.id)?.score()?;
+        let (was, is) = (points(previous, old_score), points(results, new_score));
+        (was > is && old_score > new_score).then(|| format!("{}: {was} → {is}", old.who()))
+    });
+    naming(
+        &format!(
+            "if you have imported the earlier {FILE}, the mode \"best\" keeps its higher points"
+        ),
+        lines,
+    )
+}

@@ -1,0 +1,4 @@
+//! A+.
+
+pub mod download;
+pub mod import;

@@ -1,0 +1,110 @@
+//! Canvas's gradebook import: three columns about the student, and one for the assignment.
+
+use crate::class::lms::import::{differ, graded, naming, scaled};
+use crate::class::results::ClassResults;
+use crate::class::results::row::StudentResult;
+use crate::class::sheet::decimal;
+use crate::class::{names, sheet};
+
+pub const FILE: &str = "canvas.csv";
+
+pub fn file(results: &ClassResults) -> String {
+    let header = ["Student", "ID", "Section", heading(results)].map(String::from);
+    // Canvas goes by the heading and the id, and stores no other cell that we might escape.
+    let text = |cell: &str| sheet::escaped(&names::shown(cell));
+    let lines = grades(results).map(|(row, grade)| {
+        let id = row.id.clone();
+        vec![text(&row.name), id, text(&row.section), grade.to_string()]
+    });
+    sheet::write_verbatim([header.to_vec()].into_iter().chain(lines))
+}
+
+pub fn advice(results: &ClassResults) -> Vec<Option<String>> {
+    let rows = graded(results).map(|(row, _)| row);
+    let (anonymous, others): (Vec<_>, Vec<_>) = rows
+        .filter(|row| !is_known(results, row))
+        .partition(|row| row.id.starts_with("anon_"));
+    let penalised = grades(results).filter(|(row, _)| row.penalty > Some(0));
+    let late = grades(results).filter(|(row, _)| row.is_late() && row.by_hand.is_some());
+    vec![
+        no_column(results),
+        naming(
+            &format!(
+                "Canvas imports no anonymous grade, so {FILE} leaves these out; \
+                enter them in SpeedGrader, or download again once the names are shown"
+            ),
+            anonymous.into_iter().map(StudentResult::who),
+        ),
+        naming(
+            &format!(
+                "these ids may not be Canvas's, so {FILE} leaves them out; \
+                give the gradebook's export as --roster, with a `group` column for groups"
+            ),
+            others.into_iter().map(StudentResult::who),
+        ),
+        naming(
+            "if the course has a late policy, Canvas takes its own penalty from these final grades too",
+            penalised
+                .filter(|(row, _)| row.by_hand.is_none())
+                .chain(late)
+                .map(|(row, _)| row.who()),
+        ),
+        replaced(results),
+    ]
+}
+
+fn heading(results: &ClassResults) -> &str {
+    let column = results.column.as_ref().map(|column| &column.heading);
+    let named = column.or(results.provenance.assignment.as_ref());
+    named.unwrap_or(&results.title)
+}
+
+/// Given any other id, Canvas would take the user who has that number, or else a namesake.
+fn is_known(results: &ClassResults, row: &StudentResult) -> bool {
+    row.id.parse::<u64>().is_ok() && !results.platform.unconfirmed.contains(&row.id)
+}
+
+/// Scaled to the assignment's points, where those are known.
+fn grades(results: &ClassResults) -> impl Iterator<Item = (&StudentResult, f64)> {
+    let stated = results.column.as_ref().map(|column| column.points);
+    let most = stated.or(results.provenance.max_points);
+    let known = graded(results).filter(|(row, _)| is_known(results, row));
+    known.map(move |(row, score)| {
+        let most = most.unwrap_or(row.max_score.into());
+        (row, scaled(score, row.max_score, most, 100.0))
+    })
+}
+
+fn no_column(results: &ClassResults) -> Option<String> {
+    let provenance = &results.provenance;
+    let heading = names::shown(heading(results));
+    match (
+        &results.column,
+        provenance.max_points,
+        &provenance.assignment,
+    ) {
+        (Some(_), ..) | (None, Some(_), Some(_)) => None,
+        (None, Some(_), None) => Some(format!(
+            "{FILE} is for an assignment called `{heading}`; give Canvas's name for it as --assignment"
+        )),
+        (None, None, _) => Some(format!(
+            "{FILE} has scores out of {} for `{heading}`; to scale them, give --max-points, or the \
+            gradebook's export as --roster and the assignment's name there as --assignment",
+            results.max_score()
+        )),
+    }
+}
+
+/// A grade that is in Canvas already may have been agreed there, or be EX for excused.
+fn replaced(results: &ClassResults) -> Option<String> {
+    let theirs = &results.column.as_ref()?.grades;
+    let lines = grades(results).filter_map(|(row, new)| {
+        let old = theirs.get(&row.id)?;
+        let is_changed = decimal(old).is_none_or(|old| differ(old, new));
+        is_changed.then(|| format!("{}: {old} → {new}", row.who()))
+    });
+    naming(
+        &format!("{FILE} replaces grades that the gradebook has; to keep one, remove its line"),
+        lines,
+    )
+}

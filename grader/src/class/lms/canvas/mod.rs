@@ -1,0 +1,4 @@
+//! Canvas.
+
+pub mod download;
+pub mod import;

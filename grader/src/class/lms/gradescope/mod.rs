@@ -1,0 +1,3 @@
+//! Gradescope.
+
+pub mod download;

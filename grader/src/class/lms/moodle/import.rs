@@ -1,0 +1,123 @@
+//! Moodle's grading worksheet, filled in. Moodle stores any cell that has changed, and tells the
+//! student, so all but the grades go back exactly as they came.
+
+use std::collections::{HashMap, HashSet};
+
+use super::worksheet::Worksheet;
+use crate::class::lms::import::{differ, graded, naming, scaled};
+use crate::class::results::ClassResults;
+use crate::class::results::row::StudentResult;
+use crate::class::sheet;
+use crate::class::sheet::decimal;
+
+pub const FILE: &str = "moodle.csv";
+
+/// A row of the worksheet for which we have a grade.
+struct Grade<'a> {
+    student: &'a StudentResult,
+    cells: &'a [String],
+    old: Option<f64>,
+    new: f64,
+}
+
+pub fn file(results: &ClassResults, worksheet: &Worksheet) -> String {
+    let changes = changes(results, worksheet).map(|grade| (&grade.student.id, grade.new));
+    let changes: HashMap<&String, f64> = changes.collect();
+    let rows = worksheet.rows.iter().map(|(id, cells)| {
+        let mut cells = cells.clone();
+        cells.resize(worksheet.header.len(), String::new());
+        if let Some(new) = changes.get(id)
+            && let Some([grade, most, ..]) = cells.get_mut(worksheet.grade_column..)
+        {
+            let mark = if most.contains(',') { "," } else { "." };
+            *grade = format!("{new:.2}").replace('.', mark);
+        }
+        cells
+    });
+    sheet::write_verbatim([worksheet.header.clone()].into_iter().chain(rows))
+}
+
+pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Option<String>> {
+    let Some(worksheet) = &results.worksheet else {
+        let advice = "to see who was late, and for a file that Moodle can import, give its grading worksheet as --roster";
+        return vec![Some(advice.to_owned())];
+    };
+    let listed: HashSet<&String> = worksheet.rows.iter().map(|(id, _)| id).collect();
+    let unlisted = graded(results).filter(|(row, _)| !listed.contains(&row.id));
+    let (locked, open): (Vec<_>, Vec<_>) =
+        changes(results, worksheet).partition(|grade| worksheet.is_locked(grade.cells));
+    let replaced = open.iter().filter_map(|grade| {
+        let (who, old) = (grade.student.who(), grade.old?);
+        Some(format!("{who}: {old} → {}", grade.new))
+    });
+    let extended = grades(results, worksheet).filter_map(|Grade { student, cells, .. }| {
+        let granted = worksheet.extension(cells).filter(|_| student.is_late())?;
+        let is_missed = student.extension.is_none() && results.provenance.deadline.is_some();
+        is_missed.then(|| format!("{}: {granted}", student.who()))
+    });
+    vec![
+        naming(
+            &format!("the worksheet has no row for these, so {FILE} lacks their grades"),
+            unlisted.map(|(row, _)| row.who()),
+        ),
+        naming(
+            "Moodle will skip these grades, which are locked or overridden in its gradebook",
+            locked.iter().map(|grade| grade.student.who()),
+        ),
+        naming(
+            &format!("{FILE} replaces grades that the worksheet has; to keep one, use --overrides"),
+            replaced,
+        ),
+        naming(
+            "these count as late, though Moodle gave them more time; list them in --extensions",
+            extended,
+        ),
+        previous.and_then(|previous| stale(results, previous)),
+    ]
+}
+
+/// Scaled to the worksheet's maximum.
+fn grades<'a>(
+    results: &'a ClassResults,
+    worksheet: &'a Worksheet,
+) -> impl Iterator<Item = Grade<'a>> {
+    worksheet.rows.iter().filter_map(|(id, cells)| {
+        let student = results.row(id).filter(|row| row.has_grade())?;
+        let old = cells.get(worksheet.grade_column);
+        let most = worksheet.maximum()?;
+        Some(Grade {
+            student,
+            cells,
+            old: old.and_then(|cell| decimal(cell)),
+            new: scaled(student.score()?, student.max_score, most, 100.0),
+        })
+    })
+}
+
+fn changes<'a>(
+    results: &'a ClassResults,
+    worksheet: &'a Worksheet,
+) -> impl Iterator<Item = Grade<'a>> {
+    grades(results, worksheet).filter(|grade| grade.old.is_none_or(|old| differ(old, grade.new)))
+}
+
+/// Moodle skips a row whose grade has been set since the worksheet was downloaded.
+fn stale(results: &ClassResults, previous: &ClassResults) -> Option<String> {
+    let worksheet = results.worksheet.as_ref()?;
+    if previous.provenance.roster != results.provenance.roster {
+        return None;
+    }
+    let written = changes(previous, worksheet).map(|grade| (&grade.student.id, grade.new));
+    let written: HashMap<&String, f64> = written.collect();
+    let lines = grades(results, worksheet).filter_map(|Grade { student, new, .. }| {
+        let old = written.get(&student.id).filter(|old| differ(**old, new))?;
+        Some(format!("{}: {old} → {new}", student.who()))
+    });
+    naming(
+        &format!(
+            "if you have imported the earlier {FILE}, Moodle skips these changes unless you tick \
+            \"Allow updating records that have been modified more recently\""
+        ),
+        lines,
+    )
+}

@@ -1,0 +1,5 @@
+//! Moodle.
+
+pub mod download;
+pub mod import;
+pub mod worksheet;

@@ -1,0 +1,260 @@
+//! Moodle's grading worksheet. Its headings are translated, so most columns are found by their cells.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use serde::{Deserialize, Serialize};
+
+use crate::class::dates::LateMark;
+use crate::class::people::member::{GROUP, Member, NUMBER};
+use crate::class::sheet::{Line, Sheet, decimal};
+use crate::util::error::Result;
+
+#[rustfmt::skip]
+const STATUS: &[&str] = &[
+    "status", "tila", "statut", "estado", "estat", "stato", "stav", "állapot", "durum", "статус",
+    "ステータス", "状态", "狀態", "상태",
+];
+/// In the column "Grade can be changed".
+const NO: &[&str] = &[
+    "no", "nein", "ei", "non", "nej", "nei", "nee", "não", "nie", "ne", "нет",
+];
+const MAXIMUM: &[&str] = &["maximumgrade"];
+#[rustfmt::skip]
+const LATE: &[&str] = &[
+    "late", "spät", "später", "verspätet", "myöhässä", "retard", "tarde", "después", "retraso",
+    "ritardo", "laat", "sent", "försenad", "atraso", "atrasado",
+];
+
+static YEAR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\d{4}").expect("the pattern is valid"));
+
+/// Kept as it came, so that it can be filled in.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Worksheet {
+    pub header: Vec<String>,
+    /// Each with its participant's number.
+    pub rows: Vec<(String, Vec<String>)>,
+    /// The maximum grade stands in the column after it.
+    pub grade_column: usize,
+}
+
+impl Worksheet {
+    pub fn maximum(&self) -> Option<f64> {
+        decimal(self.rows.first()?.1.get(self.grade_column + 1)?)
+    }
+
+    /// Whether the grade in a row is locked, or overridden in Moodle's gradebook.
+    pub fn is_locked(&self, cells: &[String]) -> bool {
+        // A marking workflow puts its state before that column.
+        let mut after_maximum = cells.iter().skip(self.grade_column + 2).take(2);
+        after_maximum.any(|cell| NO.contains(&&*cell.trim().to_lowercase()))
+    }
+
+    /// The part of a row's status that grants an extension: the only one with a date.
+    pub fn extension<'a>(&self, cells: &'a [String]) -> Option<&'a str> {
+        let before_grade = cells.iter().take(self.grade_column).skip(1);
+        let mut details = before_grade.flat_map(|cell| parts(cell).skip(1));
+        details.find(|part| YEAR.is_match(part) && part.contains([':', '.']))
+    }
+}
+
+/// None if the file is no worksheet.
+pub fn read(path: &Path) -> Result<Option<(Vec<Member>, Worksheet)>> {
+    let Some(sheet) = Sheet::read(path, is_header)? else {
+        let has_maximum = |line: &Line, _: &[Line]| line.column(MAXIMUM).is_some();
+        let cause = "this is Moodle's worksheet, but its next line does not start with a \
+            participant; keep its columns and lines as Moodle wrote them";
+        let changed = Sheet::read(path, has_maximum)?;
+        return changed.map_or(Ok(None), |sheet| Err(sheet.error(&sheet.header, cause)));
+    };
+    let mut lines = sheet.lines.iter();
+    if let Some(line) = lines.find(|line| participant(line.cell(0)).is_none()) {
+        return Err(sheet.error(line, "this line does not start with a participant's number"));
+    }
+    let columns = Columns::find(&sheet)?;
+    let (mut members, mut rows, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
+    for line in &sheet.lines {
+        let id = participant(line.cell(0)).unwrap_or_default();
+        match seen.insert(id, line) {
+            Some(earlier) if earlier.cells == line.cells => continue,
+            Some(earlier) => {
+                let cause = format!("participant {id} is on line {} too", earlier.number);
+                return Err(sheet.error(line, cause));
+            }
+            None => {}
+        }
+        let status = line.optional(columns.status).unwrap_or_default();
+        let marks = columns
+            .may_be_status
+            .iter()
+            .map(|&at| late_mark(line.cell(at)));
+        members.push(Member {
+            id: id.to_owned(),
+            name: sheet.one_line(line, columns.name)?.to_owned(),
+            group: line.cell(columns.group).to_owned(),
+            section: String::new(),
+            email: line.optional(columns.email).map(|text| text.to_lowercase()),
+            number: line.optional(columns.number),
+            status: parts(&status).next().unwrap_or_default().to_owned(),
+            late: marks
+                .reduce(|one, other| if one == LateMark::OnTime { other } else { one })
+                .unwrap_or(LateMark::Unknown),
+            handed_in: line.optional(columns.handed_in).filter(|text| text != "-"),
+        });
+        rows.push((id.to_owned(), line.raw.clone()));
+    }
+    let worksheet = Worksheet {
+        header: sheet.header.cells.clone(),
+        rows,
+        grade_column: columns.grade,
+    };
+    Ok(Some((members, worksheet)))
+}
+
+struct Columns {
+    name: usize,
+    email: Option<usize>,
+    number: Option<usize>,
+    status: Option<usize>,
+    /// The status or, if its heading is not one that we know, each column that could be it.
+    may_be_status: Vec<usize>,
+    group: usize,
+    grade: usize,
+    handed_in: Option<usize>,
+}
+
+impl Columns {
+    fn find(sheet: &Sheet) -> Result<Self> {
+        let header = &sheet.header;
+        let cells = |at: usize| sheet.lines.iter().map(move |line| line.cell(at));
+        let maximum = maximum_column(sheet)?;
+        let (grade, group, status) = (maximum - 1, header.column(GROUP), header.column(STATUS));
+        // Where grading is anonymous, the status follows the participant at once.
+        let is_named = status != Some(1) && grade > 2 + usize::from(group.is_some());
+        let name = usize::from(is_named);
+        let email = (name + 1..grade).find(|&at| cells(at).any(|cell| cell.contains('@')));
+        let has_words = |&at: &usize| {
+            ![email, group].contains(&Some(at))
+                && cells(at).all(|cell| cell.contains(char::is_alphabetic))
+        };
+        // The work's time comes before the grade's, which every worksheet has.
+        let is_time =
+            |cell: &str| cell == "-" || cell.contains(char::is_numeric) && cell.len() < 80;
+        let has_times =
+            |&at: &usize| cells(at).filter(|cell| is_time(cell)).count() * 2 > sheet.lines.len();
+        let times: Vec<usize> = (maximum + 1..header.cells.len())
+            .filter(has_times)
+            .collect();
+        let handed_in = header.column(&["lastmodifiedsubmission"]);
+        Ok(Self {
+            name,
+            email,
+            number: header.column(NUMBER),
+            status,
+            may_be_status: status.map_or_else(
+                || (name + 1..grade).filter(has_words).collect(),
+                |at| vec![at],
+            ),
+            group: group.unwrap_or(grade - 1),
+            grade,
+            handed_in: handed_in.or((times.len() > 1).then(|| times[0])),
+        })
+    }
+}
+
+/// The one with that heading, or else the last that has one number all the way down, after grades.
+fn maximum_column(sheet: &Sheet) -> Result<usize> {
+    let remedy = "in Moodle, set the assignment's grade type to Point and download it again";
+    let odd_line = |at: usize| {
+        let first = decimal(sheet.lines[0].cell(at)).filter(|most| *most > 0.0);
+        let mut lines = sheet.lines.iter();
+        lines.find(|line| first.is_none() || decimal(line.cell(at)) != first)
+    };
+    let is_maximum = |&at: &usize| {
+        let mut grades = sheet.lines.iter().map(|line| line.cell(at - 1));
+        odd_line(at).is_none() && grades.all(|cell| cell.is_empty() || decimal(cell).is_some())
+    };
+    let named = sheet.header.column(MAXIMUM).filter(|&at| at >= 2);
+    let Some(column) = named.or_else(|| (2..sheet.header.cells.len()).rev().find(is_maximum))
+    else {
+        let cause =
+            format!("no column has the maximum grade, as one number on every line; {remedy}");
+        return Err(sheet.error(&sheet.header, cause));
+    };
+    odd_line(column).map_or(Ok(column), |line| {
+        let cell = line.cell(column);
+        let cause =
+            format!("the maximum grade must be one number on every line, not `{cell}`; {remedy}");
+        Err(sheet.error(line, cause))
+    })
+}
+
+/// Of a status such as "Submitted for grading - 2 days late - Graded". An editor may curl the dash.
+fn parts(status: &str) -> impl Iterator<Item = &str> {
+    status
+        .split(" - ")
+        .flat_map(|part| part.split(['–', '—']))
+        .map(str::trim)
+}
+
+/// A status gives a length of time only for work that is late, or overdue. Since a site may reword
+/// it, one beside a word that we do not know is unknown.
+fn late_mark(status: &str) -> LateMark {
+    let mut details = parts(status).skip(1);
+    match details.find(|part| part.contains(char::is_numeric) && !YEAR.is_match(part)) {
+        None if status.is_empty() => LateMark::Unknown,
+        None => LateMark::OnTime,
+        Some(part)
+            if part
+                .to_lowercase()
+                .split_whitespace()
+                .any(|word| LATE.contains(&word)) =>
+        {
+            LateMark::Late
+        }
+        Some(_) => LateMark::Unknown,
+    }
+}
+
+fn is_header(line: &Line, below: &[Line]) -> bool {
+    line.cells.len() >= 5
+        && !line.cell(1).is_empty()
+        && participant(line.cell(0)).is_none()
+        && below.first().and_then(|l| participant(l.cell(0))).is_some()
+}
+
+/// The number in `Participant 123`, in any language.
+fn participant(cell: &str) -> Option<&str> {
+    let (word, number) = cell.split_at(cell.find(|c: char| c.is_ascii_digit())?);
+    (word.chars().count() > 2 && number.parse::<u64>().is_ok()).then_some(number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_of_time_in_a_status_is_never_on_time() {
+        for (status, mark) in [
+            ("Submitted for grading - Graded", LateMark::OnTime),
+            (
+                "Submitted - Extension granted until: Monday, 2 March 2026, 11:59 PM",
+                LateMark::OnTime,
+            ),
+            ("Submitted - 1 min 5 secs late - Graded", LateMark::Late),
+            (
+                "Remis pour évaluation - En retard de 2 jours",
+                LateMark::Late,
+            ),
+            ("Submitted – 2 days late", LateMark::Late),
+            ("Submitted - 2 days early", LateMark::Unknown),
+            ("評定のために提出済み - 2 日遅く", LateMark::Unknown),
+            ("", LateMark::Unknown),
+        ] {
+            assert_eq!(late_mark(status), mark, "{status}");
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! A folder that holds classes, not students: one for each section, or for each exercise.
+
+use std::collections::{HashMap, HashSet};
+
+use super::aplus::download as aplus;
+use super::canvas::download as canvas;
+use super::gradescope::download as gradescope;
+use super::moodle::download as moodle;
+use super::{Item, Request, Stray, plain};
+use crate::class::download::Download;
+use crate::class::people::matching::loosely;
+use crate::course::Exercise;
+use crate::submission::tree::{Tree, is_archive};
+
+/// Above this many entries, they are taken for students without a look inside.
+const MAX_FOLDERS: usize = 40;
+
+/// The students' entries: those in `items`, if the roster shows these to be sections, or else
+/// `items` themselves. The error tells what to do about a download that holds several classes.
+pub fn flatten<'a>(
+    items: Vec<Item<'a>>,
+    download: &Download,
+    exercise: &Exercise,
+    request: &Request,
+    strays: &mut Vec<Stray>,
+) -> Result<Vec<Item<'a>>, String> {
+    let is_listed = |item: &Item| request.listed.contains(&loosely(plain::id(item)));
+    let outer: Vec<&Item> = items
+        .iter()
+        .filter(|item| plain::fits(item, exercise))
+        .collect();
+    if outer.is_empty() || outer.len() > MAX_FOLDERS || items.iter().any(is_listed) {
+        return Ok(items);
+    }
+    let several = |what: &str| {
+        let names: Vec<&str> = outer.iter().take(3).map(|item| item.name).collect();
+        let more = if outer.len() > 3 { ", …" } else { "" };
+        format!(
+            "this seems to hold {what} ({}{more}); grade each on its own, or add `--layout plain` \
+            if each is one student's work",
+            names.join(", ")
+        )
+    };
+    if outer
+        .iter()
+        .all(|item| is_download(item, download, exercise))
+    {
+        return Err(several("whole downloads from a platform"));
+    }
+
+    let inner = outer
+        .iter()
+        .map(|item| Item::group(&item.parts, &mut Vec::new()));
+    let inner: Vec<Vec<Item>> = inner.collect();
+    let work = inner.iter().map(|items| {
+        items
+            .iter()
+            .filter(|item| plain::holds_work(item, exercise))
+    });
+    let work: Vec<Vec<&Item>> = work.map(Iterator::collect).collect();
+    let mut folders_of: HashMap<&str, HashSet<usize>> = HashMap::new();
+    for (folder, items) in work.iter().enumerate() {
+        for item in items {
+            folders_of
+                .entry(plain::id(item))
+                .or_default()
+                .insert(folder);
+        }
+    }
+    let has_repeats = folders_of.values().any(|folders| folders.len() > 1);
+    let listed = work.iter().flatten().filter(|item| is_listed(item));
+    if 2 * listed.count() > work.iter().flatten().count() {
+        if has_repeats {
+            return Err(several(
+                "a folder for each exercise, as a student is in two",
+            ));
+        }
+        let unfold = |item: Item<'a>| {
+            let mut litter = Vec::new();
+            let inside = Item::group(&item.parts, &mut litter);
+            // A folder with nobody from the roster in it may be one unlisted student's.
+            if !inside.iter().any(is_listed) {
+                return vec![item];
+            }
+            strays.extend(litter);
+            inside
+        };
+        return Ok(items.into_iter().flat_map(unfold).collect());
+    }
+
+    // Students' own folders share names, such as src or round1, and have few source files.
+    let is_section = |items: &Vec<&Item>| {
+        let is_bundle = |item: &&&Item| item.file().is_none() || is_archive(item.name);
+        (items.iter().filter(is_bundle).count() >= 2 || items.len() >= 8)
+            && !items
+                .iter()
+                .any(|item| plain::starts_a_project(item.name, exercise))
+    };
+    if request.path.is_some() || outer.len() < 2 || !work.iter().all(is_section) {
+        Ok(items)
+    } else if !has_repeats {
+        Err(several(
+            "a folder for each section, which a --roster would join",
+        ))
+    } else if outer.iter().any(|item| item.name == exercise.name) {
+        Err(several("a folder for each exercise"))
+    } else {
+        Ok(items)
+    }
+}
+
+/// Whether most of the names in a folder or an archive are a platform's.
+fn is_download(item: &Item, download: &Download, exercise: &Exercise) -> bool {
+    let mut tree = Tree::default();
+    let names: Vec<&str> = match item.file() {
+        Some(entry) if is_archive(item.name) => {
+            // An archive that cannot be read is reported when it is graded.
+            let _ = download.visit(entry, |member| tree.add(exercise, item.name, member));
+            let inside = tree.files.keys().filter_map(|name| name.split_once('/'));
+            inside.map(|(_, name)| name).collect()
+        }
+        _ => {
+            let files = item.parts.iter().filter(|(_, entry)| !entry.is_folder());
+            files.map(|(name, _)| *name).collect()
+        }
+    };
+    let tops = names.iter().filter_map(|name| name.split('/').next());
+    let fitting =
+        tops.filter(|top| moodle::is_named(top) || aplus::is_named(top) || canvas::is_named(top));
+    names
+        .iter()
+        .any(|name| name.ends_with(gradescope::METADATA))
+        || (names.len() > 1 && 2 * fitting.count() >= names.len())
+        || names.iter().any(|name| moodle::is_named(name))
+}

@@ -1,0 +1,46 @@
+//! What a download tells of the platform's side, kept with the results for the import file.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Contents, Layout};
+use crate::class::people::students::Student;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct PlatformState {
+    /// The exercise's id in A+, if the download tells it.
+    pub exercise_id: Option<u64>,
+    /// The most points that A+ has given each student, by their id.
+    pub points: BTreeMap<String, u32>,
+    /// The ids that come from the roster alone, and may be of a kind that the platform does not use.
+    pub unconfirmed: BTreeSet<String>,
+    /// How often aplus.json has changed in this folder of results.
+    pub revision: u32,
+}
+
+impl PlatformState {
+    pub fn new(contents: &Contents, students: &[Student]) -> Self {
+        let people = contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
+        let downloaded: HashSet<&str> = people.map(|person| &*person.id).collect();
+        let is_downloaded = |student: &&Student| downloaded.contains(&*student.id);
+        let needs_proof = match contents.layout {
+            Layout::Aplus => true,
+            // Canvas names just one member of a group, so one id speaks for the whole roster.
+            Layout::Canvas => students.iter().filter(is_downloaded).all(|s| s.is_unlisted),
+            _ => false,
+        };
+        let unconfirmed = students.iter().filter(|s| needs_proof && !is_downloaded(s));
+        let most = |student: &Student| {
+            let attempts = student.attempts.iter();
+            let points = attempts.filter_map(|&at| contents.hand_ins[at].points);
+            Some((student.id.clone(), points.max()?))
+        };
+        Self {
+            exercise_id: contents.exercise_id,
+            points: students.iter().filter_map(most).collect(),
+            unconfirmed: unconfirmed.map(|student| student.id.clone()).collect(),
+            revision: 0,
+        }
+    }
+}

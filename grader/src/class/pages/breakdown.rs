@@ -1,0 +1,79 @@
+//! The steps from the tested score to the final one, in words.
+
+use askama::Template;
+
+use crate::class::dates;
+use crate::class::names::shown;
+use crate::class::policy::Policy;
+use crate::class::results::row::StudentResult;
+use crate::render::html;
+
+#[derive(Template)]
+#[template(path = "class/breakdown.html")]
+struct Breakdown {
+    /// Each with its points.
+    steps: Vec<(String, String)>,
+    comment: Vec<String>,
+}
+
+/// For the student and the instructor alike, so it has no reason for an override: that may name
+/// others. It is empty if the tests alone gave the score, and there is no comment.
+pub fn html(row: &StudentResult, policy: &Policy) -> String {
+    let comment = row.comment.iter().flat_map(|text| text.lines());
+    html::filled(&Breakdown {
+        steps: steps(row, policy),
+        comment: comment.map(shown).collect(),
+    })
+}
+
+fn steps(row: &StudentResult, policy: &Policy) -> Vec<(String, String)> {
+    let Some(score) = row.score() else {
+        return Vec::new();
+    };
+    let tested = row.tested.filter(|_| row.attempt.is_some());
+    let mut steps = Vec::from_iter(tested.map(|n| ("From the tests".to_owned(), n.to_string())));
+    if let Some(set) = &row.by_hand {
+        let change = i64::from(set.score) - i64::from(tested.unwrap_or(0));
+        steps.push((format!("Set by hand to {score}"), signed(change)));
+        return steps;
+    }
+    let changes = [penalty(row, policy), adjustment(row, score)];
+    if changes.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    steps.extend(changes.into_iter().flatten());
+    steps
+}
+
+fn penalty(row: &StudentResult, policy: &Policy) -> Option<(String, String)> {
+    let rule = policy.late_penalty.filter(|_| row.is_late())?.in_words();
+    let attempt = row.attempts.get(row.attempt.as_ref()?.number - 1)?;
+    let Some(points) = row.penalty else {
+        let words = format!("Handed in late; the penalty of {rule} has not been taken");
+        return Some((words, String::new()));
+    };
+    let due = policy.due().filter(|_| attempt.time.is_some());
+    let due = due.map(|due| format!(" (due {})", dates::shown(due)));
+    let (lateness, due) = (policy.lateness(attempt), due.unwrap_or_default());
+    let words = format!("Handed in {lateness}{due}: {rule}");
+    Some((words, signed(-i64::from(points))))
+}
+
+/// It shows the points that took effect, so that the steps add up to the score.
+fn adjustment(row: &StudentResult, score: u32) -> Option<(String, String)> {
+    let asked = i64::from(row.adjustment.as_ref()?.points);
+    let change = i64::from(score) + i64::from(row.penalty.unwrap_or(0)) - i64::from(row.tested?);
+    let words = if change == asked {
+        "Adjusted by hand".to_owned()
+    } else {
+        format!("Adjusted by hand by {}, as far as {score}", signed(asked))
+    };
+    Some((words, signed(change)))
+}
+
+fn signed(points: i64) -> String {
+    match points {
+        0 => "0".to_owned(),
+        _ => format!("{points:+}").replace('-', "−"),
+    }
+}

@@ -1,0 +1,215 @@
+//! index.html: the instructor's view of the class.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use askama::Template;
+
+use crate::class::dates;
+use crate::class::lms::Stray;
+use crate::class::names::{in_url, shown};
+use crate::class::results::clusters::CaseRate;
+use crate::class::results::row::StudentResult;
+use crate::class::results::shard::Shard;
+use crate::class::results::{ClassResults, ClusterResult};
+use crate::render::html::{self, STYLESHEET, in_full, prose};
+use crate::render::words;
+use crate::util::text::count;
+
+/// The histogram has this many bars below that of full marks.
+const BARS: u32 = 10;
+/// A longer list of clusters or causes has the rest folded away.
+const UNFOLDED: usize = 10;
+/// So many clusters are shown with their failure. The members' own pages have it for the rest.
+const MAX_EXAMPLES: usize = 100;
+
+#[derive(Template)]
+#[template(path = "class/index.html")]
+struct Index<'a> {
+    results: &'a ClassResults,
+    /// Each with its value.
+    facts: Vec<(&'static str, String)>,
+    histogram: Vec<Bar>,
+    rates: Vec<Bar>,
+    suspects: Vec<&'a CaseRate>,
+    clusters: Vec<ClusterView<'a>>,
+    cluster_numbers: HashMap<&'a str, usize>,
+    /// The name of each, with those who made it.
+    mistakes: Vec<(&'a String, Vec<&'a StudentResult>)>,
+    leftovers: Vec<Leftovers<'a>>,
+    /// The tags of each, with those who fail under it.
+    conditions: Vec<(&'a Vec<String>, Vec<&'a StudentResult>)>,
+    identical: Vec<Vec<&'a StudentResult>>,
+    /// The number of each student's set among `identical`, from 1.
+    sets: HashMap<&'a str, usize>,
+    doubtful: Vec<&'a StudentResult>,
+    strays: &'a [Stray],
+    has_penalty: bool,
+    has_race: bool,
+    has_names: bool,
+}
+
+struct Bar {
+    label: String,
+    count: usize,
+    percent: usize,
+}
+
+struct ClusterView<'a> {
+    result: &'a ClusterResult,
+    representative: &'a StudentResult,
+    members: Vec<&'a StudentResult>,
+}
+
+struct Leftovers<'a> {
+    verdict: &'a str,
+    symptom: Option<&'a str>,
+    rows: Vec<&'a StudentResult>,
+}
+
+pub fn page(results: &ClassResults) -> String {
+    let (clusters, cluster_numbers) = (results.clusters.iter(), results.cluster_numbers());
+    let identical = results.identical();
+    let sets = identical.iter().zip(1..);
+    let sets = sets.flat_map(|(rows, number)| rows.iter().map(move |row| (&*row.id, number)));
+    html::filled(&Index {
+        results,
+        facts: facts(results),
+        histogram: histogram(results),
+        rates: rates(results),
+        suspects: results.cases.iter().filter(|r| r.is_suspect()).collect(),
+        clusters: clusters
+            .filter_map(|own| ClusterView::new(results, own))
+            .collect(),
+        mistakes: results.by_mistake(),
+        leftovers: leftovers(results, &cluster_numbers),
+        conditions: results.by_condition(),
+        cluster_numbers,
+        sets: sets.collect(),
+        identical,
+        doubtful: results.rows.iter().filter(|r| r.needs_a_look()).collect(),
+        strays: &results.strays,
+        has_penalty: results.provenance.late_penalty.is_some(),
+        has_race: results.rows.iter().any(|row| row.race.is_some()),
+        has_names: results.rows.iter().any(|row| !row.name.is_empty()),
+    })
+}
+
+fn facts(results: &ClassResults) -> Vec<(&'static str, String)> {
+    let most = results.max_score();
+    let full = results
+        .rows
+        .iter()
+        .filter(|row| row.has_full_marks())
+        .count();
+    let late = results.rows.iter().filter(|row| row.is_late()).count();
+    let present = results.present().count();
+    let median = results.median();
+    vec![
+        ("Handed in", format!("{present} of {}", results.rows.len())),
+        (
+            "Median",
+            median.map_or("–".into(), |m| format!("{m} of {most}")),
+        ),
+        ("Full marks", full.to_string()),
+        ("Late", late.to_string()),
+    ]
+}
+
+fn histogram(results: &ClassResults) -> Vec<Bar> {
+    let (scores, most) = (results.scores(), results.max_score());
+    let start = |bar: u32| (bar * most).div_ceil(BARS);
+    let ranges = (0..BARS).map(|bar| start(bar)..start(bar + 1));
+    let ranges = ranges.chain(std::iter::once(most..most + 1));
+    let counted = ranges.filter(|range| !range.is_empty()).map(|range| {
+        let label = match range.end - 1 {
+            last if last == range.start => last.to_string(),
+            last => format!("{}–{last}", range.start),
+        };
+        (label, scores.iter().filter(|s| range.contains(s)).count())
+    });
+    let counted: Vec<_> = counted.collect();
+    let tallest = counted.iter().map(|(_, count)| *count).max().unwrap_or(0);
+    let bar = |(label, count)| Bar::new(label, count, tallest);
+    counted.into_iter().map(bar).collect()
+}
+
+/// For each group, how many of those who were graded earned all its points.
+fn rates(results: &ClassResults) -> Vec<Bar> {
+    let graded = results.present().filter(|row| row.tested.is_some());
+    let bars = results.groups.iter().map(|group| {
+        let passed = |row: &&StudentResult| row.groups.get(&group.name) == Some(&group.points);
+        let passed = graded.clone().filter(passed).count();
+        Bar::new(group.name.clone(), passed, graded.clone().count())
+    });
+    bars.collect()
+}
+
+/// Those whom no mistake, condition or cluster fits, by their verdict and any symptom that they
+/// share, commonest first.
+fn leftovers<'a>(results: &'a ClassResults, clusters: &HashMap<&str, usize>) -> Vec<Leftovers<'a>> {
+    let failed = results.present().filter(|row| row.verdict.is_failure());
+    let failed = failed.filter(|row| row.mistakes.is_empty() && row.conditions.is_empty());
+    let failed = failed.filter(|row| !clusters.contains_key(&*row.id));
+    let key = |row: &'a StudentResult| (row.result(), row.symptom.as_deref());
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for row in failed.clone() {
+        *counts.entry(key(row)).or_default() += 1;
+    }
+    let mut groups: BTreeMap<_, Vec<&StudentResult>> = BTreeMap::new();
+    for row in failed {
+        let symptom = key(row).1.filter(|_| counts[&key(row)] > 1);
+        groups.entry((row.result(), symptom)).or_default().push(row);
+    }
+    let group = |((verdict, symptom), rows)| Leftovers {
+        verdict,
+        symptom,
+        rows,
+    };
+    let mut groups: Vec<Leftovers> = groups.into_iter().map(group).collect();
+    groups.sort_by_key(|group| (group.symptom.is_none(), Reverse(group.rows.len())));
+    groups
+}
+
+/// Rounded to the nearest, but 0 only for none and 100 only for all.
+fn percent(count: usize, of: usize) -> usize {
+    match (100 * count + of / 2).checked_div(of).unwrap_or(0) {
+        rounded if count == 0 || count == of => rounded,
+        rounded => rounded.clamp(1, 99),
+    }
+}
+
+impl<'a> ClusterView<'a> {
+    fn new(results: &'a ClassResults, result: &'a ClusterResult) -> Option<Self> {
+        let ids = result.cluster.students.iter();
+        Some(Self {
+            result,
+            representative: results.row(&result.cluster.representative)?,
+            members: ids.filter_map(|id| results.row(id)).collect(),
+        })
+    }
+
+    /// The representative's work among the results, and where mistakes.toml would have it.
+    fn paths(&self) -> (String, String) {
+        let from = format!("submissions/{}", self.representative.file);
+        let to = format!("mistakes/{}", self.result.cluster.name);
+        match &self.result.files[..] {
+            [only] => {
+                let extension = only.rfind('.').map_or("", |dot| &only[dot..]);
+                (shown(&format!("{from}/{only}")), shown(&(to + extension)))
+            }
+            _ => (from, to),
+        }
+    }
+}
+
+impl Bar {
+    fn new(label: String, count: usize, of: usize) -> Self {
+        let percent = percent(count, of);
+        Self {
+            label,
+            count,
+            percent,
+        }
+    }
+}

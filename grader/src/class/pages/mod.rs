@@ -1,0 +1,7 @@
+//! What people read: the pages among the results, and the summary in the terminal.
+
+pub mod breakdown;
+pub mod feedback;
+pub mod index;
+pub mod review;
+pub mod summary;

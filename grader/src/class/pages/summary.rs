@@ -1,0 +1,216 @@
+//! What is printed once a class is graded.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use anstyle::Style;
+
+use crate::class::lms::import;
+use crate::class::names;
+use crate::class::results::folder::{GRADES, INDEX};
+use crate::class::results::row::StudentResult;
+use crate::class::results::shard::Shard;
+use crate::class::results::{ClassResults, Provenance};
+use crate::render::style::{BAD, COMMAND, FAINT, NOTICE, STRONG, paint};
+use crate::render::words;
+use crate::util::files;
+use crate::util::text::count;
+
+/// How many lines of a list are printed. index.html has the rest.
+const LISTED: usize = 10;
+const COMMONEST: usize = 3;
+
+/// Lists under headings. One with no lines is left out.
+#[derive(Default)]
+pub struct Lists {
+    pub text: String,
+}
+
+impl Lists {
+    pub fn all(&mut self, style: Style, heading: &str, lines: impl IntoIterator<Item = String>) {
+        self.at_most(usize::MAX, style, heading, lines);
+    }
+
+    pub fn first(&mut self, style: Style, heading: &str, lines: impl IntoIterator<Item = String>) {
+        self.at_most(LISTED, style, heading, lines);
+    }
+
+    /// Each file of `folder` by its name, with what it is for.
+    pub fn written<'a>(
+        &mut self,
+        folder: &Path,
+        files: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) {
+        let files = Vec::from_iter(files);
+        let width = files.iter().map(|(name, _)| name.len() + 2).max();
+        let line = |&(name, what): &(&str, &str)| {
+            let (path, pad) = (
+                files::shown(&folder.join(name)),
+                width.unwrap_or(0) - name.len(),
+            );
+            format!("{}{:pad$}{what}", paint(COMMAND, path), "")
+        };
+        self.all(STRONG, "Written", files.iter().map(line));
+    }
+
+    fn at_most(
+        &mut self,
+        most: usize,
+        style: Style,
+        heading: &str,
+        lines: impl IntoIterator<Item = String>,
+    ) {
+        let (lines, out) = (Vec::from_iter(lines), &mut self.text);
+        if !lines.is_empty() {
+            let gap = if out.is_empty() { "" } else { "\n" };
+            let _ = writeln!(out, "{gap}{}", paint(style.bold(), heading));
+        }
+        for line in lines.iter().take(most) {
+            let _ = writeln!(out, "  {line}");
+        }
+        if lines.len() > most {
+            let rest = format!("and {} more in {INDEX}", lines.len() - most);
+            let _ = writeln!(out, "  {}", paint(FAINT, rest));
+        }
+    }
+}
+
+/// `previous` is what the folder held before.
+pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: &Path) -> String {
+    let text = opening(results);
+    let mut lists = Lists { text };
+    let mistakes = results.by_mistake().into_iter().map(|(name, rows)| {
+        let says = results.mistakes.get(name).map_or("", String::as_str);
+        format!("{:>4}  {name}: {}", rows.len(), paint(FAINT, says))
+    });
+    lists.at_most(COMMONEST, STRONG, "Commonest mistakes", mistakes);
+    let alike = clusters(results);
+    lists.at_most(COMMONEST, STRONG, "Failing in the same way", alike);
+    let suspects = results.cases.iter().filter(|rate| rate.is_suspect());
+    let suspects = suspects.map(|rate| format!("{}: {rate}", rate.name));
+    lists.first(NOTICE, "Cases that may be wrong", suspects);
+
+    let noted = |row: &StudentResult| format!("{}: {}", row.who(), row.notes().join("; "));
+    let (scored, unscored): (Vec<&StudentResult>, Vec<&StudentResult>) =
+        results.rows.iter().partition(|row| row.score().is_some());
+    let unscored = unscored.into_iter().map(noted);
+    lists.first(BAD, "No score, as the grader failed", unscored);
+    let doubtful = scored.into_iter().filter(|row| row.needs_a_look());
+    lists.first(NOTICE, "Needs a look", doubtful.map(noted));
+    let strays = results.strays.iter();
+    let strays = strays.map(|stray| names::shown(&format!("{}: {}", stray.entry, stray.reason)));
+    lists.first(NOTICE, "Not graded", strays);
+    if let Some(previous) = previous {
+        let mut moved = moved(previous, results);
+        if moved.is_empty() {
+            moved.push("No score moved.".to_owned());
+        }
+        lists.all(STRONG, "Since the last run", moved);
+    }
+
+    let always = [
+        (INDEX, "the class at a glance"),
+        (GRADES, "every score"),
+        ("review", "each student's code and failures, for you"),
+        ("feedback", "a page for each student"),
+    ];
+    let import = import::name(results).map(|name| (name, "to import into the course system"));
+    lists.written(folder, always.into_iter().chain(import));
+    lists.text
+}
+
+/// A warning for each flag that changed scores in the last run, and was left out of this one.
+pub fn forgotten_flags(before: &ClassResults, now: &ClassResults) -> Vec<String> {
+    let flags = |own: &Provenance| {
+        [
+            ("--overrides", own.overrides.is_some()),
+            ("--extensions", own.extensions.is_some()),
+            ("--late-penalty", own.late_penalty.is_some()),
+            ("--path", own.path.is_some()),
+        ]
+    };
+    let both = flags(&before.provenance)
+        .into_iter()
+        .zip(flags(&now.provenance));
+    let forgotten = both.filter(|((_, had), (_, has))| *had && !has);
+    let warning =
+        |flag| format!("the last run had {flag} and this one has not, so none is applied");
+    forgotten.map(|((flag, _), _)| warning(flag)).collect()
+}
+
+/// Those that no named mistake accounts for.
+fn clusters(results: &ClassResults) -> Vec<String> {
+    let lines = results.clusters.iter().filter_map(|own| {
+        let row = results.row(&own.cluster.representative)?;
+        let case = own.example.as_ref().filter(|_| row.mistakes.is_empty())?;
+        let (size, says) = (own.cluster.students.len(), words::case(case));
+        let cases = match own.cluster.cases.len() {
+            1 => case.name.clone(),
+            all => format!("{} and {} more", case.name, all - 1),
+        };
+        Some(format!("{size:>4}  {cases}: {}", paint(FAINT, says)))
+    });
+    lines.collect()
+}
+
+fn opening(results: &ClassResults) -> String {
+    let (provenance, most) = (&results.provenance, results.max_score());
+    let shard = match results.shard {
+        Shard::WHOLE => String::new(),
+        shard => format!(", shard {shard}"),
+    };
+    let students = count(results.rows.len(), "student");
+    let median = results.median();
+    let mut facts = Vec::from_iter(median.map(|median| format!("median {median} of {most}")));
+    let having =
+        |is: &dyn Fn(&StudentResult) -> bool| results.rows.iter().filter(|row| is(row)).count();
+    let counts = [
+        (having(&|row| row.has_full_marks()), "with full marks"),
+        (having(&|row| row.is_late()), "late"),
+        (having(&|row| row.penalty > Some(0)), "with a penalty"),
+        (having(&|row| row.attempt.is_none()), "handed in nothing"),
+        (having(&|row| row.by_hand.is_some()), "set by hand"),
+        (having(&|row| row.adjustment.is_some()), "adjusted"),
+        (results.identical().concat().len(), "identical to another's"),
+    ];
+    let counts = counts.into_iter().filter(|(number, _)| *number > 0);
+    facts.extend(counts.map(|(number, what)| format!("{number} {what}")));
+    let heading = format!(
+        "{}: {students} from {}{shard}",
+        provenance.exercise,
+        provenance.layout.in_words()
+    );
+    format!("{}\n  {}\n", paint(STRONG, heading), facts.join(", "))
+}
+
+/// A line for each student whose tested or final score is not what it was.
+fn moved(before: &ClassResults, now: &ClassResults) -> Vec<String> {
+    let mut both: BTreeMap<&str, [Option<&StudentResult>; 2]> = BTreeMap::new();
+    for (side, results) in [before, now].into_iter().enumerate() {
+        for row in &results.rows {
+            both.entry(&row.id).or_default()[side] = Some(row);
+        }
+    }
+    let number = |score: Option<u32>| score.map_or("no score".to_owned(), |n| n.to_string());
+    let score = |row: &StudentResult| number(row.score());
+    let line = |rows: [Option<&StudentResult>; 2]| match rows {
+        [Some(old), Some(new)] => {
+            let (scores, tested) = ([old.score(), new.score()], [old.tested, new.tested]);
+            let moved = |[old, new]: [_; 2]| format!("{} → {}", number(old), number(new));
+            let change = match (scores[0] == scores[1], tested[0] == tested[1]) {
+                (true, true) => return None,
+                (true, false) => format!("still {} (tested {})", score(new), moved(tested)),
+                (false, false) if scores != tested => {
+                    format!("{} (tested {})", moved(scores), moved(tested))
+                }
+                (false, _) => moved(scores),
+            };
+            Some(format!("{}: {change}", new.who()))
+        }
+        [None, Some(new)] => Some(format!("{}: new, {}", new.who(), score(new))),
+        [Some(old), None] => Some(format!("{}: {} → not in the class", old.who(), score(old))),
+        [None, None] => None,
+    };
+    both.into_values().filter_map(line).collect()
+}

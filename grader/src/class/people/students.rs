@@ -1,0 +1,197 @@
+//! Joins the download and the roster into one list, with each student's attempts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::groups::Owner;
+use super::matching::{Match, loosely};
+use super::member::Member;
+use super::roster::Roster;
+use super::{groups, matching};
+use crate::class::dates::LateMark;
+use crate::class::lms::{Contents, Layout};
+use crate::class::names;
+use crate::util::error::{Error, Result};
+
+const MAX_STUDENTS: usize = 20_000;
+
+#[derive(Default)]
+pub struct Student {
+    pub id: String,
+    pub name: String,
+    pub section: String,
+    /// The name of their files among the results, without an extension.
+    pub stem: String,
+    /// Indices of hand-ins, earliest first.
+    pub attempts: Vec<usize>,
+    /// What Moodle's worksheet says.
+    pub late: LateMark,
+    /// When the roster says that their work came, as it writes that.
+    pub handed_in: Option<String>,
+    pub email: Option<String>,
+    /// Their student number, which stays the same from one assignment to the next.
+    pub number: Option<String>,
+    /// Whether there is a roster, and they are not on it.
+    pub is_unlisted: bool,
+    /// Why the work may not be theirs, or not all of theirs.
+    pub doubts: Vec<String>,
+}
+
+type Students<'a> = BTreeMap<&'a str, Student>;
+
+/// Everybody in the download or on the roster, sorted by id.
+pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student>> {
+    let members = roster.map_or(&[][..], |roster| &roster.members);
+    let mut students = from_download(contents, members);
+    if roster.is_some() {
+        add_roster(&mut students, members, contents.layout);
+    }
+    if students.len() > MAX_STUDENTS {
+        return Err(Error::new(format!(
+            "this class has {} students, and the most is {MAX_STUDENTS}; split it",
+            students.len()
+        )));
+    }
+
+    let stems = names::file_stems(&students.keys().copied().collect::<Vec<_>>());
+    let finish = |((id, mut student), stem): ((&str, Student), String)| {
+        let order = |&index: &usize| contents.hand_ins[index].order;
+        student.attempts.sort_by_key(order);
+        // Only A+ has attempts. Elsewhere, a second hand-in may be another person's.
+        if student.attempts.len() > 1 && contents.layout != Layout::Aplus {
+            let labels = student.attempts.iter();
+            let labels: Vec<&str> = labels.map(|&at| &*contents.hand_ins[at].label).collect();
+            let doubt = format!("they have several hand-ins: {}", labels.join(", "));
+            student.doubts.push(doubt);
+        }
+        student.doubts.dedup();
+        Student {
+            id: id.to_owned(),
+            stem,
+            ..student
+        }
+    };
+    Ok(students.into_iter().zip(stems).map(finish).collect())
+}
+
+fn from_download<'a>(contents: &'a Contents, members: &'a [Member]) -> Students<'a> {
+    let mut students = Students::new();
+    let owners = groups::owners(contents, members);
+    for (index, (hand_in, owner)) in contents.hand_ins.iter().zip(owners).enumerate() {
+        let mut ids: Vec<&str> = Vec::new();
+        match owner {
+            Owner::Group(group) => ids.extend(group.iter().map(|member| &*member.id)),
+            Owner::People => {
+                for person in &hand_in.people {
+                    let student = students.entry(&person.id).or_default();
+                    // A+ names a group's members only all together.
+                    if student.name.is_empty() || hand_in.people.len() == 1 {
+                        student.name.clone_from(&person.name);
+                    }
+                    student.email.clone_from(&person.email);
+                    student.number.clone_from(&person.number);
+                    ids.push(&person.id);
+                }
+            }
+            Owner::Unknown(candidates) => {
+                let label = &*hand_in.label;
+                for member in &candidates {
+                    let doubt = format!("the work in {label} may be their group's");
+                    students.entry(&member.id).or_default().doubts.push(doubt);
+                }
+                let groups: BTreeSet<&str> = candidates.iter().map(|one| &*one.group).collect();
+                let doubt = match Vec::from_iter(groups).join(" or ") {
+                    groups if groups.is_empty() => {
+                        "no group on the roster has this name".to_owned()
+                    }
+                    groups => format!(
+                        "it is unclear whether this is the group {groups}; \
+                        give the two sides the same name, and each group its own"
+                    ),
+                };
+                students.entry(label).or_default().doubts.push(doubt);
+                ids.push(label);
+            }
+        }
+        for id in ids {
+            let student = students.entry(id).or_default();
+            if !student.attempts.contains(&index) {
+                student.attempts.push(index);
+                student.doubts.extend(hand_in.doubt.clone());
+            }
+        }
+    }
+    students
+}
+
+fn add_roster<'a>(students: &mut Students<'a>, members: &'a [Member], layout: Layout) {
+    let known: Vec<&str> = students.keys().copied().collect();
+    let listed: Vec<&str> = members.iter().map(|member| &*member.id).collect();
+    let matches = matching::pair(&listed, &known, &[loosely]);
+    for student in students.values_mut() {
+        student.is_unlisted = true;
+    }
+    let has_work = |found: &Match| matches!(*found, Match::One(at) if !students[known[at]].attempts.is_empty());
+    let present = members
+        .iter()
+        .zip(&matches)
+        .filter(|(_, found)| has_work(found));
+    let usual_status = commonest(present.map(|(member, _)| &*member.status));
+    for (member, found) in members.iter().zip(matches) {
+        // The download's spelling of an id is the one that its platform will know again.
+        let id = match found {
+            Match::One(at) => known[at],
+            _ => &member.id,
+        };
+        let student = students.entry(id).or_default();
+        if let Match::Ambiguous(candidates) = found {
+            let ids: Vec<&str> = candidates.iter().map(|&at| known[at]).collect();
+            student.doubts.push(format!(
+                "the work of {} may be theirs; write the id on the roster as the download does",
+                ids.join(" or ")
+            ));
+        }
+        // The number may be a group's, or a participant's in another assignment.
+        if layout == Layout::Moodle && names::are_unlike(&student.name, &member.name) {
+            let doubt = format!("the work is under the name {}", student.name);
+            student.doubts.push(doubt);
+        }
+        let doubt = status_doubt(member, student, usual_status);
+        student.doubts.extend(doubt);
+        if !member.name.is_empty() {
+            student.name.clone_from(&member.name);
+        }
+        student.email = member.email.clone().or(student.email.take());
+        student.number = member.number.clone().or(student.number.take());
+        student.section.clone_from(&member.section);
+        student.handed_in.clone_from(&member.handed_in);
+        (student.late, student.is_unlisted) = (member.late, false);
+    }
+}
+
+/// Moodle's statuses are translated, so the usual one of those with work stands for "submitted".
+fn status_doubt(member: &Member, student: &Student, usual: &str) -> Option<String> {
+    let status = Some(&member.status).filter(|status| !status.is_empty())?;
+    let said = format!("the worksheet says \"{status}\"");
+    match (student.attempts.is_empty(), status == usual) {
+        (true, true) => Some(format!("{said}, but the download has no such work")),
+        (false, false) => Some(said),
+        _ => None,
+    }
+}
+
+/// Of equally common ones, the last in the alphabet: in English that puts "Submitted" before "Draft".
+fn commonest<'a>(texts: impl Iterator<Item = &'a str>) -> &'a str {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    texts.for_each(|text| *counts.entry(text).or_default() += 1);
+    let most = counts.into_iter().max_by_key(|(_, count)| *count);
+    most.map_or("", |(text, _)| text)
+}
+
+/// The students who have the very same attempts, which need grading only once.
+pub fn teams(students: &[Student]) -> Vec<Vec<&Student>> {
+    let mut teams: BTreeMap<&[usize], Vec<&Student>> = BTreeMap::new();
+    for student in students {
+        teams.entry(&student.attempts).or_default().push(student);
+    }
+    teams.into_values().collect()
+}

@@ -1,0 +1,256 @@
+//! class.json: the results of a whole class. The class page, grades.csv and the import file are
+//! all made from it.
+
+pub mod clusters;
+pub mod folder;
+pub mod record;
+pub mod row;
+pub mod shard;
+pub mod symptom;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::dates::Time;
+use super::lms::moodle::worksheet::Worksheet;
+use super::lms::platform_state::PlatformState;
+use super::lms::{Layout, Stray};
+use super::people::roster::Column;
+use super::policy::{AttemptPolicy, LatePenalty, Policy};
+use super::results::clusters::{CaseRate, Cluster};
+use super::results::row::StudentResult;
+use super::results::shard::Shard;
+use super::{names, sheet};
+use crate::model::{CaseReport, Condition, CourseInfo};
+use crate::util::error::{Error, Result};
+use crate::util::files;
+
+pub const FILE: &str = "class.json";
+pub const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct ClassResults {
+    pub version: u32,
+    #[serde(rename = "basis")]
+    pub provenance: Provenance,
+    pub shard: Shard,
+    pub title: String,
+    /// The groups of cases that have points.
+    pub groups: Vec<Group>,
+    /// The catalogue's sentence for each mistake's name.
+    pub mistakes: BTreeMap<String, String>,
+    /// Sorted by id.
+    pub rows: Vec<StudentResult>,
+    /// Largest first.
+    #[serde(default)]
+    pub clusters: Vec<ClusterResult>,
+    #[serde(default)]
+    pub cases: Vec<CaseRate>,
+    pub strays: Vec<Stray>,
+    pub worksheet: Option<Worksheet>,
+    /// The assignment in Canvas's gradebook, if that was the roster.
+    pub column: Option<Column>,
+    #[serde(default)]
+    pub platform: PlatformState,
+}
+
+/// The inputs and settings that gave the grades. The shards of one class must agree in all of them.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    pub exercise: String,
+    pub grader: String,
+    pub course: CourseInfo,
+    pub rustc: Option<String>,
+    pub layout: Layout,
+    /// The digests of the download's list of files, and of the three tables.
+    pub download: String,
+    pub roster: Option<String>,
+    pub overrides: Option<String>,
+    pub extensions: Option<String>,
+    pub attempt: AttemptPolicy,
+    pub deadline: Option<Time>,
+    pub late_penalty: Option<LatePenalty>,
+    pub assignment: Option<String>,
+    pub path: Option<String>,
+    pub max_points: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Group {
+    pub name: String,
+    pub points: u32,
+}
+
+/// A cluster, with what its representative's report says.
+#[derive(Serialize, Deserialize)]
+pub struct ClusterResult {
+    #[serde(flatten)]
+    pub cluster: Cluster,
+    /// Its smallest failing case.
+    pub example: Option<CaseReport>,
+    #[serde(default)]
+    pub conditions: Vec<Condition>,
+    /// The representative's files, as submissions/ has them.
+    pub files: Vec<String>,
+    /// Whether it fails a stored case that students see. A mistake can be named by those alone.
+    pub is_visible: bool,
+}
+
+impl Provenance {
+    /// The rules for a student who has this `extension`.
+    pub fn policy(&self, extension: Option<Time>) -> Policy {
+        Policy {
+            attempt: self.attempt,
+            deadline: self.deadline,
+            extension,
+            late_penalty: self.late_penalty,
+        }
+    }
+}
+
+impl ClassResults {
+    pub fn read(folder: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: u32,
+        }
+        let path = folder.join(FILE);
+        let bytes = files::read(&path)?;
+        let broken = |cause: String| Error::in_file(&path, None, cause);
+        let unreadable = |error| broken(format!("{error}; remove it and grade again"));
+        let Head { version } = serde_json::from_slice(&bytes).map_err(unreadable)?;
+        if version > VERSION {
+            let cause = format!("its version is {version}, which needs a newer grader");
+            return Err(broken(cause));
+        }
+        let results: Self = serde_json::from_slice(&bytes).map_err(unreadable)?;
+        let mut files = results.rows.iter().map(|row| &row.file);
+        match files.find(|file| !names::is_safe_stem(file)) {
+            Some(file) => Err(broken(format!("{file:?} is not a plain file name"))),
+            None => Ok(results),
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("it is plain data") + "\n"
+    }
+
+    pub fn grades_csv(&self) -> String {
+        let fixed = ["id", "name", "score", "max_score", "verdict", "late"].map(String::from);
+        let groups = self.groups.iter().map(|g| format!("group:{}", g.name));
+        let last = ["note", "tested", "penalty"].map(String::from);
+        let header = fixed.into_iter().chain(groups).chain(last);
+        let number = |number: Option<u32>| number.map(|n| n.to_string()).unwrap_or_default();
+        let line = |row: &StudentResult| {
+            let verdict = serde_json::to_value(row.verdict).unwrap_or_default();
+            let mut cells = vec![
+                names::shown(&row.id),
+                names::shown(&row.name),
+                number(row.score()),
+                row.max_score.to_string(),
+                verdict.as_str().unwrap_or_default().to_owned(),
+                row.late.map(|late| late.to_string()).unwrap_or_default(),
+            ];
+            let scores = self.groups.iter().map(|group| row.groups.get(&group.name));
+            cells.extend(scores.map(|score| number(score.copied())));
+            cells.extend([
+                row.notes().join(". "),
+                number(row.tested),
+                number(row.penalty),
+            ]);
+            cells
+        };
+        let lines = self.rows.iter().map(line);
+        sheet::write([header.collect()].into_iter().chain(lines))
+    }
+
+    pub fn max_score(&self) -> u32 {
+        self.groups.iter().map(|group| group.points).sum()
+    }
+
+    pub fn row(&self, id: &str) -> Option<&StudentResult> {
+        let index = self.rows.binary_search_by(|row| row.id.as_str().cmp(id));
+        self.rows.get(index.ok()?)
+    }
+
+    /// The number of each clustered student's cluster, from 1, by their id.
+    pub fn cluster_numbers(&self) -> HashMap<&str, usize> {
+        let numbered = self.clusters.iter().zip(1..);
+        let members = numbered.flat_map(|(own, number)| {
+            let ids = own.cluster.students.iter();
+            ids.map(move |id| (id.as_str(), number))
+        });
+        members.collect()
+    }
+
+    /// The version of each language's compiler or interpreter, by the language.
+    pub fn toolchains(&self) -> BTreeMap<&str, &str> {
+        let rows = self.rows.iter();
+        let used = rows.filter_map(|row| row.language.as_deref().zip(row.toolchain.as_deref()));
+        let rust = self.provenance.rustc.as_deref().map(|own| ("rust", own));
+        rust.into_iter().chain(used).collect()
+    }
+
+    /// Those who handed something in.
+    pub fn present(&self) -> impl Iterator<Item = &StudentResult> + Clone {
+        self.rows.iter().filter(|row| row.attempt.is_some())
+    }
+
+    /// The scores of those who handed something in, lowest first, out of [`Self::max_score`].
+    pub fn scores(&self) -> Vec<u32> {
+        let most = self.max_score();
+        let scaled =
+            |row: &StudentResult| Some((row.score()? * most / row.max_score.max(1)).min(most));
+        let mut scores: Vec<u32> = self.present().filter_map(scaled).collect();
+        scores.sort_unstable();
+        scores
+    }
+
+    pub fn median(&self) -> Option<f64> {
+        let scores = self.scores();
+        let middle = [scores.len().checked_sub(1)? / 2, scores.len() / 2];
+        Some(f64::from(scores[middle[0]] + scores[middle[1]]) / 2.0)
+    }
+
+    /// Each named mistake with those who made it, commonest first.
+    pub fn by_mistake(&self) -> Vec<(&String, Vec<&StudentResult>)> {
+        self.commonest(|row| &row.mistakes)
+    }
+
+    /// The tags of each condition with those who fail under it, commonest first.
+    pub fn by_condition(&self) -> Vec<(&Vec<String>, Vec<&StudentResult>)> {
+        self.commonest(|row| &row.conditions)
+    }
+
+    fn commonest<T: Ord>(&self, of: fn(&StudentResult) -> &[T]) -> Vec<(&T, Vec<&StudentResult>)> {
+        let mut having: BTreeMap<&T, Vec<&StudentResult>> = BTreeMap::new();
+        for row in &self.rows {
+            for one in of(row) {
+                having.entry(one).or_default().push(row);
+            }
+        }
+        let mut having = Vec::from_iter(having);
+        having.sort_by_key(|(_, rows)| Reverse(rows.len()));
+        having
+    }
+
+    /// The sets of students whose files are the same, though they did not hand them in together.
+    pub fn identical(&self) -> Vec<Vec<&StudentResult>> {
+        let mut sets: HashMap<&str, (HashSet<&str>, Vec<&StudentResult>)> = HashMap::new();
+        for row in &self.rows {
+            let own = row.attempt.as_ref().filter(|attempt| !attempt.is_starter);
+            if let Some((digest, label)) = own.and_then(|a| Some((a.digest.as_ref()?, &a.label))) {
+                let (labels, rows) = sets.entry(digest).or_default();
+                labels.insert(label);
+                rows.push(row);
+            }
+        }
+        let sets = sets.into_values().filter(|(labels, _)| labels.len() > 1);
+        let mut sets: Vec<Vec<&StudentResult>> = sets.map(|(_, rows)| rows).collect();
+        sets.sort_by_key(|rows| &rows[0].id);
+        sets
+    }
+}

@@ -1,0 +1,248 @@
+//! One student's result: a row of class.json.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::symptom;
+use crate::class::dates::Time;
+use crate::class::people::students::Student;
+use crate::class::policy::overrides::Decision;
+use crate::class::policy::{Adjustment, AttemptRecord, Override, Policy};
+use crate::class::{dates, names, policy};
+use crate::model::{ExerciseReport, GroupKind, Verdict};
+use crate::render::html;
+
+#[derive(Serialize, Deserialize)]
+pub struct StudentResult {
+    pub id: String,
+    pub name: String,
+    /// These two stay the same from one assignment to the next, as a course system's id may not.
+    pub email: Option<String>,
+    pub number: Option<String>,
+    pub section: String,
+    /// The name of their files among the results, without an extension.
+    pub file: String,
+    /// What the tests gave; none if the grader failed.
+    pub tested: Option<u32>,
+    /// The points lost for lateness; none if that cannot be told.
+    #[serde(default = "no_penalty")]
+    pub penalty: Option<u32>,
+    #[serde(rename = "override")]
+    pub by_hand: Option<Override>,
+    pub adjustment: Option<Adjustment>,
+    /// The instructor's words to the student.
+    pub comment: Option<String>,
+    pub max_score: u32,
+    pub verdict: Verdict,
+    /// None if it cannot be told.
+    pub late: Option<bool>,
+    pub extension: Option<Time>,
+    /// Whether there is a roster, and they are not on it.
+    pub unlisted: bool,
+    /// None if nothing was handed in.
+    pub attempt: Option<Attempt>,
+    /// All of them, earliest first.
+    #[serde(default)]
+    pub attempts: Vec<AttemptRecord>,
+    /// The score in each group that could be run.
+    pub groups: BTreeMap<String, u32>,
+    pub mistakes: Vec<String>,
+    /// The tags of each condition under which the work always fails.
+    #[serde(default)]
+    pub conditions: Vec<Vec<String>>,
+    /// What went wrong first, in words that others' failures may share.
+    pub symptom: Option<String>,
+    pub language: Option<String>,
+    /// The version of the compiler or interpreter that the work was graded with.
+    pub toolchain: Option<String>,
+    /// The work's CPU time as a multiple of the reference's.
+    pub race: Option<f64>,
+    /// Why there was nothing to grade, or why the grader failed.
+    pub problem: Option<String>,
+    /// Reasons to check the score: it may be for the wrong file, person or time.
+    pub doubts: Vec<String>,
+}
+
+/// The attempt that counts.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Attempt {
+    /// What the download calls it. The members of a team share it.
+    pub label: String,
+    /// From 1.
+    pub number: usize,
+    pub of: usize,
+    pub time: Option<Time>,
+    /// Of the files that were graded.
+    pub digest: Option<String>,
+    #[serde(rename = "starter")]
+    pub is_starter: bool,
+}
+
+/// For results that were stored before there were penalties.
+#[expect(clippy::unnecessary_wraps, reason = "it is the field's default")]
+fn no_penalty() -> Option<u32> {
+    Some(0)
+}
+
+impl StudentResult {
+    /// `report` is that of `attempt`, which is one of `attempts`.
+    pub fn new(
+        student: &Student,
+        (attempt, attempts): (Option<Attempt>, Vec<AttemptRecord>),
+        report: &ExerciseReport,
+        policy: &Policy,
+        decision: Decision,
+    ) -> Self {
+        let counted = attempt.as_ref().map(|own| &attempts[own.number - 1]);
+        let run = report.groups.iter();
+        let run = run.filter(|group| group.kind != GroupKind::Race && group.max_score > 0);
+        let mut doubts = student.doubts.clone();
+        doubts.extend(report_doubts(report));
+        if let Some(doubt) = counted.and_then(|own| policy.doubt(own)) {
+            doubts.push(doubt);
+            let listed = student.handed_in.as_ref().zip(policy.deadline);
+            let time = listed.map(|(text, deadline)| dates::parse(text, Some(deadline.timezone())));
+            doubts.extend(
+                time.and_then(Result::err)
+                    .map(|cause| format!("in the roster, {cause}")),
+            );
+        }
+        Self {
+            id: student.id.clone(),
+            name: student.name.clone(),
+            email: student.email.clone(),
+            number: student.number.clone(),
+            section: student.section.clone(),
+            file: student.stem.clone(),
+            tested: report.score,
+            penalty: counted.map_or(Some(0), |own| policy.penalty(own)),
+            by_hand: decision.score,
+            adjustment: decision.adjustment,
+            comment: decision.comment,
+            max_score: report.max_score,
+            verdict: report.verdict,
+            late: counted.map_or(Some(false), |own| policy.lateness(own).is_late()),
+            extension: policy.extension,
+            unlisted: student.is_unlisted,
+            attempt,
+            attempts,
+            groups: run.map(|group| (group.name.clone(), group.score)).collect(),
+            mistakes: report.mistakes.iter().map(|m| m.name.clone()).collect(),
+            conditions: report.conditions.iter().map(|c| c.tags.clone()).collect(),
+            symptom: symptom::of(report),
+            language: report.language.clone(),
+            toolchain: report.toolchain.clone(),
+            race: report.race.map(|race| race.ratio),
+            problem: problem(report),
+            doubts,
+        }
+    }
+
+    /// The final score. None if the grader failed, and no score is set by hand.
+    pub fn score(&self) -> Option<u32> {
+        let adjustment = self.adjustment.as_ref().map(|own| own.points);
+        let computed = policy::final_score(self.tested, self.penalty, adjustment, self.max_score);
+        self.by_hand.as_ref().map(|set| set.score).or(computed)
+    }
+
+    /// Work in another language may have fewer points to earn than the exercise has.
+    pub fn has_full_marks(&self) -> bool {
+        self.score() >= Some(self.max_score)
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.late == Some(true)
+    }
+
+    /// Whether the instructor has set or adjusted the score.
+    pub fn is_by_hand(&self) -> bool {
+        self.by_hand.is_some() || self.adjustment.is_some()
+    }
+
+    /// False for the 0 of somebody who handed in nothing: they may be excused.
+    pub fn has_grade(&self) -> bool {
+        self.attempt.is_some() || self.is_by_hand()
+    }
+
+    /// The verdict in words.
+    pub fn result(&self) -> &'static str {
+        match (self.verdict, self.language.as_deref()) {
+            _ if self.attempt.is_none() => "handed in nothing",
+            (Verdict::Panicked, Some("java" | "python")) => "threw an exception",
+            (verdict, _) => verdict.in_words(),
+        }
+    }
+
+    /// The class that colours [`Self::result`] on a page.
+    pub fn tone(&self) -> &'static str {
+        html::tone(
+            self.attempt
+                .as_ref()
+                .map_or(Verdict::NotRun, |_| self.verdict),
+        )
+    }
+
+    /// Their name, or else their id, safe to show.
+    pub fn called(&self) -> String {
+        names::shown(if self.name.is_empty() {
+            &self.id
+        } else {
+            &self.name
+        })
+    }
+
+    /// Their id with their name, safe to show.
+    pub fn who(&self) -> String {
+        names::who(&self.id, &self.name)
+    }
+
+    /// What the instructor should know beside the score, safe to show.
+    pub fn notes(&self) -> Vec<String> {
+        let by_hand = self.by_hand.as_ref().map(|set| {
+            let tested = self.tested.map(|score| format!(", not {score}"));
+            format!("set by hand{}: {}", tested.unwrap_or_default(), set.reason)
+        });
+        let adjusted = self.adjustment.as_ref();
+        let adjusted = adjusted.map(|own| format!("adjusted by {:+}: {}", own.points, own.reason));
+        let unlisted = self.unlisted.then(|| "not on the roster".to_owned());
+        let notes = [by_hand, adjusted, self.problem.clone(), unlisted];
+        let notes = notes.iter().flatten().chain(&self.doubts);
+        notes
+            .map(|note| names::shown(&note.replace('\n', " ")))
+            .collect()
+    }
+
+    /// Whether a person should check the score. Setting it settles that, but an adjustment may
+    /// be about something else.
+    pub fn needs_a_look(&self) -> bool {
+        let has_work = self.attempt.is_some();
+        let is_in_doubt = (has_work && self.problem.is_some()) || !self.doubts.is_empty();
+        (is_in_doubt && self.by_hand.is_none()) || (has_work && self.unlisted)
+    }
+}
+
+fn problem(report: &ExerciseReport) -> Option<String> {
+    let is_problem = matches!(report.verdict, Verdict::MissingFile | Verdict::GraderError);
+    let failure = report.build.as_ref().filter(|_| is_problem)?;
+    let listed = failure.problems.iter().map(|problem| &*problem.message);
+    let details: Vec<&str> = listed.chain(failure.log.iter().map(|l| &**l)).collect();
+    Some(match details.join(", ") {
+        details if details.is_empty() => failure.summary.clone(),
+        details => format!("{} ({details})", failure.summary),
+    })
+}
+
+fn report_doubts(report: &ExerciseReport) -> impl Iterator<Item = String> {
+    let twice = (!report.passed_over.is_empty()).then(|| {
+        let (graded, others) = (report.files.join(", "), report.passed_over.join(", "));
+        format!("graded from {graded}, though this looks like an answer too: {others}")
+    });
+    let varies = "the same input gave two different outputs, so a regrade may give another score";
+    let table = "it seems to hold a table of the visible answers, so its score is capped";
+    let marks = [(report.varies, varies), (report.answer_table, table)];
+    let marks = marks.into_iter().filter(|(is_set, _)| *is_set);
+    twice
+        .into_iter()
+        .chain(marks.map(|(_, says)| says.to_owned()))
+}
