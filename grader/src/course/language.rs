@@ -47,6 +47,19 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Changes with each key that bears on what is built.
+    pub fn of_build(&self) -> String {
+        let java = (&self.jvm_flags, &self.imports, &self.api_class);
+        let rust = (
+            self.opt_level,
+            self.overflow_checks,
+            &self.edition,
+            self.lenient,
+        );
+        let commands = (&self.build, &self.api, &self.run);
+        format!("{:?}", (&self.driver, &self.flags, java, rust, commands))
+    }
+
     /// The keys that are set, of those that only some languages take.
     fn particular_keys(&self) -> impl Iterator<Item = &'static str> {
         let keys = [

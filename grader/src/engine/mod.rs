@@ -33,7 +33,7 @@ use self::subject::Subject;
 pub use self::subject::{Work, this_grader};
 pub use self::suite::TestSuite;
 use crate::course::language::Language;
-use crate::language::{self, Builder, Toolchain};
+use crate::language::{self, Builder};
 use crate::model::{
     Audience, Case, CaseReport, CourseInfo, Ending, ExerciseReport, GroupKind, GroupRun,
     Protections, Rejection, Report, Rerun,
@@ -247,5 +247,5 @@ impl Grader {
 
 /// The whole report on `exercises`, as an instructor may see it.
 pub fn report(course: CourseInfo, seed: Option<u64>, exercises: Vec<ExerciseReport>) -> Report {
-    Report::new(course, Toolchain::version_used(), seed, exercises)
+    Report::new(course, seed, exercises)
 }

@@ -7,23 +7,23 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::compiler::{self, Call, Setup, argument};
-use super::crash::{Crash, recursion, tail};
-use super::recursion::cycles;
+use super::compiler::{self, BuildFolder, argument};
+use super::crash::{Crash, tail};
+use super::recursion::recursive_calls;
+use super::setup::Setup;
 use super::tool::{About, Tool};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::{Profile, found};
 use crate::model::{Build, CommandLine, Verdict};
-use crate::sandbox::{Confinement, Program, Trust};
+use crate::sandbox::{Confinement, Program};
 use crate::submission::Submission;
 use crate::submission::imports::reachable;
 use crate::util::cancel::Cancel;
-use crate::util::digest::Digest;
 use crate::util::error::Result;
 use crate::util::escape;
-use crate::util::files::{self, Files};
+use crate::util::files::Files;
 
 #[derive(Clone, Copy)]
 pub struct Dialect {
@@ -100,6 +100,8 @@ struct Recipe {
     dialect: Dialect,
     tool: Tool,
     about: About,
+    /// GNU coreutils has it. It turns off the buffering of a program's output.
+    stdbuf: Option<Tool>,
     setup: Setup,
 }
 
@@ -111,14 +113,15 @@ impl Support for Dialect {
         _: &Cancel,
     ) -> Result<Box<dyn Builder>> {
         let tool = Tool::needed_by(language, self.compiler)?;
-        let (about, mut setup) = (tool.about()?, Setup::new(exercise, language)?);
-        setup.readable.extend(tool.folders());
-        setup.readable.extend(about.libraries.clone());
-        setup.key = setup.key.with(tool.fingerprint()?).with(self.standard);
+        let mut setup = Setup::new(exercise, language)?;
+        let about = setup.add_toolchain(&tool)?;
+        let stdbuf = Tool::find("stdbuf");
+        setup.readable.extend(stdbuf.iter().flat_map(Tool::folders));
         Ok(Box::new(Recipe {
             dialect: *self,
             tool,
             about,
+            stdbuf,
             setup,
         }))
     }
@@ -157,17 +160,8 @@ impl Support for Dialect {
     }
 
     fn segfault(&self, code: Option<&Submission>) -> Crash {
-        let cycles = code.map(cycles).unwrap_or_default();
-        let told: Vec<String> = cycles
-            .iter()
-            .take(3)
-            .map(|one| recursion(&one.functions))
-            .collect();
-        let suspects = if told.is_empty() {
-            String::new()
-        } else {
-            format!(" ({})", escape::text(told.join("; ")))
-        };
+        let suspects = code.and_then(recursive_calls).map(escape::text);
+        let suspects = suspects.map_or(String::new(), |told| format!(" ({told})"));
         Crash::segfault("it touched memory that is not its own").advise(format!(
             "Look for an index out of bounds, a null or freed pointer, a huge local array, or a \
             recursion without end{suspects}."
@@ -180,21 +174,8 @@ impl Support for Dialect {
 }
 
 impl Builder for Recipe {
-    fn key(&self) -> Digest {
-        self.setup.key.clone()
-    }
-
-    fn version(&self) -> Option<String> {
-        // Of "gcc (Debian 12.2.0-14) 12.2.0", the packager's part goes.
-        let version = &self.about.version;
-        let short = version.split_once(" (").zip(version.split_once(") "));
-        Some(short.map_or(version.clone(), |((name, _), (_, number))| {
-            format!("{name} {number}")
-        }))
-    }
-
-    fn confinement(&self, trust: Trust) -> Confinement {
-        Confinement::new(self.setup.readable.clone(), trust)
+    fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
@@ -202,24 +183,22 @@ impl Builder for Recipe {
             program: folder.join(program_name()).display().to_string(),
             arguments: Vec::new(),
         };
+        let unbuffered = self.stdbuf.as_ref().map(|stdbuf| CommandLine {
+            program: stdbuf.path.display().to_string(),
+            arguments: vec!["-o0".to_owned(), command.program.clone()],
+        });
         // Large static arrays and sanitizers reserve far more memory than they use.
-        Program::hosted(command, confinement.reading(folder))
+        Program::hosted(command, confinement.reading(folder)).unbuffered_as(unbuffered)
     }
 
-    fn build(
-        &self,
-        submission: &Submission,
-        confinement: &Confinement,
-        folder: &Path,
-        cancel: &Cancel,
-    ) -> Result<Build> {
+    fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
         let profile = submission.language.profile.expect("it is built in");
         let mut all = submission.files.clone();
         all.extend(self.setup.files.clone());
-        files::write_all(folder, &all)?;
+        folder.write_all(&all)?;
         let compile = |sources: &[String]| {
             let command = self.command(&submission.language, sources);
-            Call::compiler(command, confinement, folder, cancel)
+            folder.compiler(command)
         };
         let (every, named) = sources(profile, &submission.language, &all);
         let mut call = compile(&every)?;

@@ -3,18 +3,17 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::compiler::{Call, JAVA_PACKAGE, Setup, argument};
+use super::compiler::{BuildFolder, argument};
+use super::setup::Setup;
 use super::tool::Tool;
 use super::{Builder, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::model::{Build, CommandLine};
-use crate::sandbox::{Confinement, Program, Trust};
+use crate::sandbox::{Confinement, Program};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
-use crate::util::digest::Digest;
 use crate::util::error::Result;
-use crate::util::files;
 
 /// Stands in a command for the folder of the build.
 const BUILD_FOLDER: &str = "{build}";
@@ -39,25 +38,13 @@ impl Support for Commands {
         _: &Cancel,
     ) -> Result<Box<dyn Builder>> {
         let settings = &language.settings;
-        // A missing tool is told before a missing driver.
-        for line in [&settings.build, &settings.api, &settings.run]
-            .into_iter()
-            .flatten()
-        {
-            if !line.program.contains(BUILD_FOLDER) {
-                Tool::needed_by(language, &line.program)?;
-            }
-        }
         let mut setup = Setup::new(exercise, language)?;
         let mut resolve = |command: &CommandLine| -> Result<CommandLine> {
-            let key = setup.key.clone().with(&command.program);
-            setup.key = key.with(command.arguments.join("\0"));
             if command.program.contains(BUILD_FOLDER) {
                 return Ok(command.clone());
             }
             let tool = Tool::needed_by(language, &command.program)?;
-            setup.readable.extend(tool.folders());
-            setup.key = setup.key.clone().with(tool.fingerprint()?);
+            setup.add_tool(&tool)?;
             Ok(CommandLine {
                 program: tool.path.display().to_string(),
                 ..command.clone()
@@ -77,33 +64,19 @@ impl Support for Commands {
 }
 
 impl Builder for Recipe {
-    fn version(&self) -> Option<String> {
-        None
-    }
-
-    fn key(&self) -> Digest {
-        self.setup.key.clone()
-    }
-
-    fn confinement(&self, trust: Trust) -> Confinement {
-        Confinement::new(self.setup.readable.clone(), trust)
+    fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
         Program::hosted(in_folder(&self.run, folder), confinement.reading(folder))
     }
 
-    fn build(
-        &self,
-        submission: &Submission,
-        confinement: &Confinement,
-        folder: &Path,
-        cancel: &Cancel,
-    ) -> Result<Build> {
-        files::write_all(folder, &submission.files)?;
-        files::write_all(folder, &self.setup.files)?;
+    fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
+        folder.write_all(&submission.files)?;
+        folder.write_all(&self.setup.files)?;
         let command = |line: &CommandLine| {
-            let line = in_folder(line, folder);
+            let line = in_folder(line, folder.path);
             let mut command = Command::new(line.program);
             for argument in line.arguments {
                 command.args(if argument == SOURCES {
@@ -116,7 +89,7 @@ impl Builder for Recipe {
         };
         let named = |key: &str| format!("the `{key}` command of {}", submission.language.name());
         if let Some(build) = &self.build {
-            let call = Call::compiler(command(build), confinement, folder, cancel)?;
+            let call = folder.compiler(command(build))?;
             if !call.outcome.succeeded() {
                 return Ok(call.rejection(&named("build"), submission)?.into());
             }
@@ -124,18 +97,16 @@ impl Builder for Recipe {
         let Some(api) = &self.api else {
             return Ok(Build::default());
         };
-        let call = Call::runtime(command(api), confinement, folder, cancel)?;
+        let call = folder.runtime(command(api))?;
         if call.outcome.succeeded() {
             Ok(call.api_findings(submission))
-        } else if call.said.contains(JAVA_PACKAGE) {
-            Ok(call.rejection(&named("api"), submission)?.into())
         } else {
             Err(call.broken(&named("api")))
         }
     }
 }
 
-/// The required files, and those that they name: a student's tests may lie beside them, and need more.
+/// The required files, and those that they name. Others, such as tests, may need missing libraries.
 fn sources(submission: &Submission) -> Vec<String> {
     let mut needed = submission.language.files().to_vec();
     let mut index = 0;

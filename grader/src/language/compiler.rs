@@ -1,23 +1,19 @@
-//! What the builders share: the course's files for a build, and reading a compiler's messages.
+//! Calls a compiler, and reads its messages.
 //!
 //! A failed build is the work's fault only on evidence that points at the work.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use crate::course::Exercise;
-use crate::course::language::Language;
 use crate::model::{Build, Ending, Failure, Limits, Output, Problem, Rejection, Verdict};
 use crate::sandbox::{Confinement, Job};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
-use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
 use crate::util::escape;
 use crate::util::files::{self, Files};
 
 const LOG_LINES: usize = 16;
-pub const MAX_WARNINGS: usize = 20;
 
 /// What tools say when the machine fails under them, whichever file they were working on.
 const MACHINE_TROUBLE: [&str; 10] = [
@@ -43,55 +39,45 @@ const LINK_ERRORS: [&str; 8] = [
     "relocation truncated to fit",
     "out of range: ",
 ];
-/// How tools tell that the work was too much for them.
+/// What tools say when the work is too large or too deeply nested for them.
 const FILE_TOO_LARGE: &str = "File size limit exceeded";
 const GCC_OVERFLOW: &str = "Segmentation fault signal terminated program cc1";
 const JAVA_OVERFLOW: &str = "java.lang.StackOverflowError";
-pub const JAVA_PACKAGE: &str = "Prohibited package name";
 
-/// What the course and the machine bring to each build in one language.
-pub struct Setup {
-    /// The driver's files, and the jars.
-    pub files: Files,
-    /// What the tools must be able to read.
-    pub readable: Vec<PathBuf>,
-    pub key: Digest,
+/// The folder of one build, in which its tools run.
+#[derive(Clone, Copy)]
+pub struct BuildFolder<'a> {
+    pub path: &'a Path,
+    pub confinement: &'a Confinement,
+    pub cancel: &'a Cancel,
 }
 
-impl Setup {
-    pub fn new(exercise: Option<&Exercise>, language: &Language) -> Result<Self> {
-        let settings = &language.settings;
-        let folder = exercise.map(Exercise::folder).unwrap_or_default();
-        let jars = settings.jars.0.iter().map(String::as_str);
-        let names = language.driver_files().into_iter().chain(jars);
-        let read = |name: &str| Ok((name.to_owned(), files::read(&folder.join(name))?));
-        let files: Files = names.map(read).collect::<Result<_>>()?;
-        let key = Digest::default().with(language.name()).with_files(&files);
-        Ok(Self {
-            key: key.with(format!("{:?}", (&settings.flags, language.driver_files()))),
-            readable: settings
-                .reads
-                .iter()
-                .flat_map(|path| expand(path))
-                .collect(),
-            files,
-        })
+impl BuildFolder<'_> {
+    pub fn compiler(&self, command: Command) -> Result<Call> {
+        self.call(Job::build(command, Some((self.confinement, self.path))))
     }
-}
 
-/// `path` itself or, if it ends in `*`, all that start so.
-pub fn expand(path: &Path) -> Vec<PathBuf> {
-    let start = path
-        .file_name()
-        .and_then(|name| name.to_str()?.strip_suffix('*'));
-    let Some((start, folder)) = start.zip(path.parent()) else {
-        return vec![path.to_owned()];
-    };
-    let names = files::list(folder).unwrap_or_default().into_iter();
-    names
-        .filter(|name| name.starts_with(start))
-        .map(|name| folder.join(name))
-        .collect()
+    /// Confined as a case is, so that a runtime that cannot start is found before it costs points.
+    pub fn runtime(&self, command: Command) -> Result<Call> {
+        let mut job = Job::build(command, Some((self.confinement, self.path)));
+        job.is_build = false;
+        self.call(job)
+    }
+
+    fn call(&self, job: Job) -> Result<Call> {
+        let outcome = job.run(self.cancel)?;
+        let said = [&outcome.stdout[..], &outcome.stderr].concat();
+        let said = String::from_utf8_lossy(&said).replace(&format!("{}/", self.path.display()), "");
+        Ok(Call { outcome, said })
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        files::write(&self.path.join(name), contents)
+    }
+
+    pub fn write_all(&self, all: &Files) -> Result<()> {
+        files::write_all(self.path, all)
+    }
 }
 
 /// A source file as an argument, so that no student's file name can pass for an option.
@@ -111,34 +97,6 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn compiler(
-        command: Command,
-        confinement: &Confinement,
-        folder: &Path,
-        cancel: &Cancel,
-    ) -> Result<Self> {
-        let outcome = Job::build(command, Some((confinement, folder))).run(cancel)?;
-        Ok(Self::new(outcome, folder))
-    }
-
-    /// Confined as a case is, so that a runtime that cannot start is found before it costs points.
-    pub fn runtime(
-        command: Command,
-        confinement: &Confinement,
-        folder: &Path,
-        cancel: &Cancel,
-    ) -> Result<Self> {
-        let mut job = Job::build(command, Some((confinement, folder)));
-        job.is_build = false;
-        Ok(Self::new(job.run(cancel)?, folder))
-    }
-
-    fn new(outcome: Output, folder: &Path) -> Self {
-        let said = [&outcome.stdout[..], &outcome.stderr].concat();
-        let said = String::from_utf8_lossy(&said).replace(&format!("{}/", folder.display()), "");
-        Self { outcome, said }
-    }
-
     /// Why the work is refused, given that the call failed. An error if nothing shows that it is
     /// the work's fault. `tool` names the tool in that error.
     pub fn rejection(&self, tool: &str, submission: &Submission) -> Result<Rejection> {
@@ -161,10 +119,7 @@ impl Call {
                 location: Some(problem(&format!("{place}:"), submission).location?),
             })
         };
-        let mut warnings: Vec<Problem> = self.said.lines().filter_map(warning).collect();
-        warnings.dedup();
-        warnings.truncate(MAX_WARNINGS);
-        warnings
+        self.said.lines().filter_map(warning).collect()
     }
 
     /// Reads what a check of the API printed: lines of the form `KIND [FILE:LINE: ]MESSAGE`.
@@ -197,7 +152,7 @@ pub fn broken(tool: &str, said: &str) -> Error {
 }
 
 pub fn is_machine_trouble(said: &str) -> bool {
-    // Source that a compiler quotes, and an `#error`, are the student's own words.
+    // Quoted source lines and `#error` are written by the student, who could imitate these.
     let mut own = said
         .lines()
         .filter(|line| !line.contains(" | ") && !line.contains('#'));
@@ -282,7 +237,7 @@ fn refusal(said: &str, submission: &Submission) -> Option<Rejection> {
         (names_work(line) || names_driver(line))
             && (language.profile.is_none() || is_error(line) || line.contains(" from "))
     });
-    if !((has_error && is_named) || is_link_error(said) || said.contains(JAVA_PACKAGE)) {
+    if !((has_error && is_named) || is_link_error(said)) {
         return None;
     }
 
@@ -319,7 +274,7 @@ fn refusal(said: &str, submission: &Submission) -> Option<Rejection> {
     Some(Rejection { verdict, failure })
 }
 
-/// The first `most` of a compiler's `lines`, drawn.
+/// The first `most` of a compiler's `lines`, escaped and with the student's own paths.
 pub fn log<'a>(
     mut lines: impl Iterator<Item = &'a str>,
     most: usize,

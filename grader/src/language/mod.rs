@@ -13,15 +13,19 @@ mod printing;
 mod python;
 mod recursion;
 mod rust;
+mod setup;
 pub mod together;
 mod tool;
 
 use std::path::Path;
 
+use self::compiler::BuildFolder;
 use self::crash::Crash;
 pub use self::generator::{generate, generate_trials};
 pub use self::printing::Printing;
+pub use self::recursion::recursive_calls;
 pub use self::rust::{Toolchain, api};
+use self::setup::Setup;
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::BuiltIn;
@@ -32,6 +36,8 @@ use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
+
+const MAX_WARNINGS: usize = 20;
 
 /// All that the grader does differently for one language.
 trait Support: Sync {
@@ -76,35 +82,54 @@ fn support(language: Option<&Language>) -> &'static dyn Support {
 
 /// Builds and runs work in one language, for one exercise, with this machine's tools.
 pub trait Builder: Send + Sync {
-    /// Changes when the driver, the flags or the toolchain do.
-    fn key(&self) -> Digest;
+    fn setup(&self) -> &Setup;
 
-    /// The toolchain's version, which is recorded with the grades.
-    fn version(&self) -> Option<String>;
+    /// Builds `submission` in `folder`, which is empty. Callers use [`Self::build`].
+    fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build>;
 
-    fn confinement(&self, trust: Trust) -> Confinement;
+    /// What [`Self::build`] left in `folder`, ready to run.
+    fn program(&self, folder: &Path, confinement: &Confinement) -> Program;
 
-    /// Builds `submission` in `folder`, which is empty.
     fn build(
         &self,
         submission: &Submission,
         confinement: &Confinement,
-        folder: &Path,
+        path: &Path,
         cancel: &Cancel,
-    ) -> Result<Build>;
+    ) -> Result<Build> {
+        let mut build = self.compile(
+            submission,
+            BuildFolder {
+                path,
+                confinement,
+                cancel,
+            },
+        )?;
+        let warnings = &mut build.warnings;
+        warnings.sort_by_key(|one| one.location.as_ref().map(|at| (at.file.clone(), at.line)));
+        warnings.dedup();
+        warnings.truncate(MAX_WARNINGS);
+        Ok(build)
+    }
 
-    /// What [`Self::build`] left in `folder`, ready to run.
-    fn program(&self, folder: &Path, confinement: &Confinement) -> Program;
+    /// Changes when the driver, the flags or the toolchain do.
+    fn key(&self) -> Digest {
+        self.setup().key.clone()
+    }
+
+    /// The toolchain's version, which is recorded with the grades.
+    fn version(&self) -> Option<String> {
+        self.setup().version.clone()
+    }
+
+    fn confinement(&self, trust: Trust) -> Confinement {
+        Confinement::new(self.setup().readable.clone(), trust)
+    }
 
     /// The same as a program that [`together::run`] can use, if the build says that it `may_share`.
     fn shared_program(&self, folder: &Path, confinement: &Confinement) -> Program {
         self.program(folder, confinement)
     }
-}
-
-/// Whether every shortcut in building and running is to be left out. Reports are the same.
-fn is_plain() -> bool {
-    std::env::var_os("GRADER_PLAIN").is_some_and(|value| !value.is_empty())
 }
 
 /// Finds the language's tools. It is an error if they are not installed.
@@ -118,21 +143,6 @@ pub fn builder(
 
 pub fn printing(language: Option<&Language>) -> Printing {
     support(language).printing()
-}
-
-/// Says which functions of `code` seem to be recursive, if any do.
-pub fn recursive_calls(code: &Submission) -> Option<String> {
-    let told = |cycle: &recursion::Cycle| {
-        crash::recursion(
-            &cycle
-                .functions
-                .iter()
-                .map(String::as_str)
-                .collect::<Vec<_>>(),
-        )
-    };
-    let all: Vec<String> = recursion::cycles(code).iter().take(3).map(told).collect();
-    (!all.is_empty()).then(|| all.join("; "))
 }
 
 /// Builds the reference or a variant of it, unless the store has it. `what` names it in an error.
@@ -172,5 +182,6 @@ fn stored(
             }
         }
     })?;
-    Ok((builder.program(&folder, &confinement), key))
+    let program = builder.program(&folder, &confinement);
+    Ok((program.with_data(code.data()), key))
 }

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::crash::recursion;
 use crate::model::Location;
 use crate::submission::Submission;
 
@@ -30,6 +31,13 @@ pub struct Cycle {
 
 /// For each function, the file and line of its first call of each other.
 type Calls<'a> = BTreeMap<String, BTreeMap<String, (&'a str, usize)>>;
+
+/// Says which functions of `code` seem to be recursive, if any do.
+pub fn recursive_calls(code: &Submission) -> Option<String> {
+    let told = |cycle: &Cycle| recursion(&cycle.functions);
+    let all: Vec<String> = cycles(code).iter().take(3).map(told).collect();
+    (!all.is_empty()).then(|| all.join("; "))
+}
 
 pub fn cycles(submission: &Submission) -> Vec<Cycle> {
     let mut calls = Calls::new();
@@ -87,7 +95,8 @@ fn read<'a>(file: &'a str, source: &str, calls: &mut Calls<'a>) {
             (Some(name), _, Some((function, _))) => {
                 line += source[counted..name.start()].matches('\n').count();
                 counted = name.start();
-                // `Vec::new()` and `self.cells.len()` are another type's, whatever we call ours.
+                // `Vec::new()` and `self.cells.len()` belong to other types, even if the work has
+                // a `new` or a `len` of its own.
                 let is_ours = part("qualifier").is_none_or(|before| {
                     before == "Self::" || (!before.starts_with('.') && before.ends_with(['.', '>']))
                 });

@@ -14,8 +14,6 @@ pub struct Report {
     /// The grader's own version.
     pub grader: String,
     pub course: CourseInfo,
-    /// None if nothing needed rustc.
-    pub rustc: Option<String>,
     pub audience: Audience,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
@@ -175,31 +173,24 @@ pub struct Race {
 
 impl Report {
     /// The whole report, as an instructor may see it.
-    pub fn new(
-        course: CourseInfo,
-        rustc: Option<String>,
-        seed: Option<u64>,
-        exercises: Vec<ExerciseReport>,
-    ) -> Self {
+    pub fn new(course: CourseInfo, seed: Option<u64>, exercises: Vec<ExerciseReport>) -> Self {
         let grader = env!("CARGO_PKG_VERSION").to_owned();
         Self {
             version: 1,
             grader,
             course,
-            rustc,
             audience: Audience::Instructor,
             seed,
             exercises,
         }
     }
 
-    /// The versions of the tools that the work was graded with, without their build's details.
+    /// The versions of the tools that the work was graded with.
     pub fn toolchains(&self) -> BTreeSet<&str> {
-        let versions = self.exercises.iter().filter_map(|exercise| {
-            let is_rust = exercise.language.iter().all(|name| name == "rust");
-            let rustc = self.rustc.as_ref().filter(|_| is_rust);
-            exercise.toolchain.as_ref().or(rustc)?.split(" (").next()
-        });
+        let versions = self
+            .exercises
+            .iter()
+            .filter_map(|one| one.toolchain.as_deref());
         versions.collect()
     }
 }

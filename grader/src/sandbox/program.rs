@@ -9,7 +9,7 @@ use super::{Confinement, Job, written};
 use crate::model::{Collect, CommandLine, Ending, Input, Limits, Output};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result, retry};
-use crate::util::files;
+use crate::util::files::{self, Files};
 use crate::util::invocation::quote;
 
 /// The file in the working folder that holds the standard input.
@@ -17,12 +17,20 @@ const INPUT: &str = "input.txt";
 /// Stands in a command for the case's file. Without it, that file is the standard input.
 const INPUT_FILE: &str = "{input}";
 
+/// For the second run of a program that was stopped. A wrong line is most often an early one.
+const UNBUFFERED_CPU_SECONDS: f64 = 0.5;
+
 #[derive(Clone)]
 pub struct Program {
     command: CommandLine,
     kind: Kind,
     /// The first arguments of a runtime that must be told its limits.
     sizes: Option<fn(Limits) -> Vec<String>>,
+    variables: Vec<(&'static str, &'static str)>,
+    /// The work's own data files, which each working folder gets.
+    data: Files,
+    /// The same program, but that it holds back none of its output.
+    unbuffered: Option<CommandLine>,
 }
 
 #[derive(Clone)]
@@ -38,24 +46,40 @@ enum Kind {
 }
 
 impl Program {
+    fn new(command: CommandLine, kind: Kind) -> Self {
+        Self {
+            command,
+            kind,
+            sizes: None,
+            variables: Vec::new(),
+            data: Files::new(),
+            unbuffered: None,
+        }
+    }
+
     pub fn native(path: &Path, confinement: Confinement) -> Self {
         let command = CommandLine {
             program: path.display().to_string(),
             arguments: Vec::new(),
         };
-        Self {
-            command,
-            kind: Kind::Native(confinement),
-            sizes: None,
-        }
+        Self::new(command, Kind::Native(confinement))
     }
 
     pub fn hosted(command: CommandLine, confinement: Confinement) -> Self {
-        Self {
-            command,
-            kind: Kind::Hosted(confinement),
-            sizes: None,
-        }
+        Self::new(command, Kind::Hosted(confinement))
+    }
+
+    pub fn with_variable(mut self, name: &'static str, value: &'static str) -> Self {
+        self.variables.push((name, value));
+        self
+    }
+
+    pub fn with_data(self, data: Files) -> Self {
+        Self { data, ..self }
+    }
+
+    pub fn unbuffered_as(self, unbuffered: Option<CommandLine>) -> Self {
+        Self { unbuffered, ..self }
     }
 
     pub fn sized_by(self, sizes: fn(Limits) -> Vec<String>) -> Self {
@@ -89,29 +113,45 @@ impl Program {
                 || command.program.contains('='))
         {
             let arguments = vec!["-c".to_owned(), line.to_owned()];
-            return Ok(Self {
-                command: CommandLine {
-                    program: "sh".to_owned(),
-                    arguments,
-                },
-                kind: Kind::Shell,
-                sizes: None,
-            });
+            let program = "sh".to_owned();
+            return Ok(Self::new(CommandLine { program, arguments }, Kind::Shell));
         }
         if !Path::new(&command.program).is_file() && files::find_program(&command.program).is_none()
         {
             return Err(bad(&format!("there is no program {}", command.program)));
         }
-        Ok(Self {
-            command,
-            kind: Kind::Unconfined,
-            sizes: None,
-        })
+        Ok(Self::new(command, Kind::Unconfined))
     }
 
     /// Each run has a fresh folder, so that no case can affect another.
     pub fn run(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
-        retry(|| blame::settle(|own_signals| self.attempt(input, limits, own_signals, cancel)))
+        let run = |program: &Self, limits| {
+            retry(|| blame::settle(|signals| program.attempt(input, limits, signals, cancel)))
+        };
+        let mut output = run(self, limits)?;
+        // What was still in the program's buffer is lost, so a second run recovers it. To turn
+        // buffering off for the first would slow right work, and change what a `fork` prints.
+        let was_stopped = matches!(
+            output.ending,
+            Ending::Signalled(_) | Ending::OutOfTime | Ending::Idle
+        );
+        if let Some(command) = self.unbuffered.clone().filter(|_| was_stopped) {
+            let cpu_seconds = limits.cpu_seconds.min(UNBUFFERED_CPU_SECONDS);
+            let again = run(
+                &Self {
+                    command,
+                    ..self.clone()
+                },
+                Limits {
+                    cpu_seconds,
+                    ..limits
+                },
+            )?;
+            if again.stdout.starts_with(&output.stdout) {
+                output.stdout = again.stdout;
+            }
+        }
+        Ok(output)
     }
 
     fn attempt(
@@ -126,6 +166,14 @@ impl Program {
         let mut job = self.job(command, stdin.as_deref(), limits, scratch.path());
         let mut run = job.attempt(own_signals, cancel)?;
         run.output.written = written::collect(scratch.path(), input, stdin_name(input), limits)?;
+        if input.collect == Collect::Changed {
+            let written = &mut run.output.written;
+            written.retain(|name, file| {
+                file.as_ref()
+                    .ok()
+                    .is_none_or(|own| Some(own) != self.data.get(name))
+            });
+        }
         Ok(run)
     }
 
@@ -161,6 +209,7 @@ impl Program {
     /// Fills the working `folder`, and gives the command with the file for its standard input.
     pub fn prepare(&self, input: &Input, folder: &Path) -> Result<(Command, Option<PathBuf>)> {
         let path = folder.join(stdin_name(input));
+        files::write_all(folder, &self.data)?;
         files::write(&path, &input.stdin)?;
         files::write_all(folder, &input.files)?;
         let word = match self.kind {
@@ -191,6 +240,7 @@ impl Program {
         }
         let mut command = Command::new(moved(&self.command.program));
         command.args(arguments).args(&input.args);
+        command.envs(self.variables.iter().copied());
         if has_files {
             command.current_dir(folder);
         }

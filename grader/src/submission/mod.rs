@@ -207,6 +207,13 @@ impl Submission {
         exact.or_else(|| names.find(|name| is_bare && search::file_name(name) == path))
     }
 
+    /// The files that are no source.
+    pub fn data(&self) -> Files {
+        let mut data = self.files.clone();
+        data.retain(|name, _| !self.language.takes_along(name));
+        data
+    }
+
     pub fn main_path(&self) -> String {
         escape::text(&self.paths[self.language.main_file()])
     }

@@ -198,7 +198,6 @@ fn the_json_report_keeps_its_keys() {
     let mut whole: serde_json::Value = serde_json::from_str(&json).unwrap();
     for varying in [
         "/grader",
-        "/rustc",
         "/course/digest",
         "/exercises/0/protections",
         "/exercises/0/toolchain",

@@ -31,7 +31,6 @@ mod platforms;
 #[cfg(unix)]
 mod pointers;
 mod progress;
-mod quick;
 #[cfg(unix)]
 mod reference;
 mod refusals;

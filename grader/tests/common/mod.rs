@@ -90,24 +90,6 @@ pub fn report(command: &mut Command) -> Value {
     report["exercises"][0].take()
 }
 
-/// `check` must give the same report with and without the shortcuts. Tells whether one call of
-/// rustc built the work.
-#[track_caller]
-pub fn assert_quick_is_plain(check: impl Fn() -> Command) -> bool {
-    let run = |plain| {
-        let mut check = check();
-        check.args(["--format", "json", "--audience", "instructor"]);
-        check.env("GRADER_PLAIN", plain).env("GRADER_LOG", "debug");
-        let output = check.output().unwrap();
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
-    };
-    let ([plain, _], [quick, log]) = (run("1"), run(""));
-    assert_has(&plain, "\"verdict\"");
-    assert!(!plain.contains("grader_error"), "{plain}");
-    assert_eq!(quick, plain);
-    !log.contains("libwork.rlib")
-}
-
 /// Grades `source` as the one file of a submission to an `exercise` of this repository's course.
 pub fn grade(exercise: &str, source: &str) -> Value {
     grade_cases(exercise, source, &[])

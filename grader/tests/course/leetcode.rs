@@ -84,6 +84,28 @@ fn rust_needs_no_struct_and_no_pub_and_may_have_a_main_and_tests() {
 }
 
 #[test]
+fn rust_in_the_wrong_place_is_told_where_it_belongs() {
+    let free = RUST.replace("impl Solution {", "").replace("    }\n}", "}");
+    let nested = format!("pub mod solution {{\npub struct Solution;\n{RUST}}}");
+    for (source, told) in [
+        (
+            free,
+            "`is_valid_sudoku` stands outside `impl Solution`; move it in",
+        ),
+        (nested, "`Solution` is inside `mod solution`; move it out"),
+    ] {
+        let report = grade("36.rs", &source, "");
+        let problem = report["build"]["problems"]
+            .as_array()
+            .unwrap()
+            .last()
+            .unwrap();
+        assert_eq!(problem["message"], told);
+        assert_eq!(problem["location"]["line"], 2);
+    }
+}
+
+#[test]
 #[ignore = "needs Python"]
 fn python_has_the_sites_imports() {
     assert_right_and_diagnosed("36. Valid Sudoku.py", PYTHON);

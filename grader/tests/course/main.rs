@@ -11,7 +11,6 @@ mod fast_solver;
 mod java;
 mod leetcode;
 mod pointers;
-mod quick;
 mod solver;
 mod sudoku;
 mod valid_sudoku;

@@ -5,10 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{BRIEFLY, CLASSES, COMMON, JVM};
+use super::{BRIEFLY, CLASSES, COMMON, JVM, is_plain};
 use crate::course::profile::JAVA;
-use crate::language::compiler::{self, Call, argument};
-use crate::language::is_plain;
+use crate::language::compiler::{self, BuildFolder, Call, argument};
 use crate::language::tool::Tool;
 use crate::sandbox::Confinement;
 use crate::store::Store;
@@ -31,8 +30,6 @@ pub struct Javac<'a> {
     pub tool: &'a Tool,
     pub jars: &'a [String],
     pub flags: &'a [String],
-    pub confinement: &'a Confinement,
-    pub cancel: &'a Cancel,
 }
 
 pub struct Common {
@@ -44,9 +41,14 @@ pub struct Common {
 
 impl Javac<'_> {
     /// Compiles `sources`, which lie in `folder`.
-    pub fn compile(&self, sources: &[String], folder: &Path, common: &Common) -> Result<Call> {
+    pub fn compile(
+        &self,
+        sources: &[String],
+        folder: BuildFolder,
+        common: &Common,
+    ) -> Result<Call> {
         // A copy, since a student's build may not read the store.
-        let copy = folder.join(ARCHIVE);
+        let copy = folder.path.join(ARCHIVE);
         if !is_plain() && fs::copy(&common.archive, &copy).is_ok() {
             let call = self.call(sources, folder, Some("SharedArchiveFile"))?;
             let _ = fs::remove_file(copy);
@@ -58,7 +60,12 @@ impl Javac<'_> {
     }
 
     /// `driver` is its sources and the jars, if there is one.
-    pub fn common(&self, driver: Option<&Files>) -> Result<Common> {
+    pub fn common(
+        &self,
+        driver: Option<&Files>,
+        confinement: &Confinement,
+        cancel: &Cancel,
+    ) -> Result<Common> {
         let classes = |folder: &Path| {
             let read = || files::read_all(&folder.join(CLASSES), "");
             folder.join(COMPILED).exists().then(read).transpose()
@@ -69,12 +76,12 @@ impl Javac<'_> {
             flags: &[],
             ..*self
         };
-        let own = bare.stored(&sources.into(), true)?;
+        let own = bare.stored(&sources.into(), true, confinement, cancel)?;
         let too_old = || compiler::broken("javac", "Java 11 or later is needed");
         Ok(Common {
             launchers: classes(&own)?.ok_or_else(too_old)?,
             driver: match driver.filter(|_| !is_plain()) {
-                Some(all) => classes(&self.stored(all, false)?)?,
+                Some(all) => classes(&self.stored(all, false, confinement, cancel)?)?,
                 None => None,
             },
             archive: own.join(ARCHIVE),
@@ -82,13 +89,24 @@ impl Javac<'_> {
     }
 
     /// The folder in which the sources among `all` were compiled, or found to have errors.
-    fn stored(&self, all: &Files, make_archive: bool) -> Result<PathBuf> {
+    fn stored(
+        &self,
+        all: &Files,
+        make_archive: bool,
+        confinement: &Confinement,
+        cancel: &Cancel,
+    ) -> Result<PathBuf> {
         let key = Digest::default()
             .with(self.tool.fingerprint()?)
             .with_files(all);
         let key = key.with(format!("{:?}", (JVM, FLAGS, self.flags)));
-        Store::shared()?.folder("classes", key, |folder| {
-            files::write_all(folder, all)?;
+        Store::shared()?.folder("classes", key, |path| {
+            let folder = BuildFolder {
+                path,
+                confinement,
+                cancel,
+            };
+            folder.write_all(all)?;
             let sources = all.keys().filter(|name| JAVA.is_source(name));
             let sources: Vec<String> = sources.cloned().collect();
             let mut call = self.call(
@@ -96,13 +114,13 @@ impl Javac<'_> {
                 folder,
                 make_archive.then_some("ArchiveClassesAtExit"),
             )?;
-            // Not every JVM can make one.
+            // Not every JVM can make an archive.
             if make_archive && !call.outcome.succeeded() {
-                let _ = fs::remove_file(folder.join(ARCHIVE));
+                let _ = fs::remove_file(path.join(ARCHIVE));
                 call = self.call(&sources, folder, None)?;
             }
             if call.outcome.succeeded() {
-                files::write(&folder.join(COMPILED), "")
+                folder.write(COMPILED, "")
             } else if is_conclusive(&call) {
                 Ok(())
             } else {
@@ -112,22 +130,22 @@ impl Javac<'_> {
     }
 
     /// `archive` is the JVM's option that says what to do with the archive.
-    fn call(&self, sources: &[String], folder: &Path, archive: Option<&str>) -> Result<Call> {
+    fn call(&self, sources: &[String], folder: BuildFolder, archive: Option<&str>) -> Result<Call> {
         for classes in [COMMON, CLASSES] {
-            files::create_folder(&folder.join(classes))?;
+            files::create_folder(&folder.path.join(classes))?;
         }
         let mut javac = Command::new(&self.tool.path);
         javac.args(JVM.iter().chain(&BRIEFLY).map(|flag| format!("-J{flag}")));
-        // The launcher's own 8 MiB would be collected again and again.
+        // With its default heap of 8 MiB, javac would spend its time collecting garbage.
         javac.arg("-J-Xms128m");
         javac.args(archive.map(|option| format!("-J-XX:{option}={ARCHIVE}")));
         javac
             .args(FLAGS)
-            .args(["-d", CLASSES, "-cp", &class_path(folder, self.jars)]);
+            .args(["-d", CLASSES, "-cp", &class_path(folder.path, self.jars)]);
         javac
             .args(self.flags)
             .args(sources.iter().map(|name| argument(name)));
-        Call::compiler(javac, self.confinement, folder, self.cancel)
+        folder.compiler(javac)
     }
 }
 

@@ -6,6 +6,7 @@ mod sharing;
 mod sources;
 mod trace;
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -15,10 +16,11 @@ use once_cell::sync::OnceCell;
 use self::class_file::Class;
 use self::javac::{Common, Javac, LAUNCHERS};
 use self::sources::{needed, stem, with_imports};
-use super::compiler::{self, Call, Setup, expand};
+use super::compiler::{self, BuildFolder};
 use super::crash::Crash;
+use super::setup::{Setup, expand};
 use super::tool::Tool;
-use super::{Builder, Printing, Support, is_plain};
+use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::JAVA;
@@ -26,7 +28,6 @@ use crate::model::{Build, CommandLine, Failure, Limits, Rejection};
 use crate::sandbox::{Confinement, Program, Trust};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
-use crate::util::digest::Digest;
 use crate::util::error::Result;
 use crate::util::files::{self, Files};
 use crate::util::text;
@@ -45,22 +46,26 @@ const JVM: [&str; 10] = [
     "-Duser.language=en",
     "-Duser.country=US",
 ];
-/// For a JVM that ends before the optimising compiler would pay.
+/// For a JVM that ends before the optimising compiler would save any time.
 const BRIEFLY: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-Xmx512m"];
 
-// No folder of a student's has a dot in its name.
+// These cannot clash with the work's files, since its folders never have a dot in their names.
 const CLASSES: &str = "grader.d/classes";
 /// The classes that are the same for all work.
 const COMMON: &str = "grader.d/common";
 /// Holds the name of the class to run.
 const ENTRY: &str = "grader.d/entry";
 
+/// Whether to leave out the shortcuts: stored classes and the shared JVM. Reports are the same.
+fn is_plain() -> bool {
+    std::env::var_os("GRADER_PLAIN").is_some_and(|value| !value.is_empty())
+}
+
 pub struct Java;
 
 struct Recipe {
     javac: Tool,
     java: Tool,
-    version: String,
     language: Language,
     setup: Setup,
     common: OnceCell<Common>,
@@ -76,31 +81,16 @@ impl Support for Java {
         let javac = Tool::needed_by(language, "javac")?;
         // The `java` on the PATH may be too old for this compiler's classes.
         let real = fs::canonicalize(&javac.path);
-        let java = match real.map(|path| path.with_file_name("java")) {
+        let java = match real.map(|path| path.with_file_name(format!("java{EXE_SUFFIX}"))) {
             Ok(path) if path.is_file() => Tool { path },
             _ => Tool::needed_by(language, "java")?,
         };
-        let (mut setup, settings) = (Setup::new(exercise, language)?, &language.settings);
-        setup.readable.extend(javac.folders());
+        let mut setup = Setup::new(exercise, language)?;
+        setup.add_toolchain(&javac)?;
         // Debian and Fedora keep the JDK's settings here.
         setup.readable.extend(expand(Path::new("/etc/java*")));
-        let own = format!(
-            "{:?}",
-            (
-                JVM,
-                javac::FLAGS,
-                &settings.jvm_flags,
-                &settings.imports,
-                &settings.api_class
-            )
-        );
-        setup.key = setup
-            .key
-            .with(javac.fingerprint()?)
-            .with(format!("{LAUNCHERS:?}"))
-            .with(own);
+        setup.add_to_key(format!("{:?}", (JVM, javac::FLAGS, LAUNCHERS)));
         Ok(Box::new(Recipe {
-            version: javac.about()?.version,
             language: language.clone(),
             common: OnceCell::new(),
             javac,
@@ -124,16 +114,8 @@ impl Support for Java {
 }
 
 impl Builder for Recipe {
-    fn key(&self) -> Digest {
-        self.setup.key.clone()
-    }
-
-    fn version(&self) -> Option<String> {
-        Some(self.version.clone())
-    }
-
-    fn confinement(&self, trust: Trust) -> Confinement {
-        Confinement::new(self.setup.readable.clone(), trust)
+    fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
@@ -141,37 +123,29 @@ impl Builder for Recipe {
     }
 
     fn shared_program(&self, folder: &Path, confinement: &Confinement) -> Program {
-        // All that shares a JVM is over before the optimising compiler would pay.
+        // The shared cases are all over before the optimising compiler would save any time.
         self.launched(&[BRIEFLY[0], "gradersupport.Together"], folder, confinement)
     }
 
-    fn build(
-        &self,
-        submission: &Submission,
-        confinement: &Confinement,
-        folder: &Path,
-        cancel: &Cancel,
-    ) -> Result<Build> {
+    fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
         let (language, settings) = (&submission.language, &submission.language.settings);
         let imports = settings.imports.iter();
         let imports = imports
             .map(|name| ["import ", name, "; "].concat())
             .collect::<String>();
         let mut all = self.prepared(submission, &imports);
-        let javac = |confinement| Javac {
+        let javac = Javac {
             tool: &self.javac,
             jars: &settings.jars.0,
             flags: &settings.flags,
-            confinement,
-            cancel,
         };
         let trusted = self.confinement(Trust::Course);
         let driver = Some(&self.setup.files).filter(|_| !language.driver_files().is_empty());
         let common = self
             .common
-            .get_or_try_init(|| javac(&trusted).common(driver))?;
+            .get_or_try_init(|| javac.common(driver, &trusted, folder.cancel))?;
         let mut roots = language.files().to_vec();
-        // A driver that joins the student's package is another program there.
+        // The stored classes do not fit a driver that has been moved into the student's package.
         let is_moved = |name: &&str| all[*name] != self.setup.files[*name];
         let driver = common
             .driver
@@ -190,12 +164,12 @@ impl Builder for Recipe {
         {
             return Ok(rejection.into());
         }
-        files::write_all(folder, &all)?;
+        folder.write_all(&all)?;
         let driver = driver.into_iter().flatten();
         for (name, bytes) in driver.clone().chain(&common.launchers) {
-            files::write(&folder.join(COMMON).join(name), bytes)?;
+            folder.write(&format!("{COMMON}/{name}"), bytes)?;
         }
-        let mut call = javac(confinement).compile(&sources, folder, common)?;
+        let mut call = javac.compile(&sources, folder, common)?;
         if !call.outcome.succeeded() {
             if !imports.is_empty() {
                 call.said = call.said.replace(&imports, "");
@@ -203,7 +177,7 @@ impl Builder for Recipe {
             return Ok(call.rejection("javac", submission)?.into());
         }
 
-        let own = files::read_all(&folder.join(CLASSES), "")?;
+        let own = files::read_all(&folder.path.join(CLASSES), "")?;
         let classes: Option<Vec<Class>> = own.values().map(|bytes| Class::read(bytes)).collect();
         let mut classes =
             classes.ok_or_else(|| compiler::broken("javac", "a class file is damaged"))?;
@@ -213,14 +187,19 @@ impl Builder for Recipe {
             let expected = "public static void main(String[] args)";
             return Ok(compiler::no_main(submission, expected).into());
         };
-        files::write(&folder.join(ENTRY), &entry.name)?;
+        folder.write(ENTRY, &entry.name)?;
 
         let mut build = Build::default();
         if let Some(class) = &settings.api_class {
             let mut java = Command::new(&self.java.path);
             java.args(JVM).args(BRIEFLY);
-            java.args(["-cp", &self.class_path(folder), class, language.main_file()]);
-            let api = Call::runtime(java, confinement, folder, cancel)?;
+            java.args([
+                "-cp",
+                &self.class_path(folder.path),
+                class,
+                language.main_file(),
+            ]);
+            let api = folder.runtime(java)?;
             if !api.outcome.succeeded() {
                 return Err(api.broken(&format!("the class {class}")));
             }

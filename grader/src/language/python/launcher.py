@@ -18,7 +18,7 @@ def report(kind: "type[BaseException]", error: BaseException, trace: "TracebackT
 
 def run(folder: str, path: str) -> None:
     sys.argv = sys.argv[3:]
-    sys.path[:0] = [os.path.dirname(path), folder]
+    sys.path[:1] = [os.path.dirname(path), folder]
     sys.excepthook = report
     sys.setrecursionlimit(250_000)
     with open(path, "rb") as file:

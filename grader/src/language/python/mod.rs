@@ -4,25 +4,25 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use super::compiler::{Call, Setup, argument};
+use super::compiler::{BuildFolder, argument};
 use super::crash::{Crash, ENDLESS_RECURSION};
+use super::setup::Setup;
 use super::tool::{Tool, ask};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::PYTHON;
 use crate::model::{Build, CommandLine, Verdict};
-use crate::sandbox::{Confinement, Program, Trust};
+use crate::sandbox::{Confinement, Program};
 use crate::submission::Submission;
 use crate::submission::imports::reachable;
 use crate::util::cancel::Cancel;
-use crate::util::digest::Digest;
 use crate::util::error::{IoContext, Result};
-use crate::util::{escape, files};
+use crate::util::escape;
 
 const INTERPRETER: &str = if cfg!(windows) { "python" } else { "python3" };
-/// Ignore the user's environment, write no bytecode, and speak UTF-8.
-const OPTIONS: [&str; 4] = ["-I", "-B", "-X", "utf8"];
+/// Ignore the user's own packages, write no bytecode, and use UTF-8.
+const OPTIONS: [&str; 4] = ["-s", "-B", "-X", "utf8"];
 const LAUNCHER: &str = include_str!("launcher.py");
 /// No folder of a student's has a dot in its name.
 const LAUNCHER_PATH: &str = "grader.d/launcher.py";
@@ -32,7 +32,6 @@ pub struct Python;
 
 struct Recipe {
     tool: Tool,
-    version: String,
     language: Language,
     setup: Setup,
 }
@@ -53,13 +52,11 @@ impl Support for Python {
         if cfg!(unix) {
             tool.path = fs::canonicalize(&tool.path).cannot("read", &tool.path)?;
         }
-        let (about, mut setup) = (tool.about()?, Setup::new(exercise, language)?);
-        setup.readable.extend(tool.folders());
-        setup.readable.extend(about.libraries);
-        setup.key = setup.key.with(tool.fingerprint()?).with(LAUNCHER);
+        let mut setup = Setup::new(exercise, language)?;
+        setup.add_toolchain(&tool)?;
+        setup.add_to_key(LAUNCHER);
         Ok(Box::new(Recipe {
             tool,
-            version: about.version,
             language: language.clone(),
             setup,
         }))
@@ -113,16 +110,8 @@ impl Support for Python {
 }
 
 impl Builder for Recipe {
-    fn key(&self) -> Digest {
-        self.setup.key.clone()
-    }
-
-    fn version(&self) -> Option<String> {
-        Some(self.version.clone())
-    }
-
-    fn confinement(&self, trust: Trust) -> Confinement {
-        Confinement::new(self.setup.readable.clone(), trust)
+    fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
@@ -141,29 +130,25 @@ impl Builder for Recipe {
             shown(driver.as_ref().unwrap_or(&main)),
         ]);
         let program = shown(&self.tool.path);
-        Program::hosted(
-            CommandLine { program, arguments },
-            confinement.reading(folder),
-        )
+        let command = CommandLine { program, arguments };
+        let mut unbuffered = command.clone();
+        unbuffered.arguments.insert(0, "-u".to_owned());
+        Program::hosted(command, confinement.reading(folder))
+            .unbuffered_as(Some(unbuffered))
+            .with_variable("PYTHONHASHSEED", "0")
     }
 
-    fn build(
-        &self,
-        submission: &Submission,
-        confinement: &Confinement,
-        folder: &Path,
-        cancel: &Cancel,
-    ) -> Result<Build> {
-        files::write_all(folder, &submission.files)?;
-        files::write_all(folder, &self.setup.files)?;
-        files::write(&folder.join(LAUNCHER_PATH), LAUNCHER)?;
+    fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
+        folder.write_all(&submission.files)?;
+        folder.write_all(&self.setup.files)?;
+        folder.write(LAUNCHER_PATH, LAUNCHER)?;
         let read = |name: &str| submission.files.get(name).cloned();
         let mut sources = reachable(&PYTHON, submission.language.files(), read);
         sources.retain(|name| PYTHON.is_source(name));
         let mut command = Command::new(&self.tool.path);
         command.args(self.options()).args([LAUNCHER_PATH, "check"]);
         command.args(sources.iter().map(|name| argument(name)));
-        let call = Call::runtime(command, confinement, folder, cancel)?;
+        let call = folder.runtime(command)?;
         if !call.outcome.succeeded() {
             let mut rejection = call.rejection(INTERPRETER, submission)?;
             if let Some((_, error)) = call.said.split_once(": error: ") {

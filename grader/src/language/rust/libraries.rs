@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::rustc::{FLAGS, Rustc};
+use super::rustc::FLAGS;
 use super::toolchain::Toolchain;
 use crate::course::manifest::Manifest;
+use crate::language::compiler::BuildFolder;
 use crate::sandbox::{Confinement, Trust};
 use crate::store::Store;
 use crate::util::cancel::Cancel;
@@ -89,13 +90,14 @@ impl Libraries {
             ]
             .concat();
             let confinement = &Confinement::new(toolchain.folders.clone(), Trust::Course);
-            let compilation = Rustc {
-                toolchain,
-                confinement,
-                folder,
-                cancel,
-            }
-            .compile(&arguments)?;
+            let compilation = toolchain.compile(
+                &arguments,
+                BuildFolder {
+                    path: folder,
+                    confinement,
+                    cancel,
+                },
+            )?;
             if !compilation.outcome.succeeded() {
                 let cause = format!(
                     "the course's own code does not build:\n{}",
@@ -120,13 +122,6 @@ impl Libraries {
             .cloned()
             .chain(["-Ldependency=deps".to_owned()])
             .collect())
-    }
-
-    /// The names by which code can use the direct dependencies.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.externs
-            .iter()
-            .filter_map(|flag| flag.split('=').nth(1))
     }
 
     /// Changes when any of the libraries does: each lies in a folder named by its contents.

@@ -2,7 +2,7 @@
 
 use super::api;
 use super::rustc::{Compilation, Message};
-use crate::language::compiler::{self, MAX_WARNINGS};
+use crate::language::compiler;
 use crate::model::{Ending, Failure, Location, Problem, Rejection, Verdict};
 use crate::submission::Submission;
 use crate::util::{escape, text};
@@ -22,7 +22,7 @@ pub fn points_at(failed: &Compilation, submission: &Submission) -> bool {
 }
 
 /// Whether rustc or the linker failed for a reason that no source code gives.
-pub fn is_machines(failed: &Compilation) -> bool {
+pub fn is_machine_trouble(failed: &Compilation) -> bool {
     let said = failed.complaint();
     compiler::is_machine_trouble(&said)
         || (said.contains(LINKING) && !compiler::is_link_error(&said))
@@ -68,7 +68,9 @@ pub fn rejection(failed: &Compilation, is_own: bool, submission: &Submission) ->
     }
     let is_missing = ["couldn't read", "environment variable"];
     if is_missing.iter().any(|words| first.text.contains(words)) {
-        advice.push("Your code is built without cargo, from the .rs and .txt files in src/ alone.");
+        advice.push(
+            "Your code is built without cargo, from its .rs files and the files that they name.",
+        );
     }
     if errors.len() > 1 {
         advice.push("This is the first. Fix it and try again: the others may follow from it.");
@@ -98,11 +100,7 @@ pub fn warnings(own: &Compilation, submission: &Submission) -> Vec<Problem> {
         .messages
         .iter()
         .filter(|m| m.level == "warning" && !is_ours(m));
-    let mut warnings: Vec<Problem> = messages.filter_map(warning).collect();
-    warnings.sort_by_key(|one| one.location.as_ref().map(|at| (at.file.clone(), at.line)));
-    warnings.dedup();
-    warnings.truncate(MAX_WARNINGS);
-    warnings
+    messages.filter_map(warning).collect()
 }
 
 fn location(message: &Message, submission: &Submission) -> Option<Location> {

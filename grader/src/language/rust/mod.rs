@@ -1,35 +1,31 @@
 //! Rust: the student's files as a library, and then the course's driver against it.
 //!
-//! One crate for both would break `crate::` paths, and let the driver reach `pub(crate)` items, so
-//! only work that has none takes the way of [`quick`].
+//! One crate for both would break `crate::` paths, and let the driver reach `pub(crate)` items.
 
 pub mod api;
 pub(super) mod libraries;
 mod messages;
 mod panic;
-mod quick;
 mod rustc;
-mod sysroot;
 mod toolchain;
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use self::libraries::Libraries;
-use self::quick::Quick;
-use self::rustc::{Compilation, Rustc};
+use self::rustc::Compilation;
 pub use self::toolchain::Toolchain;
-use super::compiler::{self, Setup};
+use super::compiler::{self, BuildFolder, argument};
 use super::crash::Crash;
+use super::setup::{Setup, short_version};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::{Language, RUST_DRIVER};
 use crate::course::manifest::Manifest;
 use crate::model::{Build, Rejection, Verdict};
-use crate::sandbox::{Confinement, Program, Trust};
+use crate::sandbox::{Confinement, Program};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
-use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
 use crate::util::files;
 
@@ -50,7 +46,7 @@ struct Recipe {
     is_lenient: bool,
     /// None if the student writes the whole program.
     driver: Option<(String, Libraries)>,
-    readable: Vec<PathBuf>,
+    setup: Setup,
 }
 
 /// What compiling came to.
@@ -85,6 +81,14 @@ impl Support for Rust {
             )),
             None => None,
         };
+        setup.version = Some(short_version(&toolchain.version));
+        setup.add_to_key(format!(
+            "{} {} {}",
+            toolchain.version, manifest.crate_name, manifest.edition
+        ));
+        if let Some((_, libraries)) = &driver {
+            setup.add_to_key(libraries.key().finish());
+        }
         let usual_level = if exercise.is_some() { 0 } else { 3 };
         let level = settings.opt_level.map_or(usual_level, |level| level.0);
         let checks = settings.overflow_checks.unwrap_or(true);
@@ -93,6 +97,7 @@ impl Support for Rust {
             format!("-Coverflow-checks={checks}"),
         ];
         flags.extend(settings.flags.clone());
+        setup.add_to_key(flags.join(" "));
         Ok(Box::new(Recipe {
             exercise: exercise.cloned(),
             toolchain,
@@ -101,7 +106,7 @@ impl Support for Rust {
             flags,
             is_lenient: settings.lenient,
             driver,
-            readable: setup.readable,
+            setup,
         }))
     }
 
@@ -124,51 +129,16 @@ impl Support for Rust {
 }
 
 impl Builder for Recipe {
-    fn version(&self) -> Option<String> {
-        let version = self.toolchain.version.split(" (").next();
-        version.map(String::from)
-    }
-
-    fn key(&self) -> Digest {
-        let driver = self.driver.as_ref();
-        let key = driver.map(|(source, libraries)| libraries.key().with(source));
-        let settings = (
-            &self.crate_name,
-            &self.edition,
-            &self.flags,
-            self.is_lenient,
-        );
-        key.unwrap_or_default()
-            .with(&self.toolchain.version)
-            .with(format!("{settings:?}"))
-    }
-
-    fn confinement(&self, trust: Trust) -> Confinement {
-        Confinement::new(self.readable.clone(), trust)
+    fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
         Program::native(&folder.join(program_name()), confinement.reading(folder))
     }
 
-    fn build(
-        &self,
-        submission: &Submission,
-        confinement: &Confinement,
-        folder: &Path,
-        cancel: &Cancel,
-    ) -> Result<Build> {
-        let rustc = Rustc {
-            toolchain: self.toolchain,
-            confinement,
-            folder,
-            cancel,
-        };
-        let quickly = self.quick().map(|way| way.build(submission, &rustc));
-        let mut outcome = match quickly.transpose()?.flatten() {
-            Some(own) => Outcome::Built(own),
-            None => self.compile(submission, false, &rustc)?,
-        };
+    fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
+        let (mut outcome, cancel) = (self.link(submission, false, folder)?, folder.cancel);
         if let Some(rejection) = compiler::for_limit(&outcome.compilation().outcome) {
             return Ok(rejection.into());
         }
@@ -180,7 +150,7 @@ impl Builder for Recipe {
                 mismatch = declared.mismatch();
                 mended = declared.mended().filter(|_| self.is_lenient);
                 if mended.is_some() || (self.is_lenient && has_driver_failed) {
-                    outcome = self.compile(mended.as_ref().unwrap_or(submission), true, &rustc)?;
+                    outcome = self.link(mended.as_ref().unwrap_or(submission), true, folder)?;
                 }
             }
         }
@@ -202,7 +172,7 @@ impl Builder for Recipe {
                 let verdict = Verdict::ApiMismatch;
                 Rejection { verdict, failure }
             }
-            (outcome, _) => self.refusal(&outcome, submission, work, &rustc)?,
+            (outcome, _) => self.refusal(&outcome, submission, work, folder)?,
         };
         Ok(rejection.into())
     }
@@ -216,25 +186,13 @@ impl Outcome {
 }
 
 impl Recipe {
-    /// Not for optimised code: one crate is optimised further than two, and would run faster.
-    fn quick(&self) -> Option<Quick<'_>> {
-        let (driver, libraries) = self.driver.as_ref()?;
-        // Any flag after these two is the course's own, and may do anything.
-        let is_usual = matches!(&self.flags[..], [level, _] if level == "-Copt-level=0");
-        let edition = format!("--edition={}", self.edition);
-        (is_usual && self.edition != "2015" && !super::is_plain()).then(|| Quick {
-            crate_name: &self.crate_name,
-            driver,
-            libraries,
-            flags: [&self.flags[..], &[edition]].concat(),
-        })
-    }
-
-    /// With `any_signature`, the driver takes whatever it can call.
-    fn compile(&self, work: &Submission, any_signature: bool, rustc: &Rustc) -> Result<Outcome> {
-        // Only documentation is lost where code has `#![doc = include_str!("../README.md")]`.
-        files::write(&rustc.folder.join("README.md"), "")?;
-        files::write_all(rustc.folder, &work.files)?;
+    /// Compiles `work`, and links it with the driver. With `any_signature`, the driver takes
+    /// whatever it can call.
+    fn link(&self, work: &Submission, any_signature: bool, folder: BuildFolder) -> Result<Outcome> {
+        let rustc = |arguments: &[String]| self.toolchain.compile(arguments, folder);
+        // For `#![doc = include_str!("../README.md")]` in work that is handed in without it.
+        folder.write("README.md", "")?;
+        folder.write_all(&work.files)?;
         let mut arguments = self.own_arguments(work, &self.edition);
         let output = format!("-o{}", program_name());
         if self.driver.is_some() {
@@ -245,7 +203,7 @@ impl Recipe {
         if self.exercise.as_ref().is_some_and(Exercise::has_api_group) {
             arguments.extend(api::LINTS.map(|lint| format!("--force-warn={lint}")));
         }
-        let own = rustc.compile(&arguments)?;
+        let own = rustc(&arguments)?;
         if !own.outcome.succeeded() {
             return Ok(Outcome::WorkFailed(own));
         }
@@ -257,7 +215,7 @@ impl Recipe {
             .lines()
             .map(|line| if is_off(line) { "" } else { line });
         let source = lines.collect::<Vec<_>>().join("\n");
-        files::write(&rustc.folder.join(DRIVER), source)?;
+        folder.write(DRIVER, source)?;
         let arguments = vec![
             DRIVER.to_owned(),
             "-Awarnings".to_owned(),
@@ -265,8 +223,8 @@ impl Recipe {
             format!("--extern={}=libwork.rlib", self.crate_name),
             output,
         ];
-        let libraries = libraries.copy_to(rustc.folder)?;
-        let driver = rustc.compile(&[arguments, libraries, self.flags.clone()].concat())?;
+        let libraries = libraries.copy_to(folder.path)?;
+        let driver = rustc(&[arguments, libraries, self.flags.clone()].concat())?;
         Ok(if driver.outcome.succeeded() {
             Outcome::Built(own)
         } else {
@@ -276,7 +234,7 @@ impl Recipe {
 
     fn own_arguments(&self, work: &Submission, edition: &str) -> Vec<String> {
         let mut arguments = vec![
-            work.language.main_file().to_owned(),
+            argument(work.language.main_file()),
             format!("--edition={edition}"),
             format!("--crate-name={}", self.crate_name),
         ];
@@ -291,7 +249,7 @@ impl Recipe {
         outcome: &Outcome,
         submission: &Submission,
         work: &Submission,
-        rustc: &Rustc,
+        folder: BuildFolder,
     ) -> Result<Rejection> {
         let (failed, is_own) = (
             outcome.compilation(),
@@ -300,17 +258,17 @@ impl Recipe {
         if let Some(rejection) = compiler::for_limit(&failed.outcome) {
             return Ok(rejection);
         } else if !(is_own && messages::points_at(failed, submission)) {
-            if messages::is_machines(failed) {
+            if messages::is_machine_trouble(failed) {
                 return Err(compiler::broken("rustc", &failed.complaint()));
             }
-            self.build_sound_work(rustc.cancel)?;
+            self.check_starter(folder)?;
         }
         let mut rejection = messages::rejection(failed, is_own, submission);
         if is_own && self.edition == "2024" && !failed.errors().is_empty() {
             let mut older = self.own_arguments(work, "2021");
             older.extend(["--emit=metadata", "-Awarnings"].map(String::from));
             let is_link_error = compiler::is_link_error(&failed.complaint());
-            if !is_link_error && rustc.compile(&older)?.outcome.succeeded() {
+            if !is_link_error && self.toolchain.compile(&older, folder)?.outcome.succeeded() {
                 rejection.failure.advice = Some(messages::OLDER_EDITION.to_owned());
             }
         }
@@ -318,7 +276,7 @@ impl Recipe {
     }
 
     /// If even the starter fails, the fault is the course's or the machine's: never a student's zero.
-    fn build_sound_work(&self, cancel: &Cancel) -> Result<()> {
+    fn check_starter(&self, folder: BuildFolder) -> Result<()> {
         let Some(exercise) = &self.exercise else {
             return Ok(());
         };
@@ -326,14 +284,15 @@ impl Recipe {
         let Some(starter) = Submission::starter(exercise).ok().filter(is_rust) else {
             return Ok(());
         };
-        let (scratch, confinement) = (files::scratch()?, &self.confinement(Trust::Student));
-        let rustc = Rustc {
-            toolchain: self.toolchain,
-            confinement,
-            folder: scratch.path(),
-            cancel,
-        };
-        let outcome = self.compile(&starter, false, &rustc)?;
+        let scratch = files::scratch()?;
+        let outcome = self.link(
+            &starter,
+            false,
+            BuildFolder {
+                path: scratch.path(),
+                ..folder
+            },
+        )?;
         if matches!(outcome, Outcome::Built(_)) {
             return Ok(());
         }

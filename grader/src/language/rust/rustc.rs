@@ -1,15 +1,14 @@
 //! One confined call of rustc, and its messages.
 
-use std::path::Path;
 use std::process::Command;
 
 use serde::Deserialize;
 
 use super::toolchain::Toolchain;
+use crate::language::compiler::BuildFolder;
 use crate::model::Output;
-use crate::sandbox::{Confinement, Job};
-use crate::util::cancel::Cancel;
 use crate::util::error::Result;
+use crate::util::text;
 
 /// What makes a build quick: no debug information, and no bitcode for link-time optimisation.
 pub const FLAGS: [&str; 5] = [
@@ -19,14 +18,6 @@ pub const FLAGS: [&str; 5] = [
     "-Cembed-bitcode=no",
     "-Cstrip=symbols",
 ];
-
-pub struct Rustc<'a> {
-    pub toolchain: &'a Toolchain,
-    pub confinement: &'a Confinement,
-    /// Holds the sources, and gets the products.
-    pub folder: &'a Path,
-    pub cancel: &'a Cancel,
-}
 
 pub struct Compilation {
     pub outcome: Output,
@@ -86,16 +77,15 @@ impl Span {
     }
 }
 
-impl Rustc<'_> {
-    pub fn compile(&self, arguments: &[String]) -> Result<Compilation> {
-        let mut command = Command::new(&self.toolchain.rustc);
+impl Toolchain {
+    pub fn compile(&self, arguments: &[String], folder: BuildFolder) -> Result<Compilation> {
+        let mut command = Command::new(&self.rustc);
         command.args(FLAGS).args(arguments);
         // The same sources must give the same library in any folder.
-        command.arg(format!("--remap-path-prefix={}=", self.folder.display()));
-        command.envs(self.toolchain.environment.clone());
-        let outcome =
-            Job::build(command, Some((self.confinement, self.folder))).run(self.cancel)?;
-        let lines = crate::util::text::lines(&outcome.stderr);
+        command.arg(format!("--remap-path-prefix={}=", folder.path.display()));
+        command.envs(self.environment.clone());
+        let outcome = folder.compiler(command)?.outcome;
+        let lines = text::lines(&outcome.stderr);
         let messages = lines
             .filter_map(|line| serde_json::from_slice(line).ok())
             .collect();

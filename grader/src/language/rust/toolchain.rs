@@ -6,7 +6,6 @@ use std::process::Command;
 
 use once_cell::sync::OnceCell;
 
-use super::sysroot;
 use crate::language::tool::{Tool, ask};
 use crate::util::error::{Error, Result};
 use crate::util::files;
@@ -15,7 +14,7 @@ use crate::util::files;
 const OLDEST_RELEASE: &str = concat!(env!("CARGO_PKG_RUST_VERSION"), ".0");
 
 pub struct Toolchain {
-    /// The compiler itself: rustup's stand-in costs 25 ms a call, and reads the home folder.
+    /// The compiler itself. rustup's proxy would read the home folder, which a build may not.
     pub rustc: PathBuf,
     /// What `rustc --version` prints.
     pub version: String,
@@ -23,8 +22,6 @@ pub struct Toolchain {
     pub environment: Vec<(&'static str, OsString)>,
     /// What a confined build must be able to read.
     pub folders: Vec<PathBuf>,
-    /// Whether the C library can be linked statically. Fedora's needs a further package.
-    pub links_statically: bool,
 }
 
 static TOOLCHAIN: OnceCell<Toolchain> = OnceCell::new();
@@ -36,8 +33,8 @@ impl Toolchain {
             let found = files::find_program("rustc").ok_or_else(|| {
                 Error::new("rustc is not on the PATH; install Rust as https://rustup.rs describes")
             })?;
-            let found = Tool { path: found };
-            let (sysroot, found) = (sysroot::find(&found, course)?, found.path);
+            let mut question = Command::new(&found);
+            let sysroot = PathBuf::from(ask(question.arg("--print=sysroot").current_dir(course))?);
             let inner = sysroot
                 .join("bin")
                 .join(found.file_name().unwrap_or_default());
@@ -54,7 +51,6 @@ impl Toolchain {
             let outside: Vec<PathBuf> = real.filter(is_outside).collect();
             folders.extend(outside);
             folders.extend(linker.iter().flat_map(Tool::folders));
-            let links_statically = linker.as_ref().is_some_and(has_static_libc);
             let search_path = linker.and_then(|linker| linker.search_path());
             Ok(Self {
                 environment: search_path
@@ -64,7 +60,6 @@ impl Toolchain {
                 version: about.version,
                 rustc: rustc.path,
                 folders,
-                links_statically,
             })
         })
     }
@@ -78,11 +73,6 @@ impl Toolchain {
     pub fn release_to_install(course: &Path) -> &'static str {
         Self::find(course).map_or(OLDEST_RELEASE, |own| pinned(&own.version))
     }
-}
-
-fn has_static_libc(linker: &Tool) -> bool {
-    let path = || ask(Command::new(&linker.path).arg("-print-file-name=libc.a"));
-    cfg!(target_os = "linux") && path().is_ok_and(|path| Path::new(&path).is_absolute())
 }
 
 fn pinned(version: &str) -> &str {

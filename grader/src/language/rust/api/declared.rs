@@ -1,7 +1,7 @@
 //! How a submission's declarations differ from the required ones, and how the grader can make up
 //! for those differences that are only of form.
 
-use super::survey::Item;
+use super::survey::{GLOB, Item};
 use super::{answers, required, survey_apart};
 use crate::course::Exercise;
 use crate::language::compiler;
@@ -38,9 +38,40 @@ impl<'a> Declared<'a> {
             .collect()
     }
 
+    /// Says so, if `wanted` is declared, but where the driver cannot find it.
+    fn misplaced(&self, wanted: &Item) -> Option<(&Item, String)> {
+        let name = &wanted.name;
+        let (owner, member) = name.rsplit_once("::").unwrap_or(("", name));
+        let found = self.answers_to(wanted);
+        let Some(&item) = found.first() else {
+            let is_namesake = |item: &&Item| {
+                item.types.is_some() && item.name.rsplit("::").next() == Some(member)
+            };
+            let item = self.items.iter().find(is_namesake)?;
+            let place = match owner {
+                "" => "inside an `impl`; move it out".to_owned(),
+                _ => format!("outside `impl {owner}`; move it in"),
+            };
+            return Some((item, format!("`{member}` stands {place}")));
+        };
+        let is_hidden = owner.is_empty()
+            && wanted.module.is_none()
+            && found.iter().all(|item| item.module.is_some())
+            && self.items.iter().all(|item| item.name != GLOB);
+        let module = item.module.as_ref().filter(|_| is_hidden)?;
+        Some((
+            item,
+            format!("`{name}` is inside `mod {module}`; move it out"),
+        ))
+    }
+
     /// None unless they visibly differ.
     pub fn mismatch(&self) -> Option<Failure> {
         let problem = |wanted: &Item| {
+            if let Some((item, message)) = self.misplaced(wanted) {
+                let location = self.submission.locate(&item.file, item.line);
+                return Some(Problem { message, location });
+            }
             let found = self.answers_to(wanted);
             let fits = |item: &&Item| item.types == wanted.types || item.types.is_none();
             let fault = match found.first() {
@@ -100,7 +131,7 @@ impl<'a> Declared<'a> {
             source.splice(item.visibility.clone(), *b"pub ");
         }
         if !structs.is_empty() {
-            // As a module, it may reach them by `super::` or `crate::` too, as in a repository.
+            // The work becomes a module, so that `super::Solution` and `crate::Solution` work too.
             let main = work.language.main_file().to_owned();
             work.files
                 .get_mut(&main)?

@@ -49,7 +49,7 @@ pub fn extra_public(
     let public = library.spans_of(MISSING_DOCS);
     let is_reachable = |item: &Item| !unreachable.iter().any(|span| is_within(span, item));
     let is_required = |item: &Item| required.iter().any(|wanted| answers(item, wanted, &items));
-    // Unless all that is required is written out, a macro may be what makes it.
+    // If a required item is not written out, a macro may make it, so no macro is blamed.
     let is_written_out = required.iter().all(|wanted| {
         let declares =
             |item: &Item| item.name == wanted.name && item.stands_for == wanted.stands_for;

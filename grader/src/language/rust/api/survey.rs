@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use syn::spanned::Spanned;
 use syn::{Attribute, Fields, FnArg, ImplItem, ReceiverKind, Signature, Type, UseTree, Visibility};
 
+/// The name of the item that stands for a `pub use …::*`.
+pub const GLOB: &str = "*";
+
 /// A library's files, by the names that rustc knows them by.
 #[derive(Serialize, Deserialize)]
 pub struct Sources {
@@ -18,8 +21,10 @@ pub struct Sources {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub struct Item {
-    /// `Sudoku`, or `Sudoku::set`. Modules are left out, since a `pub use` can lift an item.
+    /// `Sudoku`, or `Sudoku::set`. Modules are left out, since a `pub use` can re-export an item.
     pub name: String,
+    /// The innermost module that it stands in, if that is not the crate's root.
+    pub module: Option<String>,
     /// The name that this one is an alias or an import of.
     pub stands_for: Option<String>,
     pub is_pub: bool,
@@ -44,6 +49,7 @@ pub fn survey(sources: &Sources) -> Vec<Item> {
     let mut survey = Survey {
         sources,
         file: String::new(),
+        module: None,
         items: Vec::new(),
     };
     let folder = sources
@@ -57,6 +63,7 @@ pub fn survey(sources: &Sources) -> Vec<Item> {
 struct Survey<'a> {
     sources: &'a Sources,
     file: String,
+    module: Option<String>,
     items: Vec<Item>,
 }
 
@@ -130,6 +137,7 @@ impl Survey<'_> {
 
     fn module(&mut self, module: &syn::ItemMod, folder: &str) {
         let inner = format!("{folder}{}/", module.ident);
+        let outer = self.module.replace(module.ident.to_string());
         if let Some((_, items)) = &module.content {
             for item in items {
                 self.item(item, &inner);
@@ -138,6 +146,7 @@ impl Survey<'_> {
             self.file(&format!("{folder}{}.rs", module.ident), &inner);
             self.file(&format!("{inner}mod.rs"), &inner);
         }
+        self.module = outer;
     }
 
     fn fields(
@@ -221,8 +230,8 @@ impl Survey<'_> {
                 self.add(new.rename.to_string(), vis, new.span()).stands_for =
                     Some(new.ident.to_string());
             }
-            // What it lifts is listed where it is declared.
-            UseTree::Glob(_) => {}
+            // What it re-exports is listed where it is declared.
+            UseTree::Glob(glob) => self.add(GLOB.to_owned(), vis, glob.span()).is_pub = false,
         }
     }
 
@@ -241,6 +250,7 @@ impl Survey<'_> {
         let (start, end) = (first.start(), last.end());
         self.items.push(Item {
             name,
+            module: self.module.clone(),
             stands_for: None,
             is_pub: is_pub(vis),
             visibility: place(vis, last),
@@ -273,7 +283,8 @@ fn has(attrs: &[Attribute], name: &str) -> bool {
     attrs.iter().any(|attr| attr.path().is_ident(name))
 }
 
-/// Whether the item is surely in a graded build. In doubt the student gets the benefit.
+/// Whether the item is surely in a graded build. One under a `cfg` is left out, so that it is never
+/// held against the student.
 fn is_compiled(attrs: &[Attribute]) -> bool {
     let is_doubtful = |attr: &Attribute| {
         let condition = attr
