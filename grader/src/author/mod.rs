@@ -2,6 +2,7 @@
 
 pub mod bless;
 mod catalogue;
+pub mod handout;
 pub mod kattis;
 mod lint;
 mod listing;

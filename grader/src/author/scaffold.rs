@@ -1,5 +1,6 @@
 //! The files of a new exercise: small, but with every part that an exercise can have.
 
+use std::fs;
 use std::path::Path;
 
 use tempfile::TempDir;
@@ -10,10 +11,10 @@ use super::starters::{self, Example};
 use crate::course::Course;
 use crate::course::cases::INPUT;
 use crate::course::layout::{
-    COURSE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES, FOLDERS, SOLUTIONS, STARTER,
+    COURSE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES, FOLDERS, SOLUTIONS, STARTER, STATE,
 };
 use crate::course::profile::Profile;
-use crate::util::error::{Error, Result};
+use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
 
 macro_rules! templates {
@@ -75,8 +76,10 @@ pub fn blank_course(folder: &Path) -> Result<TempDir> {
     Ok(scratch)
 }
 
-/// Refuses a name that cannot be a new exercise's.
-pub fn check_name(course: &Course, name: &str) -> Result<()> {
+/// Has `write` fill the folders of a new exercise, and then lists it last in course.toml.
+///
+/// After an error the folders are removed. After a kill, the next try removes them.
+pub fn create<T>(course: &Course, name: &str, write: impl FnOnce() -> Result<T>) -> Result<T> {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
     if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(is_plain) {
         return Err(Error::new(format!(
@@ -87,32 +90,42 @@ pub fn check_name(course: &Course, name: &str) -> Result<()> {
         return Err(taken(name));
     }
     let folders = FOLDERS.map(|top| course.root.join(top).join(name));
-    match folders.iter().find(|folder| folder.exists()) {
-        Some(used) => Err(Error::in_file(
-            used,
-            None,
-            "this exists already; choose another name",
-        )),
-        None => Ok(()),
+    let remove = || {
+        let mut present = folders.iter().filter(|folder| folder.exists());
+        present.try_for_each(|folder| fs::remove_dir_all(folder).cannot("remove", folder))
+    };
+    let marker = course.root.join(STATE).join(format!("creating-{name}"));
+    if marker.exists() && course.exercise_names.iter().all(|listed| listed != name) {
+        remove()?;
     }
+    if let Some(used) = folders.iter().find(|folder| folder.exists()) {
+        let cause = "this exists already; choose another name";
+        return Err(Error::in_file(used, None, cause));
+    }
+    files::write(&marker, "")?;
+    let written = write().and_then(|done| listing::add(course, name).map(|()| done));
+    if written.is_err() {
+        remove()?;
+    }
+    fs::remove_file(&marker).cannot("remove", &marker)?;
+    written
 }
 
-/// Writes the exercise `name`, without its outputs, and lists it last in course.toml.
+/// Adds a small exercise in `language`, without its outputs.
 pub fn add_exercise(course: &Course, name: &str, language: &Profile) -> Result<()> {
-    check_name(course, name)?;
-    let mut new = match starters::example(language) {
-        Some(example) => whole_program(name, language, example),
-        None => rust_library(course, name)?,
-    };
-    let input = |(case, text): (&str, &str)| {
-        (
-            format!("{FIXTURES}/{name}/basics/{case}/{INPUT}"),
-            text.into(),
-        )
-    };
-    new.extend(INPUTS.map(input));
-    files::write_all(&course.root, &new)?;
-    listing::add(course, name)
+    create(course, name, || {
+        let mut new = match starters::example(language) {
+            Some(example) => whole_program(name, language, example),
+            None => rust_library(course, name)?,
+        };
+        for (case, text) in INPUTS {
+            new.insert(
+                format!("{FIXTURES}/{name}/basics/{case}/{INPUT}"),
+                text.into(),
+            );
+        }
+        files::write_all(&course.root, &new)
+    })
 }
 
 fn whole_program(name: &str, language: &Profile, example: Example) -> Files {

@@ -35,11 +35,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         return Err(Error::new("--image is for aplus alone"));
     }
     let course = context.course()?;
-    let bundle = Bundle::new(
-        &course,
-        course.exercise(&args.exercise)?,
-        args.platform.edition(),
-    )?;
+    let exercise = course.exercise(&args.exercise)?;
+    let handout = super::init::hand_out(&course, args.platform.edition(), context)?;
+    let bundle = Bundle::new(&course, exercise, handout)?;
     let request = Request {
         out: std::path::absolute(&args.out).cannot("write", &args.out)?,
         image: args.image.clone(),
@@ -56,7 +54,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-/// There it would become part of the course, and go with its secrets into students' workspaces.
+/// Inside the course, an export could be taken for a part of it, and be handed out with its secrets.
 fn refuse_inside(course: &Path, out: &Path) -> Result<()> {
     let existing = out.ancestors().find_map(|step| step.canonicalize().ok());
     let existing = existing.unwrap_or_default();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::{Context, Status};
+use crate::author::handout::Handout;
 use crate::author::scaffold::blank_course;
 use crate::cli::console;
 use crate::course::Course;
@@ -13,7 +14,8 @@ use crate::course::layout::COURSE_FILE;
 use crate::model::Audience;
 use crate::render::style::{COMMAND, paint};
 use crate::util::error::{Error, Result};
-use crate::util::files;
+use crate::util::escape;
+use crate::util::files::{self, Files};
 use crate::util::invocation::{Invocation, quote};
 use crate::util::text::count;
 use crate::workspace::contents::contents;
@@ -48,8 +50,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         for_new(args, context, blank.as_ref().map(TempDir::path))?
     };
     let edition = record.edition;
+    let handout = hand_out(&course, edition, context)?;
     console::progress("writing the files");
-    let mut contents = contents(&course, &record, &context.cancel)?;
+    let mut contents = contents(&course, handout, &record, &context.cancel)?;
     if edition == Audience::Instructor {
         if let Some(exercise) = course
             .all_exercises()?
@@ -99,6 +102,30 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         ),
     ))?;
     Ok(Status::Passed)
+}
+
+/// The files of `course` for `audience`. Says what is left out, and why.
+pub fn hand_out(course: &Course, audience: Audience, context: &Context) -> Result<Files> {
+    console::progress("choosing the files");
+    let handout = Handout::new(course, audience, &context.cancel)?;
+    let undeclared = "Left out, since the course does not declare them. To hand one out, put it in \
+        its exercise's .starter/, or link to it from the README.md:";
+    for (heading, names) in [
+        (undeclared, &handout.undeclared),
+        (
+            "Left out, since they pass their exercise:",
+            &handout.answers.files,
+        ),
+    ] {
+        if !names.is_empty() {
+            let names: Vec<String> = names.iter().map(escape::text).collect();
+            console::line(format!("{heading}\n  {}\n", names.join("\n  ")))?;
+        }
+    }
+    for cause in &handout.answers.untried {
+        console::note(cause);
+    }
+    Ok(handout.files)
 }
 
 fn for_new(args: &Args, context: &Context, blank: Option<&Path>) -> Result<(Course, Record)> {

@@ -14,7 +14,7 @@ pub struct Mismatch {
     pub miss: Option<Miss>,
 }
 
-/// As C's `isspace`, by which contests' judges split.
+/// As C's `isspace`, so that words are split as a contest's judge splits them.
 fn is_space(byte: u8) -> bool {
     byte.is_ascii_whitespace() || byte == b'\x0B'
 }
@@ -36,7 +36,7 @@ pub fn trimmed(text: &[u8], by: Unit) -> Cow<'_, [u8]> {
     parts.concat().into()
 }
 
-/// One spelling for all the outputs that `rule` takes for the same, but for their numbers.
+/// A form in which outputs are equal if `rule` takes them for the same. Tolerances are ignored.
 pub fn canonical(text: &[u8], rule: &Compare) -> Vec<u8> {
     let mut text = trimmed(text, rule.by).into_owned();
     if rule.by == Unit::Tokens {

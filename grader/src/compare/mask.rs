@@ -51,8 +51,8 @@ impl<'a> Traced<'a> {
         Some(Self { raw, text, origins })
     }
 
-    /// The raw expected text, with the `actual` one's own words wherever the masks hide a difference
-    /// before the `offsets` at which the two differ, or in their common end.
+    /// The unmasked expected text, rewritten so that a diff against `actual` shows only the real
+    /// difference, which starts at `offsets`. What stands before and after it is copied from `actual`.
     pub fn in_words_of(&self, actual: &Self, offsets: [usize; 2]) -> Option<Vec<u8>> {
         let origins = |own: usize, other: usize| self.origins[own].zip(actual.origins[other]);
         let [own, other] = offsets;

@@ -26,8 +26,8 @@ impl Masks {
         masked(&text::unix_line_ends(output), &self.all)
     }
 
-    /// Whether [`Self::compare`] finds nothing wrong in an output that has LF, and `bless`'s
-    /// `expected`. It spares the work of describing a difference.
+    /// A quick [`Self::compare`], which describes no difference. `expected` must have the exercise's
+    /// masks applied already, and `actual` must have LF line ends.
     pub fn accept(&self, expected: &[u8], actual: &[u8], rule: &Compare) -> bool {
         let tidy = |text, masks| lenient::trimmed(&masked(text, masks), rule.by).into_owned();
         expected == actual || {
@@ -41,6 +41,8 @@ impl Masks {
         if expected == actual {
             return None;
         }
+        // Only now, so that a case can still ask for an output with CR alone.
+        let expected = &*text::without_mac_line_ends(expected);
         let actual = text::unix_line_ends(actual);
         // An author may have typed the output. If `bless` wrote it, it must not be masked twice,
         // since a mask may match its own replacement.
@@ -126,7 +128,7 @@ mod tests {
     }
 
     #[test]
-    fn and_nothing_else() {
+    fn no_rule_overlooks_more_than_it_says() {
         for (rule, expected, actual) in [
             ("by = 'lines'", "a b\n", "a  b\n"),
             ("by = 'lines'", "a\nb\n", "a\n\nb\n"),
@@ -239,7 +241,7 @@ mod tests {
             let rule = Compare { by, ignore_case, ..Compare::default() };
             let (masks, expected) = (Masks::new(&[], &mask(r"t=\d+", &replace)), text::unix_line_ends(&expected));
             let canonical = |text: &[u8]| lenient::canonical(&masked(text, &masks.all), &rule);
-            let differs = expected != actual && canonical(&expected) != canonical(&text::unix_line_ends(&actual));
+            let differs = expected != actual && canonical(&text::without_mac_line_ends(&expected)) != canonical(&text::unix_line_ends(&actual));
             let failure = masks.compare(&expected, &actual, &rule);
             prop_assert_eq!(failure.is_some(), differs);
             prop_assert!(failure.is_none_or(|failure| failure.difference.is_some()));

@@ -144,6 +144,7 @@ impl StoredCase {
                 .then(|| Ok(text::decode(&files::read(&path)?)))
                 .transpose()
         };
+        let stdin = text(input_file(&self.path))?.unwrap_or_default();
         let mut written = self.data(WRITTEN)?;
         // Git keeps an empty folder only with such a file in it.
         written.retain(|name, _| !name.ends_with(".gitkeep"));
@@ -155,7 +156,7 @@ impl StoredCase {
             name: self.name.clone(),
             path: Some(self.path.clone()),
             input: Input {
-                stdin: text(input_file(&self.path))?.unwrap_or_default(),
+                stdin: text::without_mac_line_ends(&stdin),
                 args: settings.args,
                 files: self.data(FILES)?,
                 collect,
@@ -172,6 +173,15 @@ impl StoredCase {
             limits: settings.limits.over(group.limits.over(exercise.limits)),
             hint: settings.hint,
         })
+    }
+
+    /// The files and folders that it may be made of.
+    pub fn parts(&self) -> Result<Vec<PathBuf>> {
+        if self.path.is_dir() {
+            let parts = PARTS.iter().chain(&[FILES, WRITTEN]);
+            return Ok(parts.map(|part| self.path.join(part)).collect());
+        }
+        Ok(vec![self.path.clone(), self.output_file()?])
     }
 
     /// Where its expected standard output is, or would be.

@@ -16,6 +16,8 @@ pub const MISTAKES_FILE: &str = "mistakes.toml";
 pub const COURSE_FILE: &str = "fixtures/course.toml";
 /// The folder in an exercise that holds pristine copies of the student's files.
 pub const STARTER: &str = ".starter";
+/// The folder for the grader's own notes. Git is told to ignore it.
+pub const STATE: &str = ".grader";
 
 const ROOT_FILES: [&str; 5] = [
     "Cargo.toml",
@@ -44,13 +46,15 @@ pub fn is_litter(name: &str) -> bool {
     let names = [
         "target",
         ".git",
-        ".grader",
+        STATE,
         "__MACOSX",
         "__pycache__",
         ".DS_Store",
         "Thumbs.db",
     ];
-    names.contains(&name) || name.starts_with("._") || name.ends_with('~')
+    // What `files::write_atomically` leaves if it is killed.
+    let is_unfinished = name.len() == 10 && name.starts_with(".tmp");
+    names.contains(&name) || is_unfinished || name.starts_with("._") || name.ends_with('~')
 }
 
 /// Adds the files in `folder` and below to `names`, litter aside.
@@ -71,6 +75,12 @@ pub fn list(root: &Path, folder: &str, names: &mut Vec<String>) -> io::Result<()
         }
     }
     Ok(())
+}
+
+/// Where the student's copy of `name` lies, if that is a starter.
+pub fn in_students_place(name: &str) -> Option<String> {
+    let (exercise, file) = name.split_once(&format!("/{STARTER}/"))?;
+    Some(format!("{exercise}/{file}"))
 }
 
 /// A student owns the files that have a starter, and all of src/ but the driver.

@@ -2,7 +2,6 @@
 
 pub mod cases;
 pub mod config;
-pub mod copy;
 mod exercise;
 pub mod explain;
 pub mod language;
@@ -19,11 +18,11 @@ use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
 use serde::Deserialize;
-use toml::Spanned;
+use toml::{Spanned, Value};
 
 pub use self::exercise::Exercise;
 use self::layout::{COURSE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES};
-use self::toml_file::TomlFile;
+use self::toml_file::{FORMAT_VERSION, TomlFile};
 use self::values::Name;
 use crate::model::CourseInfo;
 use crate::store::Store;
@@ -188,6 +187,18 @@ impl Course {
             .iter()
             .map(String::as_str)
             .find(|&name| folder == name)
+    }
+
+    /// The text of a course.toml for this course, with `seed` in place of its own.
+    pub fn settings(&self, seed: Option<u64>) -> String {
+        let (title, exercises) = (
+            Value::from(self.title.as_str()),
+            Value::from(self.exercise_names.clone()),
+        );
+        let seed = seed
+            .map(|seed| format!("seed = {seed}\n"))
+            .unwrap_or_default();
+        format!("version = {FORMAT_VERSION}\ntitle = {title}\nexercises = {exercises}\n{seed}")
     }
 
     /// The course's own files: none that students edit.

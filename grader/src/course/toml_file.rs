@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
+use toml_edit::DocumentMut;
 
 use crate::util::error::{Error, Result};
 use crate::util::{files, text};
@@ -20,7 +21,7 @@ pub struct TomlFile {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = text::decode_to_string(&files::read(path)?);
+        let text = text::decode_to_string(&files::read(path)?).replace('\r', "\n");
         Ok(Self {
             path: path.to_owned(),
             text,
@@ -53,8 +54,11 @@ impl TomlFile {
         }
     }
 
-    pub fn into_text(self) -> String {
-        self.text
+    /// For editing the file without losing its comments.
+    pub fn into_document(self) -> Result<DocumentMut> {
+        // Parsed first for an error that names the line.
+        self.parse::<toml::Table>()?;
+        Ok(self.text.parse().expect("it has just been parsed"))
     }
 
     pub fn line(&self, span: &Range<usize>) -> usize {

@@ -4,11 +4,11 @@ use askama::Template;
 
 use super::{archive, filled, named, source};
 use crate::course::language::Language;
+use crate::course::layout::SOLUTIONS;
 use crate::course::profile::Profile;
 use crate::course::{Course, Exercise};
 use crate::engine::TestSuite;
 use crate::language::Toolchain;
-use crate::model::Audience;
 use crate::util::error::{Error, Result};
 use crate::util::files::{self, Files};
 
@@ -32,10 +32,18 @@ struct Installer<'a> {
 }
 
 impl Bundle {
-    pub fn new(course: &Course, exercise: Exercise, edition: Audience) -> Result<Self> {
+    /// `contents` are the files that the course hands out to the platform.
+    pub fn new(course: &Course, exercise: Exercise, mut contents: Files) -> Result<Self> {
+        // Grading needs no sample solutions, and they may be students' own.
+        contents.retain(|name, _| {
+            !matches!(
+                name.split('/').collect::<Vec<_>>()[..],
+                [SOLUTIONS, _, "samples" | "mistakes", ..]
+            )
+        });
         // Opened as the platform will open it, so that a broken course is found here.
         TestSuite::new(exercise.clone(), course.seed)?;
-        let (contents, scratch) = (course.copy_for(edition)?, files::scratch()?);
+        let scratch = files::scratch()?;
         files::write_all(scratch.path(), &contents)?;
         let sent = Course::open(scratch.path())?;
         let suite = TestSuite::new(sent.exercise(&exercise.name)?, sent.seed)?;

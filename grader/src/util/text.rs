@@ -22,12 +22,27 @@ pub fn decode(bytes: &[u8]) -> Vec<u8> {
     }
 }
 
+/// With LF for CRLF, and for the CR CR LF that converting a file twice gives.
 pub fn unix_line_ends(bytes: &[u8]) -> Vec<u8> {
     if !bytes.contains(&b'\r') {
         return bytes.to_vec();
     }
-    let kept = (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-    kept.map(|at| bytes[at]).collect()
+    let mut unix = Vec::with_capacity(bytes.len());
+    for &byte in bytes {
+        while byte == b'\n' && unix.last() == Some(&b'\r') {
+            unix.pop();
+        }
+        unix.push(byte);
+    }
+    unix
+}
+
+/// With LF for CR, if `bytes` is a text that has no other line end, as old Mac programs save it.
+pub fn without_mac_line_ends(bytes: &[u8]) -> Vec<u8> {
+    match str::from_utf8(bytes) {
+        Ok(text) if !text.contains(['\n', '\0']) => text.replace('\r', "\n").into_bytes(),
+        _ => bytes.to_vec(),
+    }
 }
 
 /// The lines of `bytes`, each with its newline if it has one.
@@ -50,10 +65,7 @@ mod tests {
 
     #[test]
     fn marks_and_line_ends_are_undone_and_nothing_else() {
-        assert_eq!(
-            decode(b"\xEF\xBB\xBFa \r\n\rb\r\r\n\xFF"),
-            b"a \n\rb\r\n\xFF"
-        );
+        assert_eq!(decode(b"\xEF\xBB\xBFa \r\n\rb\r\r\n\xFF"), b"a \n\rb\n\xFF");
         assert_eq!(decode(b"\xFF\xFE\xE4\0\r\0\n\0"), "ä\n".as_bytes());
         assert_eq!(decode(b"\xFE\xFF\0\xE4\0\n"), "ä\n".as_bytes());
         assert_eq!(decode_to_string(b"\xE4\x80\r\n"), "ä€\n");

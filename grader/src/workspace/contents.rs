@@ -14,8 +14,14 @@ const STUDENT_README: &str = include_str!("../../templates/init/student.md");
 const CARGO_SECTION: &str = include_str!("../../templates/init/cargo.md");
 const INSTRUCTOR_README: &str = include_str!("../../templates/init/instructor.md");
 
-pub fn contents(course: &Course, record: &Record, cancel: &Cancel) -> Result<Files> {
-    let (mut files, exercises) = (course.copy_for(record.edition)?, course.all_exercises()?);
+/// `files` are those that the course hands out to this edition.
+pub fn contents(
+    course: &Course,
+    mut files: Files,
+    record: &Record,
+    cancel: &Cancel,
+) -> Result<Files> {
+    let exercises = course.all_exercises()?;
     cargo::adapt(&mut files, record.edition);
     let mut readme = INSTRUCTOR_README.to_owned();
     if record.edition == Audience::Student {

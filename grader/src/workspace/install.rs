@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{STATE, back_up};
-use crate::course::copy::in_students_place;
-use crate::course::layout::{EXERCISES, FIXTURES};
+use crate::course::layout::{COURSE_FILE, EXERCISES, FIXTURES, in_students_place};
 use crate::model::Audience;
 use crate::util::digest::Digest;
 use crate::util::error::{Error, IoContext, Result};
@@ -130,9 +129,14 @@ impl Record {
         if !displaced.is_empty() {
             changes.backup = Some(back_up(folder, "update", &displaced)?);
         }
-        for name in changes.added.iter().chain(&changes.replaced) {
-            files::write_atomically(&folder.join(name), &course[name])?;
-        }
+        // A new course.toml comes last of all: until it is there, `init` may be run again.
+        let write = |name: &String| files::write_atomically(&folder.join(name), &course[name]);
+        let (last, added): (Vec<_>, Vec<_>) =
+            changes.added.iter().partition(|name| *name == COURSE_FILE);
+        added
+            .into_iter()
+            .chain(&changes.replaced)
+            .try_for_each(write)?;
         for path in changes.removed.iter().map(|name| folder.join(name)) {
             fs::remove_file(&path).cannot("remove", &path)?;
             // Stops at the first folder that is not empty.
@@ -147,6 +151,7 @@ impl Record {
                 .map(|name| (name.clone(), digest(&course[name]))),
         );
         self.write(folder)?;
+        last.into_iter().try_for_each(write)?;
         Ok(changes)
     }
 

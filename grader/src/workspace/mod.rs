@@ -12,12 +12,10 @@ pub mod solution;
 use std::path::{Path, PathBuf};
 
 use crate::course::Exercise;
+pub use crate::course::layout::STATE;
 use crate::util::error::Result;
 use crate::util::files::{self, Files};
 use crate::util::text;
-
-/// The folder in a workspace for the grader's own notes. Git is told to ignore it.
-pub const STATE: &str = ".grader";
 
 /// The Markdown that tells a student what to do.
 pub fn assignment(exercise: &Exercise) -> Result<String> {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::install::Record;
 use crate::course::{Course, Exercise};
 use crate::submission::Submission;
+use crate::submission::imports::reachable;
 use crate::util::error::{Error, Result};
 use crate::util::files;
 
@@ -62,7 +63,13 @@ fn file_name(exercise: &Exercise) -> String {
 }
 
 fn sources(exercise: &Exercise) -> Result<Sources> {
-    let reference = Submission::reference(exercise)?;
+    let mut reference = Submission::reference(exercise)?;
+    // A source file that merely lies beside the reference may be a student's.
+    let mut used = reference.language.files().to_vec();
+    if let Some(profile) = reference.language.profile {
+        used = reachable(profile, &used, |name| reference.files.get(name).cloned());
+    }
+    reference.files.retain(|name, _| used.contains(name));
     let text = |(name, bytes): (_, Vec<u8>)| (name, String::from_utf8_lossy(&bytes).into_owned());
     let mut sources: Sources = reference.files.into_iter().map(text).collect();
     sources.sort_by_key(|(name, _)| name != reference.language.main_file());

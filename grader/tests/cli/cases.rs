@@ -376,3 +376,52 @@ fn a_bad_setting_is_refused_with_its_line() {
             .stderr(contains(format!("case.toml:2: {cause}")));
     }
 }
+
+#[test]
+fn every_usual_line_end_in_a_fixture_is_a_line_end() {
+    let each_line = "while read n; do echo $((n * 2)); done";
+    for end in ["\r\n", "\r", "\r\r\n"] {
+        let course = Scratch::double();
+        course.case(
+            "small/one",
+            &format!("1{end}2{end}"),
+            &format!("2{end}4{end}"),
+        );
+        let settings = course.read(&course.settings()).replace('\n', end);
+        course.write(&course.settings(), settings);
+        course
+            .check_file("mine.sh", each_line, "")
+            .assert()
+            .success();
+    }
+}
+
+#[test]
+fn a_carriage_return_that_a_program_prints_is_no_line_end() {
+    let course = Scratch::double();
+    let verdict = |source| {
+        common::report(&mut course.check_file("mine.sh", source, "--case small/one"))["verdict"]
+            .take()
+    };
+    assert_eq!(verdict(r"printf '2\r'"), "wrong_output");
+    course.case("small/one", "", "10%\r20%\r");
+    assert_eq!(verdict(r"printf '10%%\r20%%\r'"), "passed");
+}
+
+#[test]
+fn under_a_tolerance_a_program_is_judged_by_its_numbers() {
+    let course = Scratch::double();
+    let rule = "compare = { by = 'tokens', absolute_tolerance = 1e-6 }\nlimits =";
+    course.edit(&course.settings(), "limits =", rule);
+    course.case("small/one", "", "NaN x=Infinity 16 18446744073709551616\n");
+    for (printed, told) in [
+        ("nan x=inf 0x10 18446744073709551616", r#"got "x=inf 0x10""#),
+        (
+            "nan x=inf 1.6e1 18446744073709551615",
+            ": off by 1, where 1e-6 is allowed",
+        ),
+    ] {
+        let failure = first_failure(&course, &format!("echo {printed}"));
+        assert!(failure.ends_with(told), "{failure}");
+    }
+}

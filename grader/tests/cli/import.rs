@@ -302,3 +302,38 @@ fn a_link_that_leaves_the_package_is_not_followed() {
     symlink("..", scratch.path("halves/data/secret/small/up")).unwrap();
     assert_refused(&scratch, "does a link lead back up?");
 }
+
+#[test]
+fn an_import_that_was_killed_finishes_when_it_is_run_again() {
+    // This solution sleeps while it is timed, so the kill comes with the exercise half written.
+    let sleeper = "fn main() { std::thread::sleep(std::time::Duration::from_secs(5)) }";
+    let scratch = package(&[("submissions/accepted/a.rs", sleeper)]);
+    let mut import = scratch.process(IMPORT).spawn().unwrap();
+    let settings = scratch.path("course/fixtures/halves/exercise.toml");
+    common::wait_until("the settings are written", || settings.exists());
+    import.kill().unwrap();
+    import.wait().unwrap();
+    std::fs::remove_file(scratch.path("halves/submissions/accepted/a.rs")).unwrap();
+
+    scratch.run(IMPORT).success();
+    assert!(
+        !scratch
+            .path("course/solutions/halves/samples/accepted/a.rs")
+            .exists()
+    );
+    scratch
+        .run(IMPORT)
+        .code(2)
+        .stderr(contains("this exists already"));
+}
+
+#[test]
+fn students_get_a_packages_attachments() {
+    let scratch = package(&[("attachments/test tool.txt", "Use me.")]);
+    scratch.run(IMPORT).success();
+    scratch.run("init students --course course").success();
+    assert_eq!(
+        scratch.read("students/exercises/halves/test tool.txt"),
+        "Use me."
+    );
+}

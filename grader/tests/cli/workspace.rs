@@ -256,3 +256,24 @@ fn completions_know_the_public_commands() {
         script.stdout(contains("submission").and(contains("survey-api").not()));
     }
 }
+
+#[test]
+fn an_init_that_could_not_write_a_file_finishes_when_it_is_run_again() {
+    let course = Scratch::tally();
+    course.run("init whole").success();
+    // A file where a folder must go stops it, as a full disk would.
+    for blocked in ["exercises/tally/src", "fixtures/tally/repeats", ".grader"] {
+        let obstacle = course.write(&format!("mine/{blocked}"), "");
+        course.run("init mine").code(2);
+        fs::remove_file(obstacle).unwrap();
+        course.run("init mine").success();
+        let contents = |folder| {
+            files_below(&course.path(folder))
+                .iter()
+                .map(read)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(contents("mine"), contents("whole"), "{blocked}");
+        fs::remove_dir_all(course.path("mine")).unwrap();
+    }
+}

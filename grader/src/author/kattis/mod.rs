@@ -7,7 +7,6 @@ mod settings;
 mod solutions;
 mod statement;
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -16,7 +15,7 @@ use yaml_rust2::Yaml;
 
 use self::package::{Package, number, scalar, words};
 use self::settings::Validation;
-use super::{listing, scaffold, starters};
+use super::{scaffold, starters};
 use crate::course::layout::{EXERCISE_FILE, FOLDERS};
 use crate::course::profile::{PROFILES, Profile};
 use crate::course::{Course, Exercise};
@@ -51,22 +50,15 @@ pub fn import(
     progress: &dyn Fn(&str),
     cancel: &Cancel,
 ) -> Result<Imported> {
-    scaffold::check_name(course, name)?;
-    let package = Package::open(path)?;
-    let problem = Problem {
-        about: package.yaml("problem.yaml")?,
-        package,
-    };
-    problem.refuse_unsupported()?;
-    let imported = problem
-        .write(&course.root, name, progress, cancel)
-        .inspect_err(|_| {
-            for folder in FOLDERS {
-                let _ = fs::remove_dir_all(course.root.join(folder).join(name));
-            }
-        })?;
-    listing::add(course, name)?;
-    Ok(imported)
+    scaffold::create(course, name, || {
+        let package = Package::open(path)?;
+        let problem = Problem {
+            about: package.yaml("problem.yaml")?,
+            package,
+        };
+        problem.refuse_unsupported()?;
+        problem.write(&course.root, name, progress, cancel)
+    })
 }
 
 struct Problem {

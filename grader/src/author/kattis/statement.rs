@@ -59,10 +59,14 @@ pub fn assignment(
         let own = files.keys().find(|name| name.starts_with(&link[1]));
         format!("![]({})", own.map_or(&link[1], String::as_str))
     };
-    let body = regex(r"!\[\]\(([^()]*)\)")
+    let mut body = regex(r"!\[\]\(([^()]*)\)")
         .replace_all(&body, linked)
         .into_owned();
-    files.extend(package.read_all("attachments")?);
+    // Linked, since students get only the files that the assignment links to.
+    for (name, bytes) in package.read_all("attachments")? {
+        let _ = write!(body, "\n\nAttached: [{name}](<{name}>)");
+        files.insert(name, bytes);
+    }
 
     let names = &about["name"];
     let first = names

@@ -6,6 +6,8 @@ mod formats;
 #[cfg(target_os = "linux")]
 mod grading;
 #[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")]
+mod handouts;
 mod hidden;
 #[cfg(target_os = "linux")]
 mod isolation;

@@ -1,0 +1,75 @@
+//! What `init` and `export` give out of a course: only what it declares or is known to need.
+
+mod answers;
+mod censor;
+mod needed;
+
+use std::collections::BTreeSet;
+
+use self::answers::Answers;
+use crate::course::Course;
+use crate::course::layout::{self, COURSE_FILE, SOLUTIONS, in_students_place};
+use crate::model::Audience;
+use crate::util::cancel::Cancel;
+use crate::util::error::{IoContext, Result};
+use crate::util::files::{self, Files};
+
+/// A working copy of a course, with each starter in the student's place.
+#[derive(Default)]
+pub struct Handout {
+    pub files: Files,
+    /// Files and folders that the course neither declares nor needs.
+    pub undeclared: BTreeSet<String>,
+    /// Students get none of these.
+    pub answers: Answers,
+}
+
+impl Handout {
+    /// A student's has no references, seed or hidden cases.
+    pub fn new(course: &Course, audience: Audience, cancel: &Cancel) -> Result<Self> {
+        let (root, exercises) = (&course.root, course.all_exercises()?);
+        let all = layout::course_files(root).cannot("read", root)?;
+        let mut names = needed::files(course, &exercises, &all, Audience::Instructor)?;
+        let mut handout = Self {
+            undeclared: outside(&names, &all),
+            ..Self::default()
+        };
+        let mut censored = Files::new();
+        if audience == Audience::Student {
+            handout
+                .undeclared
+                .retain(|name| !name.starts_with(SOLUTIONS));
+            names = needed::files(course, &exercises, &all, audience)?;
+            censored.insert(COURSE_FILE.to_owned(), course.settings(None).into_bytes());
+            for exercise in &exercises {
+                censored.extend(censor::settings(exercise)?);
+                // The built-in course is verified before it is released.
+                if !course.is_built_in {
+                    handout.answers.search(course, exercise, &names, cancel)?;
+                }
+            }
+            names.retain(|name| !handout.answers.files.contains(name));
+        }
+        for name in names {
+            let bytes = files::read(&root.join(&name))?;
+            let placed = in_students_place(&name).map(|place| (place, bytes.clone()));
+            handout
+                .files
+                .extend(placed.into_iter().chain([(name, bytes)]));
+        }
+        handout.files.extend(censored);
+        censor::workspace_manifest(root, &mut handout.files)?;
+        Ok(handout)
+    }
+}
+
+/// Those of `all` that are not `kept`. A folder of which nothing is kept stands for its files.
+fn outside(kept: &BTreeSet<String>, all: &[String]) -> BTreeSet<String> {
+    let shortest = |name: &String| {
+        let mut folders = name.match_indices('/').map(|(slash, _)| &name[..=slash]);
+        let is_unused = |folder: &&str| !kept.iter().any(|own| own.starts_with(folder));
+        folders.find(is_unused).unwrap_or(name).to_owned()
+    };
+    let others = all.iter().filter(|name| !kept.contains(*name));
+    others.map(shortest).collect()
+}
