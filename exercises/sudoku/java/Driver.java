@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Locale;
 
 public final class Driver {
-    private static final List<String> COMMANDS = List.of("set", "row", "check", "print", "new");
+    private static final List<String> COMMANDS = List.of("set", "row", "check", "print", "new", "swap");
 
     private final Calls calls = new Calls();
     private Object sudoku = calls.constructor.newInstance();
+    /** Null until `swap` needs it. */
+    private Object other;
 
     private static final class BadInput extends Exception {
         BadInput(String cause) {
@@ -29,7 +31,7 @@ public final class Driver {
     public static void main(String[] args) throws Throwable {
         if (args.length > 0 && (args[0].equals("--help") || args[0].equals("-h"))) {
             System.out.println("Usage: java coursedriver.Driver [FILE]\n");
-            System.out.println("Reads a script (set, row, check, print, new), or a board on each line,");
+            System.out.println("Reads a script (set, row, check, print, swap, new), or a board on each line,");
             System.out.println("from FILE or from standard input, and carries it out on your Sudoku.");
             return;
         }
@@ -52,7 +54,7 @@ public final class Driver {
         for (int n = 0; n < lines.size() && opening.isEmpty(); n++) {
             opening = firstWord(lines.get(n).strip()).toLowerCase(Locale.ROOT);
         }
-        boolean isScript = opening.startsWith("#") || COMMANDS.contains(opening);
+        boolean isScript = opening.startsWith("#") || (COMMANDS.contains(opening) && !opening.equals("swap"));
         for (int n = 0; n < lines.size(); n++) {
             try {
                 if (isScript) {
@@ -100,8 +102,13 @@ public final class Driver {
             System.out.println(calls.check.invoke(sudoku));
         } else if (word.equals("print")) {
             calls.print.invoke(sudoku);
+        } else if (word.equals("swap")) {
+            Object next = other == null ? calls.constructor.newInstance() : other;
+            other = sudoku;
+            sudoku = next;
         } else {
             sudoku = calls.constructor.newInstance();
+            other = null;
         }
     }
 

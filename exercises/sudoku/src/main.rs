@@ -1,5 +1,6 @@
 // The driver: it reads the input and calls your code. The grader uses the course's copy.
 
+use std::mem;
 use std::process::ExitCode;
 
 use sudoku::Sudoku;
@@ -13,9 +14,11 @@ const _: fn(&Sudoku) = Sudoku::print;
 
 fn main() -> ExitCode {
     let mut sudoku = Sudoku::new();
+    let mut other = None;
     sudoku_driver::run(&mut |step| match step {
         Step::Say(text) => println!("{text}"),
-        Step::New => sudoku = Sudoku::new(),
+        Step::New => (sudoku, other) = (Sudoku::new(), None),
+        Step::Swap => mem::swap(&mut sudoku, other.get_or_insert_with(Sudoku::new)),
         Step::Set(i, j, c) => {
             sudoku.set(i, j, c);
         }

@@ -8,10 +8,7 @@ const COUNTLESS: usize = 100;
 
 pub fn of(puzzle: &[u8]) -> Vec<String> {
     let size = puzzle.len().isqrt();
-    let mut tags = vec![
-        "`solve` is called".to_owned(),
-        format!("the grid is {size}×{size}"),
-    ];
+    let mut tags = vec![format!("the grid is {size}×{size}")];
     if size > 9 {
         tags.push("the grid is larger than 9×9".to_owned());
     }

@@ -45,6 +45,14 @@ fn each_puzzle_gets_a_line() {
 }
 
 #[test]
+fn count_prints_how_many_solutions_there_are_up_to_its_number() {
+    let input = format!("{}\n{SOLUTION}\n11{}\n", ".".repeat(81), ".".repeat(79));
+    for arguments in [&["--count", "7"][..], &["--count=7"]] {
+        run(arguments, input.clone()).success().stdout("7\n1\n0\n");
+    }
+}
+
+#[test]
 fn first_prints_any_solution_in_the_form_of_the_puzzle() {
     let input = format!("{}\n{}\n11{}\n", ".".repeat(81), zeros(625), ".".repeat(79));
     let output = text(&run(&["--first"], input).success().get_output().stdout);
@@ -144,6 +152,7 @@ fn bad_usage_is_explained() {
             "--jobs needs a number from 1 to 256, not \"0\"",
         ),
         (&["--jobs"], "--jobs needs a number from 1 to 256, not \"\""),
+        (&["--count=0"], "--count needs a number from 1 to 1000000"),
         (&["--fast"], "there is no option --fast"),
         (&["a", "b"], "give one input file"),
         (&["--", "--first"], "cannot open --first"),

@@ -63,6 +63,10 @@ pub fn illegal_cells(random: &mut Random) -> Vec<Trial> {
             let cell = random.pick(&sides(middle));
             let both = illegal_cell(Trial::new(topic, set(cell, 'x')), cell);
             trials.push(both.tag("both the cell and the character are illegal"));
+            // Work that lacks one of the tests still refuses these, by another.
+            let opposite = if index < 0 { 10 } else { -2 };
+            let cell = random.pick(&sides(opposite));
+            trials.push(illegal_cell(Trial::new(topic, set(cell, 5)), cell));
             for cell in sides(middle) {
                 let script = set(cell, random.digit()) + "print\n";
                 let refused = illegal_cell(Trial::new("refusals", script), cell);
@@ -70,30 +74,40 @@ pub fn illegal_cells(random: &mut Random) -> Vec<Trial> {
             }
         }
     }
+    // No illegal cell may stand for a legal one, and one drawing shows that for many.
+    let mut script = rows(&random.legal_board(81));
+    for index in NEGATIVE.into_iter().chain(LARGE) {
+        script += &(set((index, 4), "' '") + &set((4, index), "' '"));
+    }
+    trials.push(Trial::new("refusals", script + "print\n"));
     trials
 }
 
-/// If both indices are illegal, they are equal.
 fn illegal_cell(mut trial: Trial, (i, j): (i32, i32)) -> Trial {
     let is_legal = |index| (0..9).contains(&index);
-    let illegal = if is_legal(i) { j } else { i };
-    for (name, index) in [("an index", illegal), ("the row", i), ("the column", j)] {
+    for (own, index, other) in [("the row", i, j), ("the column", j, i)] {
+        if is_legal(index) {
+            continue;
+        }
+        for name in ["an index", own] {
+            trial = trial
+                .tag_if(index < 0, format!("{name} is negative"))
+                .tag_if(index < -1, format!("{name} is below -1"))
+                .tag_if(index > 8, format!("{name} is above 8"))
+                .tag_if(index > 9, format!("{name} is above 9"))
+                .tag(format!("{name} is {index}"))
+                .tag(format!("{name} is illegal"));
+        }
         trial = trial
-            .tag_if(index < 0, format!("{name} is negative"))
-            .tag_if(index < -1, format!("{name} is below -1"))
-            .tag_if(index > 8, format!("{name} is above 8"))
-            .tag_if(index > 9, format!("{name} is above 9"))
-            .tag_if(!is_legal(index), format!("{name} is {index}"))
-            .tag_if(!is_legal(index), format!("{name} is illegal"))
-            .tag_if(is_legal(index), format!("{name} is legal"));
+            .tag_if(index % 256 == 0, "an index is 256, -256 or a multiple")
+            .tag_if(is_legal(other), format!("only {own} is illegal"))
+            .tag_if(is_legal(other), "only one index is illegal")
+            .tag_if(!is_legal(other), "both indices are illegal");
     }
-    trial
-        .tag_if(illegal % 256 == 0, "an index is a multiple of 256")
-        .tag_if(
-            (0..81).contains(&(9 * i64::from(i) + i64::from(j))),
-            "the cell is illegal, though 9 × row + column is from 0 to 80",
-        )
-        .tag_if(i == j, "both indices are illegal")
+    trial.tag_if(
+        (0..81).contains(&(9 * i64::from(i) + i64::from(j))),
+        "the cell is illegal, though 9 × row + column is from 0 to 80",
+    )
 }
 
 pub fn illegal_characters(random: &mut Random) -> Vec<Trial> {
@@ -101,7 +115,7 @@ pub fn illegal_characters(random: &mut Random) -> Vec<Trial> {
     let others = BEYOND_ASCII.chars().chain(CONTROLS.chars());
     let all: Vec<char> = printable.chain(others).collect();
     let mut trials = Vec::new();
-    // Two of each are the least that can suggest a condition. Students trip most on these.
+    // A condition needs two trials of a character. '0' and '%' are the commonest mistakes.
     for c in [&all[..], &all, &['0', '0', '%', '%']].concat() {
         let cell = random.cell();
         let trial = Trial::new("characters", set(cell, quoted(c)));
@@ -148,23 +162,23 @@ fn illegal_character(trial: Trial, (i, j): Cell, c: char) -> Trial {
     };
     let ends_as_legal = matches!(u32::from(c).to_le_bytes()[0], b' ' | b'1'..=b'9');
     let kinds = [
-        (true, "illegal"),
+        (true, "an illegal character"),
         (true, name.as_str()),
-        (c.is_ascii_alphabetic(), "a letter"),
-        (c.is_ascii_lowercase(), "a small letter"),
-        (c.is_ascii_uppercase(), "a capital letter"),
-        (c.is_ascii_punctuation(), "a punctuation mark"),
+        (c.is_ascii_alphabetic(), "a letter from A to Z"),
+        (c.is_ascii_lowercase(), "a small letter from a to z"),
+        (c.is_ascii_uppercase(), "a capital letter from A to Z"),
+        (c.is_ascii_punctuation(), "a punctuation mark of ASCII"),
         (c.is_whitespace(), "white space other than ' '"),
         (c.is_control(), "a control character"),
         (c.is_numeric() && c != '0', "a numeral beyond ASCII"),
-        (!c.is_ascii(), "beyond ASCII"),
-        (ends_as_legal, "legal in its lowest byte alone"),
-        (c < '1', "illegal and below '1'"),
-        (c > '9', "above '9'"),
+        (!c.is_ascii(), "a character beyond ASCII"),
+        (ends_as_legal, "a character whose low byte alone is legal"),
+        (c < '1', "an illegal character below '1'"),
+        (c > '9', "a character above '9'"),
     ];
     let holding = kinds.into_iter().filter(|(holds, _)| *holds);
     trial
-        .tags(holding.map(|(_, kind)| format!("the character is {kind}")))
+        .tags(holding.map(|(_, kind)| format!("a legal cell is set to {kind}")))
         .tag_if(
             i != j,
             "an illegal character is aimed at a cell off the diagonal",
@@ -175,7 +189,7 @@ fn illegal_character(trial: Trial, (i, j): Cell, c: char) -> Trial {
 /// a defect in one of the two is not taken for one in `set`.
 pub fn storing(random: &mut Random) -> Vec<Trial> {
     const ERASED: &str = "a space is set in a filled cell";
-    const OVERWRITTEN: &str = "a digit is set in a filled cell";
+    const OVERWRITTEN: &str = "a filled cell is set to another digit";
     let mut trials = Vec::new();
     for round in 0..18 {
         let (a, b) = neighbours(random, round % 9);
@@ -207,7 +221,11 @@ pub fn storing(random: &mut Random) -> Vec<Trial> {
             "check\n",
             "a cell is set to the digit that it holds",
         );
-        add(repeat.clone(), "check\ncheck\n", "`check` is called twice");
+        add(
+            repeat.clone(),
+            "check\ncheck\n",
+            "a repeat is checked twice",
+        );
         add(
             repeat.clone() + &set(b, digit),
             "check\n",
@@ -227,11 +245,26 @@ pub fn storing(random: &mut Random) -> Vec<Trial> {
             "check\nprint\n",
             "the board is printed after a `check`",
         );
-        add(
-            call_sequence(random, [a, b], [digit, other]),
-            "check\n",
-            "many calls follow each other",
-        );
+        let calls = call_sequence(random, [a, b], [digit, other]);
+        trials.push(Trial::new("storing", calls + "check\n"));
+    }
+    trials
+}
+
+/// Two boards in turn, which must share nothing.
+pub fn two_boards(random: &mut Random) -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for row in [0, 4, 8] {
+        let ((a, b), digit) = (neighbours(random, row), random.pick(&[2, 3, 4, 5, 6, 7, 8]));
+        let (first, second) = (set(a, digit), set(b, digit));
+        for script in [
+            format!("{first}{second}swap\ncheck\nswap\ncheck\n"),
+            format!("swap\n{first}swap\n{second}check\n"),
+            format!("{first}swap\nprint\nswap\nprint\n"),
+            format!("swap\n{first}{second}check\nswap\ncheck\n"),
+        ] {
+            trials.push(Trial::new("storing", script).tag("two boards are used in turn"));
+        }
     }
     trials
 }

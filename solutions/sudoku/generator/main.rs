@@ -13,6 +13,7 @@ fn main() -> ExitCode {
             calls::illegal_cells,
             calls::illegal_characters,
             calls::storing,
+            calls::two_boards,
             repeats::lone_pairs,
             repeats::many_alike,
             repeats::several_digits,

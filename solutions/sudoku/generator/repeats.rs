@@ -1,6 +1,6 @@
 //! Trials of `check`. Random boards miss many faults, so repeats are planted.
 
-use solution_support::board::{Board, KINDS, Kind, Pair, Unit};
+use solution_support::board::{Board, Cell, KINDS, Kind, Pair, Unit, cells, shared_units};
 use solution_support::{Random, Trial};
 
 use crate::script::{rows, set};
@@ -15,28 +15,32 @@ fn checked(topic: &str, board: &Board) -> Trial {
     Trial::new(topic, rows(board) + "check\n")
 }
 
-/// One repeat in each pair of cells that share a unit, and in some of them on a full board too.
+/// A check of `board`, on which `unit` has the repeat that is to be named.
+fn faulty(topic: &str, board: &Board, unit: Unit) -> Trial {
+    let trial = unit.tag(checked(topic, board), unit.repeats(board)[0], BLOCK);
+    unit.tag_contents(trial, board, BLOCK)
+}
+
+/// One repeat in each pair of cells that share a unit, and some of them again amid other digits.
 pub fn lone_pairs(random: &mut Random) -> Vec<Trial> {
     let mut trials = Vec::new();
     for pair in Pair::all(random) {
-        let (mut cells, kind) = (pair.cells(), pair.unit.kind);
+        let (mut cells, mut board) = (pair.cells(), pair.planted_in(Board::default()));
         random.shuffle(&mut cells);
         let script = set(cells[0], pair.digit) + &set(cells[1], pair.digit) + "check\n";
-        if !pair.is_in_one_unit() {
-            let trial = pair.tag(Trial::new("order", script), BLOCK);
-            trials.push(trial.tag(both(kind, Kind::Block)));
-            continue;
-        }
-        trials.push(pair.tag(Trial::new(&topic(kind), script), BLOCK));
-        if random.one_in(24) {
+        trials.push(pair_trial(pair, &board, script));
+        if random.one_in(6) {
+            add_other_digits(random, &mut board, &[pair.unit]);
+            trials.push(pair_trial(pair, &board, rows(&board) + "check\n"));
+        } else if random.one_in(20) {
             trials.push(on_a_full_board(pair, random));
         }
     }
     trials
 }
 
-/// Two 1s in the first unit of a nearly full board. Much wrong work names those by luck, and without
-/// them a condition that is too wide would stand.
+/// Two 1s in the first unit of a nearly full board. Wrong work often names just those by luck, which
+/// refutes a condition that is too wide.
 pub fn first_of_all(random: &mut Random) -> Vec<Trial> {
     let trial = |kind| {
         let (unit, places, digit) = (Unit { kind, number: 0 }, [0, 4], 1);
@@ -52,8 +56,16 @@ pub fn first_of_all(random: &mut Random) -> Vec<Trial> {
 
 fn on_a_full_board(pair: Pair, random: &mut Random) -> Trial {
     let board = pair.planted_in(random.legal_board(81));
-    let trial = pair.tag(checked(&topic(pair.unit.kind), &board), BLOCK);
-    trial.tag("a repeat is on a nearly full board")
+    pair_trial(pair, &board, rows(&board) + "check\n").tag("a repeat is on a nearly full board")
+}
+
+/// `script` makes and checks `board`, whose only repeat is `pair`.
+fn pair_trial(pair: Pair, board: &Board, script: String) -> Trial {
+    let (kind, is_in_two) = (pair.unit.kind, !pair.is_in_one_unit());
+    let own_topic = topic(kind);
+    let trial = Trial::new(if is_in_two { "order" } else { &own_topic }, script);
+    let trial = pair.unit.tag_contents(pair.tag(trial, BLOCK), board, BLOCK);
+    trial.tag_if(is_in_two, both(kind, Kind::Block))
 }
 
 /// One digit in three or more cells of a unit.
@@ -66,10 +78,11 @@ pub fn many_alike(random: &mut Random) -> Vec<Trial> {
             let (unit, digit) = (any_unit(random, kind), random.digit());
             let mut board = Board::default();
             plant(random, &mut board, unit, digit, copies);
-            let trial = unit.tag(checked(&topic(kind), &board), digit, BLOCK);
-            let trial = trial
-                .tag("a digit stands more than twice")
-                .tag(format!("a digit stands {copies} times"));
+            if random.one_in(2) {
+                add_other_digits(random, &mut board, &[unit]);
+            }
+            let trial = faulty(&topic(kind), &board, unit)
+                .tag(format!("the repeated digit stands {copies} times"));
             trials.push(trial);
         }
     }
@@ -92,8 +105,7 @@ pub fn several_digits(random: &mut Random) -> Vec<Trial> {
         };
         let is_outnumbered =
             repeated[1..].iter().any(|&d| place(d, 2).is_some()) && place(repeated[0], 2).is_none();
-        let trial = unit
-            .tag(checked("smallest-digit", &board), repeated[0], BLOCK)
+        let trial = faulty("smallest-digit", &board, unit)
             .tag("several digits repeat in one row, column or block")
             .tag_if(
                 count == 3,
@@ -142,25 +154,25 @@ pub fn several_units(random: &mut Random) -> Vec<Trial> {
     }
     for _ in 0..9 {
         let units = KINDS.map(|kind| any_unit(random, kind));
-        let trial = checked("order", &board_with(random, &units, &[2]));
+        let trial = faulty("order", &board_with(random, &units, &[2]), units[0]);
         trials.push(trial.tag("a row, a column and a block all have repeats"));
     }
     trials
 }
 
 fn two_units(random: &mut Random, first: Unit, later: Unit) -> Trial {
-    let board = board_with(random, &[first, later], &[2]);
+    let board = board_with(random, &[first, later], &[2, 2, 2, 2, 3]);
     let [digit, other] = [first, later].map(|unit| unit.repeats(&board)[0]);
-    let last_cell = |unit: Unit, digit: u8| {
-        let place = unit.digits(&board).iter().rposition(|&own| own == digit);
-        place.map(|place| unit.cell(place))
+    let cells_of = |unit: Unit, digit: u8| -> Vec<Cell> {
+        let cells = (0..9).map(|place| unit.cell(place));
+        cells.filter(|&(i, j)| board[i][j] == digit).collect()
     };
+    let (own_cells, other_cells) = (cells_of(first, digit), cells_of(later, other));
     let [word, later_word] = [first, later].map(|unit| unit.kind.word(BLOCK));
     let is_alike = first.kind == later.kind;
     let topic = if is_alike { "first-unit" } else { "order" };
     let is_further_left = first.kind == Kind::Block && later.number % 3 < first.number % 3;
-    first
-        .tag(checked(topic, &board), digit, BLOCK)
+    faulty(topic, &board, first)
         .tag("two rows, columns or blocks have repeats")
         .tag(both(first.kind, later.kind))
         .tag_if(
@@ -168,10 +180,17 @@ fn two_units(random: &mut Random, first: Unit, later: Unit) -> Trial {
             "the repeat that is not to be named has the smaller digit",
         )
         .tag_if(
-            last_cell(later, other) < last_cell(first, digit),
+            other_cells.first() < own_cells.first(),
+            "the repeat that is not to be named starts first in reading order",
+        )
+        .tag_if(
+            other_cells.last() < own_cells.last(),
             "the repeat that is not to be named ends first in reading order",
         )
-        .tag_if(is_further_left, "the later of two blocks lies further left")
+        .tag_if(
+            is_further_left,
+            "the later of two faulty blocks lies further left",
+        )
         .tag_if(
             later.number < first.number,
             format!("a {later_word} with a repeat has a lower number than the first such {word}"),
@@ -191,10 +210,10 @@ pub fn legal_boards(random: &mut Random) -> Vec<Trial> {
     let mut trials = vec![trial(&Board::default()).tag("the board is empty"); 3];
     for filled in [1, 1, 1, 10, 20, 40, 60, 80, 81, 81, 81, 81, 81, 81] {
         let own = trial(&random.legal_board(filled)).tag_if(filled == 81, "the board is full");
-        trials.push(own.tag_if(filled == 1, "the board has one digit"));
+        trials.push(own.tag_if(filled == 1, "the board that is checked has one digit"));
     }
     for _ in 0..60 {
-        let ((cells, tags), mut board) = (random.strangers(BLOCK), Board::default());
+        let ((cells, tags), mut board) = (random.strangers("legal", BLOCK), Board::default());
         let digit = random.digit();
         for (i, j) in cells {
             board[i][j] = digit;
@@ -209,7 +228,8 @@ fn any_unit(random: &mut Random, kind: Kind) -> Unit {
     Unit { kind, number }
 }
 
-/// A board on which each of `units` repeats a digit of its own, and no other unit repeats any.
+/// A board on which each of `units` repeats a digit of its own, and no other unit repeats any. Half
+/// of these boards have other digits too.
 fn board_with(random: &mut Random, units: &[Unit], copies: &[usize]) -> Board {
     loop {
         let mut board = Board::default();
@@ -219,7 +239,27 @@ fn board_with(random: &mut Random, units: &[Unit], copies: &[usize]) -> Board {
         }
         let wanted = |unit: Unit| units.iter().filter(|&&own| own == unit).count();
         if Unit::all().all(|unit| unit.repeats(&board).len() == wanted(unit)) {
+            if random.one_in(2) {
+                add_other_digits(random, &mut board, units);
+            }
             return board;
+        }
+    }
+}
+
+/// Fills some or all of the empty cells of `units`, and makes no new repeat. Without such digits the
+/// trials of a tag would all be alike, and a condition could hold of them and not of real boards.
+fn add_other_digits(random: &mut Random, board: &mut Board, units: &[Unit]) {
+    for unit in units {
+        let count = random.pick(&[2, 4, 6, 9]);
+        for place in random.permutation(9).into_iter().take(count) {
+            let (i, j) = unit.cell(place);
+            let peers = cells().filter(|&cell| shared_units(cell, (i, j)) > 0);
+            let taken: Vec<u8> = peers.map(|(k, l)| board[k][l]).collect();
+            let free = random.digits().into_iter().find(|d| !taken.contains(d));
+            if board[i][j] == 0 {
+                board[i][j] = free.unwrap_or(0);
+            }
         }
     }
 }

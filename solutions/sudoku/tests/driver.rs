@@ -22,6 +22,18 @@ fn commands_are_echoed_in_their_tidy_form() {
 }
 
 #[test]
+fn swap_goes_back_to_the_earlier_board_until_new_drops_it() {
+    run("row 0 11\nswap\ncheck\nSwap\ncheck\nswap\nnew\nswap\ncheck\n")
+        .success()
+        .stdout(
+            "> row 0 11\n> swap\n> check\ntrue\n> swap\n> check\nRow 0 has multiple 1's!\nfalse\n\
+             > swap\n> new\n> swap\n> check\ntrue\n",
+        );
+    let output = run("swap\n").success().get_output().stdout.clone();
+    assert!(output.starts_with(b"Trying to set illegal character s to (0, 0)!"));
+}
+
+#[test]
 fn every_line_of_boards_is_a_board_and_none_is_trimmed() {
     let output = run("\n  1\n").success().get_output().stdout.clone();
     let output = String::from_utf8(output).unwrap();
@@ -35,7 +47,7 @@ fn a_bad_line_is_named_and_what_came_before_it_is_kept() {
     for (line, cause) in [
         (
             "solve",
-            "unknown command \"solve\"; the commands are set, row, check, print, new",
+            "unknown command \"solve\"; the commands are set, row, check, print, new, swap",
         ),
         (
             "set 0 0",
@@ -67,7 +79,7 @@ proptest! {
 
     #[test]
     fn any_bytes_are_read_or_refused_at_one_of_their_lines(
-        text in "((set|row|new|check|#|-?[0-9]{1,11}|'|ä|\u{feff})[ \t\r\n]{0,2}){0,12}",
+        text in "((set|row|new|swap|check|#|-?[0-9]{1,11}|'|ä|\u{feff})[ \t\r\n]{0,2}){0,12}",
         noise in prop::collection::vec(any::<u8>(), 0..6),
         noise_first: bool,
     ) {

@@ -98,6 +98,28 @@ impl Unit {
         };
         trial.tag(format!("the repeated digit is {digit}"))
     }
+
+    /// Says what else it holds on `board`, beside its smallest repeated digit.
+    pub fn tag_contents(self, trial: Trial, board: &Board, block: &str) -> Trial {
+        let (digits, repeated) = (self.digits(board), self.repeats(board)[0]);
+        let has_larger = digits.iter().any(|&digit| digit > repeated);
+        let has_smaller = digits.iter().any(|digit| (1..repeated).contains(digit));
+        let facts = [
+            (!has_larger, "holds no digit above the repeated one"),
+            (!has_smaller, "holds no digit below the repeated one"),
+            (has_larger, "holds a digit above the repeated one"),
+            (has_smaller, "holds a digit below the repeated one"),
+            (digits[0] == 0, "starts with an empty cell"),
+            (digits[8] == 0, "ends with an empty cell"),
+            (!digits.contains(&0), "is full"),
+        ];
+        let holding = facts.into_iter().filter(|(holds, _)| *holds);
+        let copies = (0..9).filter(|&place| digits[place] == repeated).count();
+        trial
+            .tag_if(copies == 2, "the repeated digit stands just twice")
+            .tag_if(copies > 2, "the repeated digit stands more than twice")
+            .tags(holding.map(|(_, fact)| format!("the faulty row, column or {block} {fact}")))
+    }
 }
 
 impl Pair {
@@ -176,7 +198,6 @@ impl Pair {
             .tag_if(l != j, format!("one of the equal digits is in column {l}"))
             .tag_if(is_next, "the equal digits follow each other")
             .tag_if(!is_next, "other cells lie between the equal digits")
-            .tag("only two digits are equal")
     }
 }
 
@@ -215,10 +236,11 @@ impl Random {
     }
 
     /// Two cells that may hold the same digit, and the tags that say how their blocks lie.
-    pub fn strangers(&mut self, block: &str) -> ([Cell; 2], Vec<String>) {
+    /// `legal` and `block` are the exercise's words.
+    pub fn strangers(&mut self, legal: &str, block: &str) -> ([Cell; 2], Vec<String>) {
         let (a @ (i, j), b @ (k, l)) = (self.cell(), self.cell());
         if shared_units(a, b) > 0 {
-            return self.strangers(block);
+            return self.strangers(legal, block);
         }
         let ((band, stack), (other_band, other_stack)) = ((i / 3, j / 3), (k / 3, l / 3));
         let facts = [
@@ -235,14 +257,16 @@ impl Random {
         ];
         let holding = facts.into_iter().filter(|(holds, _)| *holds);
         let mut tags: Vec<String> = holding
-            .map(|(_, how)| format!("a digit stands in one {block} and in a {block} {how} it"))
+            .map(|(_, how)| {
+                format!("a {legal} board has a digit in one {block} and in a {block} {how} it")
+            })
             .collect();
         if (i % 3, j % 3) == (k % 3, l % 3) {
             tags.push(format!(
-                "a digit has the same place in one {block} as in another"
+                "a {legal} board has a digit at the same place in one {block} as in another"
             ));
         }
-        tags.push(format!("equal digits share no row, column or {block}"));
+        tags.push(format!("a {legal} board has a digit twice"));
         ([a, b], tags)
     }
 }

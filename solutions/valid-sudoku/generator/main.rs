@@ -15,9 +15,7 @@ fn main() -> ExitCode {
     solution_support::generate_trials(|mut request| {
         let kinds = [planted_pairs, entangled, box_borders, whole_boards, plain];
         let trials = kinds.into_iter().flat_map(|make| make(&mut request.random));
-        trials
-            .map(|trial| trial.tag("`is_valid_sudoku` is called"))
-            .collect()
+        trials.collect()
     })
 }
 
@@ -37,7 +35,8 @@ fn planted_pairs(random: &mut Random) -> Vec<Trial> {
             };
             square.tag(invalid("several-repeats", &board), pair.digit, BOX)
         };
-        pair.tag(trial, BOX)
+        pair.unit
+            .tag_contents(pair.tag(trial, BOX), &board, BOX)
             .tag_if(filled == 0, "the repeat is all that the board holds")
             .tag_if(filled == 81, "a repeat is on a nearly full board")
     };
@@ -87,7 +86,7 @@ fn box_borders(random: &mut Random) -> Vec<Trial> {
     let trial = |board: &Board| valid("box-borders", board);
     let mut trials = Vec::new();
     for _ in 0..70 {
-        let (pair, tags) = random.strangers(BOX);
+        let (pair, tags) = random.strangers("valid", BOX);
         trials.push(trial(&with_pair(random, pair)).tags(tags));
     }
     let mut boards: Vec<Board> = Vec::new();

@@ -5,12 +5,13 @@ mod options;
 mod rules;
 mod text;
 
+use std::collections::BTreeSet;
 use std::env;
 use std::process::ExitCode;
 
 use exercise_support::{BadInput, Line};
 
-use options::{Options, Request, USAGE};
+use options::{Options, Question, Request, USAGE};
 pub use rules::solves;
 pub use text::{read_puzzle, write_grid};
 
@@ -19,7 +20,11 @@ pub type Solve = fn(&[u8], usize) -> Vec<Vec<u8>>;
 
 /// The whole program.
 pub fn run(solve: Solve) -> ExitCode {
-    let Options { first, jobs, file } = match options::read(env::args_os().skip(1)) {
+    let Options {
+        question,
+        jobs,
+        file,
+    } = match options::read(env::args_os().skip(1)) {
         Ok(Request::Solve(options)) => options,
         Ok(Request::Help) => {
             println!("{USAGE}");
@@ -29,32 +34,50 @@ pub fn run(solve: Solve) -> ExitCode {
     };
     exercise_support::run_on(file.as_deref(), &mut |input| {
         batches::answer_all(input, jobs, &|line, output| {
-            answer(line, solve, first, output)
+            answer(line, solve, question, output)
         })
     })
 }
 
 /// Adds the answer to `output`, if the line has a puzzle.
-fn answer(line: &Line, solve: Solve, first: bool, output: &mut Vec<u8>) -> Result<(), BadInput> {
+fn answer(
+    line: &Line,
+    solve: Solve,
+    question: Question,
+    output: &mut Vec<u8>,
+) -> Result<(), BadInput> {
     let Some(puzzle) = read_puzzle(line)? else {
         return Ok(());
     };
-    match solve(&puzzle, if first { 1 } else { 2 }).as_slice() {
-        [] => output.extend(b"none"),
-        [one, other, ..] if !first => output.extend(verdict_on_two(one, other, &puzzle).bytes()),
-        [solution, ..] => write_grid(solution, output),
+    let limit = match question {
+        Question::OnlySolution => 2,
+        Question::AnySolution => 1,
+        Question::CountUpTo(limit) => limit,
+    };
+    let grids = solve(&puzzle, limit);
+    match (question, grids.as_slice()) {
+        _ if grids.len() > limit => {
+            output.extend(b"invalid: `solve` returned more than `limit` grids");
+        }
+        (Question::CountUpTo(_), _) => {
+            let count = grids.len().to_string();
+            output.extend(fault_in(&grids, &puzzle).unwrap_or(&count).bytes());
+        }
+        (_, []) => output.extend(b"none"),
+        (_, [solution]) => write_grid(solution, output),
+        _ => output.extend(fault_in(&grids, &puzzle).unwrap_or("multiple").bytes()),
     }
     output.push(b'\n');
     Ok(())
 }
 
-/// These grids are not printed, so it falls to the driver to see that they earn the word.
-fn verdict_on_two(one: &[u8], other: &[u8], puzzle: &[u8]) -> &'static str {
-    if !solves(one, puzzle) || !solves(other, puzzle) {
-        "invalid: `solve` returned a grid that does not solve this puzzle"
-    } else if one == other {
-        "invalid: `solve` returned the same solution twice"
+/// Grids that are only counted are not printed, so the driver itself must check them.
+fn fault_in(grids: &[Vec<u8>], puzzle: &[u8]) -> Option<&'static str> {
+    if !grids.iter().all(|grid| solves(grid, puzzle)) {
+        Some("invalid: `solve` returned a grid that does not solve this puzzle")
+    } else if BTreeSet::from_iter(grids).len() < grids.len() {
+        Some("invalid: `solve` returned the same solution twice")
     } else {
-        "multiple"
+        None
     }
 }

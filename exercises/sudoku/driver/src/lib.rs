@@ -13,7 +13,8 @@ Reads a script from FILE, or from standard input, and carries it out on a board:
   row I CHARS   set the cells of row I in turn; a . leaves its cell as it is
   check         check(), and print its answer
   print         print()
-  new           go on with an empty board
+  swap          change between two boards; the second starts empty
+  new           drop both boards, and go on with an empty one
 
 Input that starts with neither a command nor a # comment is a board on each
 line, of 81 characters. Each is set, printed and checked.";
@@ -23,7 +24,10 @@ line, of 81 characters. Each is set, printed and checked.";
 pub enum Step<'a> {
     /// Print this line.
     Say(&'a str),
+    /// Drop both boards, and make one.
     New,
+    /// Change to the other board, which is made when it is first needed.
+    Swap,
     Set(i32, i32, char),
     Print,
     /// Call `check`, and print its answer.

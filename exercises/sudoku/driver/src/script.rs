@@ -4,11 +4,13 @@ use exercise_support::{BadInput, Line};
 
 use crate::Step;
 
-const COMMANDS: [&str; 5] = ["set", "row", "check", "print", "new"];
+const COMMANDS: [&str; 6] = ["set", "row", "check", "print", "new", "swap"];
 
-/// Whether a file that starts with `word` is a script.
+/// Whether a file that starts with `word` is a script. There is no board to go back to at the start,
+/// so a first line `swap` is a board.
 pub fn opens(word: &str) -> bool {
-    word.starts_with('#') || COMMANDS.iter().any(|name| word.eq_ignore_ascii_case(name))
+    let word = word.to_ascii_lowercase();
+    word.starts_with('#') || (COMMANDS.contains(&&*word) && word != "swap")
 }
 
 /// Echoes and performs the command on `line`, once all of it has been understood.
@@ -32,6 +34,7 @@ fn parse(word: &str, rest: &str) -> Result<(String, Vec<Step<'static>>), String>
         "check" => Step::Check,
         "print" => Step::Print,
         "new" => Step::New,
+        "swap" => Step::Swap,
         _ => {
             let known = COMMANDS.join(", ");
             return Err(format!(

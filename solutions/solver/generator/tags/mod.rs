@@ -19,7 +19,6 @@ pub fn of(run: &Run) -> Vec<String> {
         list: Vec::new(),
         size,
     };
-    tags.add("`find_clash` is called");
     tags.add(format!("the grid is {size}×{size}"));
     tags.add_if(size > 9, "the grid is larger than 9×9");
     tags.add_if(size != 9, "the grid is not 9×9");
