@@ -2,17 +2,24 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::{fs, thread};
 
 use super::catalogue::try_catalogue;
 use crate::compare::{self, Masks, diff};
 use crate::course::Exercise;
 use crate::course::cases::{Listing, STDERR, StoredCase, WRITTEN};
+use crate::course::config::Group;
+use crate::course::layout::STATE;
 use crate::course::mistakes::Evidence;
 use crate::engine::{Checkers, Reference};
-use crate::model::{Case, Collect, Difference, Exit, GroupKind};
+use crate::model::{Case, Collect, Difference, Exit, Failure, GroupKind, Output};
 use crate::util::cancel::Cancel;
-use crate::util::error::{Error, Result};
-use crate::util::parallel;
+use crate::util::error::{Error, IoContext, Result};
+use crate::util::{files, parallel};
+
+/// How often the reference is run again at least. A tossed coin goes unnoticed once in 2^this times.
+const RERUNS: usize = 10;
 
 /// A file that is missing or out of date.
 pub struct Stale {
@@ -28,32 +35,101 @@ pub enum Change {
     Evidence(Vec<String>),
 }
 
-/// How many cases the exercise has, and their stale files.
-pub fn stale_outputs(exercise: &Exercise, cancel: &Cancel) -> Result<(usize, Vec<Stale>)> {
-    let blesser = Blesser {
-        exercise,
-        reference: Reference::build(exercise, cancel)?,
-        checkers: Checkers::default(),
-        masks: Masks::new(&exercise.masks, &[]),
-    };
-    let mut cases = Vec::new();
-    for group in exercise
-        .groups
-        .iter()
-        .filter(|group| group.kind == GroupKind::Cases)
-    {
-        let found = Listing::of_group(exercise, group)?.cases;
-        cases.extend(found.into_iter().map(|case| (case, group)));
+impl Stale {
+    /// None if the file holds `new` already.
+    fn new(path: PathBuf, old: Option<&Vec<u8>>, new: &[u8]) -> Option<Self> {
+        let change = match old {
+            Some(old) => Change::Differs(diff::first_difference(old, new)?.difference?),
+            None => Change::New,
+        };
+        let contents = new.to_vec();
+        Some(Self {
+            path,
+            contents,
+            change,
+        })
     }
-    let stale = parallel::map(
-        &cases,
-        parallel::all_cores(),
-        cancel,
-        |(stored, group), cancel| {
-            blesser.stale_files(stored, stored.read_unblessed(exercise, group)?, cancel)
-        },
-    )?;
-    Ok((cases.len(), stale.into_iter().flatten().collect()))
+
+    pub fn write(&self) -> Result<()> {
+        files::write_atomically(&self.path, &self.contents)
+    }
+}
+
+/// The expected outputs of an exercise's stored cases.
+pub struct Outputs {
+    pub cases: usize,
+    pub stale: Vec<Stale>,
+    /// The cases that expected nothing yet.
+    new: Vec<String>,
+    /// Lists `new` while they are written. Half of such a case would else pass for all that its
+    /// author wants compared.
+    journal: PathBuf,
+}
+
+impl Outputs {
+    /// It is an error if the reference is refused something, or if its output varies.
+    pub fn find(exercise: &Exercise, cancel: &Cancel) -> Result<Self> {
+        let journal = exercise
+            .root
+            .join(STATE)
+            .join(format!("blessing-{}", exercise.name));
+        let blesser = Blesser {
+            exercise,
+            reference: Reference::build(exercise, cancel)?,
+            checkers: Checkers::default(),
+            masks: Masks::new(&exercise.masks, &[]),
+            unfinished: fs::read_to_string(&journal).unwrap_or_default(),
+        };
+        let mut cases = Vec::new();
+        for group in exercise
+            .groups
+            .iter()
+            .filter(|own| own.kind == GroupKind::Cases)
+        {
+            let found = Listing::of_group(exercise, group)?.cases;
+            cases.extend(found.into_iter().map(|case| (case, group)));
+        }
+        let cores = parallel::all_cores();
+        let mut changed = parallel::map(&cases, cores, cancel, |(stored, group), cancel| {
+            blesser.bless(stored, group, cancel)
+        })?;
+        changed.retain(|own| !own.stale.is_empty());
+
+        if !changed.is_empty() {
+            wait_for_next_second();
+        }
+        let again: Vec<_> = changed
+            .iter()
+            .cycle()
+            .take(changed.len().max(RERUNS))
+            .collect();
+        parallel::map(&again, cores, cancel, |own, cancel| {
+            blesser.repeat(own, cancel)
+        })?;
+
+        let new = changed.iter().filter(|own| own.is_new);
+        Ok(Self {
+            cases: cases.len(),
+            new: new.map(|own| own.case.name.clone()).collect(),
+            stale: changed.into_iter().flat_map(|own| own.stale).collect(),
+            journal,
+        })
+    }
+
+    pub fn write(&self) -> Result<()> {
+        files::write_atomically(&self.journal, self.new.join("\n"))?;
+        self.stale.iter().try_for_each(Stale::write)?;
+        fs::remove_file(&self.journal).cannot("remove", &self.journal)
+    }
+}
+
+/// `srand(time(NULL))` gives the same numbers until the clock's second changes.
+fn wait_for_next_second() {
+    let now = SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .unwrap_or_default();
+    // `time` reads a coarse clock, which may lag a little.
+    thread::sleep(Duration::from_millis((1020 - now.subsec_millis()).into()));
 }
 
 struct Blesser<'a> {
@@ -61,80 +137,79 @@ struct Blesser<'a> {
     reference: Reference,
     checkers: Checkers,
     masks: Masks,
+    /// The journal of an earlier run that was cut short.
+    unfinished: String,
+}
+
+/// A case as it will be once its `stale` files are written.
+struct Blessed<'a> {
+    case: Case,
+    group: &'a Group,
+    is_new: bool,
+    stale: Vec<Stale>,
 }
 
 impl Blesser<'_> {
     /// A file that the reference passes is left alone: it may hold a more exact answer.
-    fn stale_files(
+    fn bless<'a>(
         &self,
         stored: &StoredCase,
-        mut case: Case,
+        group: &'a Group,
         cancel: &Cancel,
-    ) -> Result<Vec<Stale>> {
-        let expected = case.expected.clone();
+    ) -> Result<Blessed<'a>> {
+        let mut case = stored.read_unblessed(self.exercise, group)?;
+        let old = case.expected.clone();
+        let is_unfinished = self.unfinished.lines().any(|name| name == case.name);
         // An empty stderr.txt or written file only asks for its contents.
-        let mut others = expected.stderr.iter().chain(expected.written.values());
-        let is_new = expected.stdout.is_none() && others.all(Vec::is_empty);
-        let wants_files = stored.path.is_dir() && (is_new || stored.path.join(WRITTEN).is_dir());
-        if wants_files && expected.written.is_empty() {
+        let mut others = old.stderr.iter().chain(old.written.values());
+        let is_new = is_unfinished || (old.stdout.is_none() && others.all(Vec::is_empty));
+        // A pair of files has no place for any other.
+        let is_new_folder = is_new && stored.path.is_dir();
+        let wants_files = is_new_folder || stored.path.join(WRITTEN).is_dir();
+        if wants_files && (old.written.is_empty() || is_unfinished) {
             case.input.collect = Collect::Changed;
         }
-        let output = self.reference.run(&case, cancel)?;
+        let output = self.run(&case, cancel)?;
 
         let mut stale = Vec::new();
-        let mut add = |path, old: Option<&Vec<u8>>, contents: Vec<u8>| {
-            let failure = old.map(|old| diff::first_difference(old, &contents));
-            let change = match failure.map(|failure| failure?.difference) {
-                None => Change::New,
-                Some(Some(difference)) => Change::Differs(difference),
-                Some(None) => return,
-            };
-            stale.push(Stale {
-                path,
-                contents,
-                change,
-            });
-        };
-        let is_stdout_stale = match self.checkers.of(self.exercise, &case, cancel)? {
-            _ if expected.stdout.is_none() => {
-                is_new && (expected.exit == Exit::Zero || !output.stdout.is_empty())
-            }
-            Some(checker) => {
-                compare::program::ask(&checker, &case, &output.stdout, cancel)?.is_some()
-            }
-            None => compare::stdout(&case, &output.stdout, &self.masks).is_some(),
+        let is_stdout_stale = match old.stdout {
+            Some(_) => self
+                .judge_stdout(&case, &output, &self.masks, cancel)?
+                .is_some(),
+            None => is_new,
         };
         if is_stdout_stale {
-            add(
-                stored.output_file()?,
-                expected.stdout.as_ref(),
-                self.masks.apply(&output.stdout),
-            );
+            let new = case
+                .expected
+                .stdout
+                .insert(self.masks.apply(&output.stdout));
+            stale.extend(Stale::new(stored.output_file()?, old.stdout.as_ref(), new));
         }
-        let is_stderr_stale = match &expected.stderr {
+        let is_stderr_stale = match &old.stderr {
             Some(old) => self
                 .masks
                 .compare(old, &output.stderr, &case.compare)
                 .is_some(),
-            None => is_new && expected.exit != Exit::Zero && !output.stderr.is_empty(),
+            None => is_new_folder && old.exit != Exit::Zero && !output.stderr.is_empty(),
         };
         if is_stderr_stale {
-            add(
+            let new = case
+                .expected
+                .stderr
+                .insert(self.masks.apply(&output.stderr));
+            stale.extend(Stale::new(
                 stored.path.join(STDERR),
-                expected.stderr.as_ref(),
-                self.masks.apply(&output.stderr),
-            );
+                old.stderr.as_ref(),
+                new,
+            ));
         }
-        let names: BTreeSet<&String> = expected
+        for name in old
             .written
             .keys()
             .chain(output.written.keys())
-            .collect();
-        for name in names {
-            let (path, old) = (
-                stored.path.join(WRITTEN).join(name),
-                expected.written.get(name),
-            );
+            .collect::<BTreeSet<_>>()
+        {
+            let (path, old) = (stored.path.join(WRITTEN).join(name), old.written.get(name));
             let Some(Ok(new)) = output.written.get(name) else {
                 return Err(Error::in_file(
                     &path,
@@ -145,18 +220,78 @@ impl Blesser<'_> {
             if old.is_none_or(|old| {
                 compare::compare_file(old, new, &self.masks, &case.compare).is_some()
             }) {
-                add(
-                    path,
-                    old,
-                    if compare::is_text(new) {
-                        self.masks.apply(new)
-                    } else {
-                        new.clone()
-                    },
-                );
+                let new = if compare::is_text(new) {
+                    self.masks.apply(new)
+                } else {
+                    new.clone()
+                };
+                stale.extend(Stale::new(path, old, &new));
+                case.expected.written.insert(name.clone(), new);
             }
         }
-        Ok(stale)
+        Ok(Blessed {
+            case,
+            group,
+            is_new,
+            stale,
+        })
+    }
+
+    /// It is an error unless the reference passes what it has just given.
+    fn repeat(&self, Blessed { case, group, .. }: &Blessed, cancel: &Cancel) -> Result<()> {
+        let (output, masks) = (
+            self.run(case, cancel)?,
+            Masks::new(&self.exercise.masks, &group.masks),
+        );
+        let stdout = self.judge_stdout(case, &output, &masks, cancel)?;
+        let Some(failure) = compare::check(case, &output, &masks, stdout) else {
+            return Ok(());
+        };
+        let (name, summary) = (&self.exercise.name, &failure.summary);
+        Err(Error::new(match &case.compare.checker {
+            Some(checker) => format!(
+                "{checker} rejects the reference of `{name}` on {}: {summary}",
+                case.name
+            ),
+            None => format!(
+                "the output of the reference of `{name}` varies from run to run on {}: {summary}\n\
+                If it draws random numbers, give the seed in the input, and seed with it, as by \
+                random.seed(n), srand(n) or new Random(n).\n\
+                A time or a process's id can be hidden by `masks`; a checker can accept many outputs.",
+                case.name
+            ),
+        }))
+    }
+
+    fn run(&self, case: &Case, cancel: &Cancel) -> Result<Output> {
+        let outcome = self.reference.run(case, cancel);
+        let refused = match &outcome {
+            Ok(output) => output.refused.clone(),
+            // A refusal may be why it failed.
+            Err(_) => self.reference.try_run(case, cancel)?.refused,
+        };
+        if refused.is_empty() {
+            return outcome;
+        }
+        Err(Error::new(format!(
+            "on {}, the reference of `{}` was not allowed to {}, so its output may be wrong",
+            case.name,
+            self.exercise.name,
+            refused.join(", or to ")
+        )))
+    }
+
+    fn judge_stdout(
+        &self,
+        case: &Case,
+        output: &Output,
+        masks: &Masks,
+        cancel: &Cancel,
+    ) -> Result<Option<Failure>> {
+        match self.checkers.of(self.exercise, case, cancel)? {
+            Some(checker) => compare::program::ask(&checker, case, &output.stdout, cancel),
+            None => Ok(compare::stdout(case, &output.stdout, masks)),
+        }
     }
 }
 

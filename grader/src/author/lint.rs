@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use crate::course::cases::{self, FILES, Listing, PARTS, WRITTEN};
-use crate::course::layout::{EVIDENCE_FILE, EXERCISE_FILE, FIXTURES, is_litter};
+use crate::course::cases::{self, FILES, Listing, PARTS, WRITTEN, entries};
+use crate::course::layout::{EVIDENCE_FILE, EXERCISE_FILE, FIXTURES};
 use crate::course::{Course, Exercise};
 use crate::model::GroupKind;
 use crate::util::error::{Error, Result};
-use crate::util::files;
 
 /// Folders in fixtures/ that course.toml does not list.
 pub fn in_course(course: &Course) -> Result<Vec<Error>> {
@@ -33,7 +32,7 @@ pub fn in_exercise(exercise: &Exercise) -> Result<Vec<Error>> {
     let folder = exercise.fixtures_folder();
     let checkers = cases::checkers(exercise, exercise.groups.iter())?;
     let is_known = |name: &str| {
-        [EXERCISE_FILE, EVIDENCE_FILE, "README.md"].contains(&name)
+        [EXERCISE_FILE, EVIDENCE_FILE].contains(&name)
             || checkers
                 .iter()
                 .any(|path| path.split('/').next() == Some(name))
@@ -74,10 +73,4 @@ fn stray(path: &Path) -> Error {
         )
     };
     Error::in_file(path, None, cause)
-}
-
-fn entries(folder: &Path) -> Result<Vec<String>> {
-    let mut names = files::list(folder)?;
-    names.retain(|name| name == "target" || !is_litter(name));
-    Ok(names)
 }

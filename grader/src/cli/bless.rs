@@ -1,7 +1,7 @@
 //! `grader bless`
 
 use super::{Context, Status};
-use crate::author::bless::{Change, Stale, stale_evidence, stale_outputs};
+use crate::author::bless::{Change, Outputs, Stale, stale_evidence};
 use crate::cli::console;
 use crate::course::Exercise;
 use crate::model::Difference;
@@ -52,29 +52,35 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 /// Returns how many files were stale.
 pub fn bless(exercise: &Exercise, only_check: bool, context: &Context) -> Result<usize> {
     let (name, cancel) = (&exercise.name, &context.cancel);
+    console::progress(&format!("{name}: running the reference"));
+    let outputs = Outputs::find(exercise, cancel)?;
+    if !only_check {
+        outputs.write()?;
+    }
     let mut stale = 0;
-    let mut update = |file: &Stale| {
-        if !only_check {
-            files::write_atomically(&file.path, &file.contents)?;
-        }
+    let mut tell = |file: &Stale| {
         stale += 1;
         console::line(describe(file, only_check, stale <= DRAWN))
     };
-    console::progress(&format!("{name}: running the reference"));
-    let (cases, outputs) = stale_outputs(exercise, cancel)?;
-    outputs.iter().try_for_each(&mut update)?;
-    if outputs.is_empty() || !only_check {
+    outputs.stale.iter().try_for_each(&mut tell)?;
+    if outputs.stale.is_empty() || !only_check {
         console::progress(&format!("{name}: running the catalogued mistakes"));
-        stale_evidence(exercise, cancel)?
-            .iter()
-            .try_for_each(update)?;
+        if let Some(evidence) = stale_evidence(exercise, cancel)? {
+            if !only_check {
+                evidence.write()?;
+            }
+            tell(&evidence)?;
+        }
     }
     let outcome = match (stale, only_check) {
         (0, _) => "all up to date".to_owned(),
         (_, true) => format!("{} stale", count(stale, "file")),
         (_, false) => format!("{} written", count(stale, "file")),
     };
-    console::line(format!("{name}: {}, {outcome}", count(cases, "case")))?;
+    console::line(format!(
+        "{name}: {}, {outcome}",
+        count(outputs.cases, "case")
+    ))?;
     Ok(stale)
 }
 

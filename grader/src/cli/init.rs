@@ -183,7 +183,7 @@ fn is_same_folder(a: &Path, b: &Path) -> bool {
     a.canonicalize().ok() == b.canonicalize().ok()
 }
 
-/// Rust keys its hash maps from the system's randomness. TOML has room for 63 bits.
+/// `RandomState` is seeded by the system, so it serves as a random number. TOML holds only 63 bits.
 fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) >> 1
 }

@@ -29,7 +29,7 @@ pub struct StoredCase {
     pub path: PathBuf,
 }
 
-/// What a search found.
+/// The cases in a folder and below it.
 #[derive(Default)]
 pub struct Listing {
     /// Sorted by name.
@@ -76,8 +76,7 @@ impl Listing {
     }
 
     fn search(&mut self, folder: &Path, name: &str, may_be_case: bool) -> Result<()> {
-        let mut entries = files::list(folder)?;
-        entries.retain(|entry| entry == "target" || !(is_litter(entry) || entry == "README.md"));
+        let entries = entries(folder)?;
         // A case may itself be called `files` or `written`.
         let has_parts = entries.iter().any(|entry| PARTS.contains(&&**entry));
         let is_data = |entry: &String| {
@@ -220,6 +219,13 @@ impl StoredCase {
         };
         names.into_iter().map(read).collect()
     }
+}
+
+/// The names in a folder of fixtures, without litter and READMEs. A case may be called "target".
+pub fn entries(folder: &Path) -> Result<Vec<String>> {
+    let mut names = files::list(folder)?;
+    names.retain(|name| name == "target" || !(is_litter(name) || name == "README.md"));
+    Ok(names)
 }
 
 /// The checker programs that `groups` and their cases name, by their paths among the fixtures.

@@ -83,7 +83,8 @@ pub fn export(bundle: &Bundle, request: &Request) -> Export {
     }
 }
 
-/// A+'s Git Manager sends `mount` to the grader but not `mounts`, and with a list, only that list.
+/// By default A+'s Git Manager sends the grader only the folder in `mount`. This list replaces that
+/// default, so it names both folders.
 fn files_to_send(place: &str) -> String {
     let lines = ["exercise", "private"].map(|folder| {
         let path = quoted(format!("{place}{folder}"));

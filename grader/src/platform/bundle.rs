@@ -71,14 +71,14 @@ impl Bundle {
         })
     }
 
-    /// The built-in languages whose tools [`Self::tools`] brings besides Rust's. A table with its
-    /// own `run` counts, if it has the name of one.
+    /// The languages that install.sh installs besides Rust. They go by name, so `[languages.java]`
+    /// gets a JDK even if it has its own `run`.
     pub fn toolchains(&self) -> impl Iterator<Item = &'static Profile> {
         let profiles = self.languages().filter_map(Profile::named);
         profiles.filter(|profile| !profile.packages.is_empty())
     }
 
-    /// The languages whose tools it does not bring.
+    /// The languages that the instructor must add to install.sh.
     pub fn other_languages(&self) -> impl Iterator<Item = &str> {
         self.languages()
             .filter(|name| Profile::named(name).is_none())

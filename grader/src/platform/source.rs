@@ -49,7 +49,7 @@ fn standalone(mut manifest: Table) -> String {
         env!("CARGO_PKG_RUST_VERSION"),
         env!("CARGO_PKG_LICENSE"),
     ];
-    // Classroom 50 builds it for every submission, and most of grading is spent in rustc.
+    // Little optimisation, since Classroom 50 builds the grader anew for every submission.
     manifest.extend(toml! {
         [package]
         name = name

@@ -1,4 +1,4 @@
-//! Makes a course's Cargo.toml fit for working in, rather than for developing the course.
+//! Adapts the course's Cargo.toml to a student's work: full debug information, and fewer lints.
 
 use toml::{Table, Value};
 

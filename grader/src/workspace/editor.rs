@@ -10,13 +10,13 @@ use super::{STATE, cargo};
 use crate::course::Exercise;
 use crate::course::cases::{self, Listing};
 use crate::course::layout::EXERCISES;
-use crate::course::profile::BuiltIn;
+use crate::course::profile::{BuiltIn, Profile};
 use crate::model::Case;
 use crate::util::error::Result;
 use crate::util::files::{self, Files};
 use crate::util::invocation::quote;
 
-/// Finds the places in a text report. A test holds it to what the grader prints.
+/// Patterns that find each file and line in a text report.
 const MATCHERS: &str = include_str!("../../templates/init/matchers.json");
 const ROOT: &str = "${workspaceFolder}";
 const LLDB: &str = "vadimcn.vscode-lldb";
@@ -51,32 +51,28 @@ pub fn files(exercises: &[Exercise]) -> Result<Files> {
         "presentation": { "focus": true },
         "problemMatcher": [],
     }));
-    let Settings {
-        extensions,
-        tasks,
-        launches,
-        inputs,
-    } = settings;
-    let (has_extensions, has_launches) = (!extensions.is_empty(), !launches.is_empty());
-    let launch = json!({ "version": "0.2.0", "configurations": launches, "inputs": inputs });
-    let all = [
-        ("tasks", json!({ "version": "2.0.0", "tasks": tasks }), true),
-        (
-            "extensions",
-            json!({ "recommendations": extensions }),
-            has_extensions,
-        ),
-        ("launch", launch, has_launches),
-    ];
-    let file = |(name, json, is_needed): (&str, Value, bool)| {
-        is_needed.then(|| {
-            (
-                format!(".vscode/{name}.json"),
-                format!("{json:#}\n").into_bytes(),
-            )
-        })
+    let mut files = Files::new();
+    let mut add = |name: &str, json: Value| {
+        files.insert(format!(".vscode/{name}.json"), format!("{json:#}\n").into());
     };
-    Ok(all.into_iter().filter_map(file).collect())
+    add(
+        "tasks",
+        json!({ "version": "2.0.0", "tasks": settings.tasks }),
+    );
+    if !settings.extensions.is_empty() {
+        add(
+            "extensions",
+            json!({ "recommendations": settings.extensions }),
+        );
+    }
+    if !settings.launches.is_empty() {
+        let (launches, inputs) = (settings.launches, settings.inputs);
+        add(
+            "launch",
+            json!({ "version": "0.2.0", "configurations": launches, "inputs": inputs }),
+        );
+    }
+    Ok(files)
 }
 
 impl Settings {
@@ -106,73 +102,65 @@ impl Settings {
             BuiltIn::Python => &["ms-python.python"],
             BuiltIn::Java => &["vscjava.vscode-java-pack"],
         });
-        // Only the grader knows how to join such work to its driver.
+        // Work under a driver is built by cargo or by the grader; an editor cannot do it.
         let is_package = cargo::is_package(exercise);
         if !is_package && !language.driver_files().is_empty() {
             return Ok(());
         }
         let (name, start) = (&exercise.name, self.start(exercise)?);
-        let folder = format!("{ROOT}/{EXERCISES}/{name}");
-        let main_file = format!("{folder}/{}", language.main_file());
-        let native =
-            json!({ "type": "lldb", "args": start.args, "stdio": [start.stdin, null, null] });
-        let hosted = |kind: &str, key: &str| json!({ "type": kind, key: main_file, "args": start.for_shell(), "console": "integratedTerminal" });
-        let (mut launch, program) = match profile.id {
-            BuiltIn::Python => (hosted("debugpy", "program"), None),
-            BuiltIn::Java => (hosted("java", "mainClass"), None),
+        let main_file = format!("{ROOT}/{EXERCISES}/{name}/{}", language.main_file());
+        let mut launch = match profile.id {
+            BuiltIn::Python => json!({ "type": "debugpy", "program": main_file }),
+            BuiltIn::Java => json!({ "type": "java", "mainClass": main_file }),
             _ if is_package => {
-                let args = [
-                    "build",
-                    "--bins",
-                    &format!("--manifest-path={EXERCISES}/{name}/Cargo.toml"),
-                ];
-                (
-                    native,
-                    Some((
-                        "cargo",
-                        json!({ "args": args, "filter": { "kind": "bin" } }),
-                    )),
-                )
+                let manifest = format!("--manifest-path={EXERCISES}/{name}/Cargo.toml");
+                let cargo =
+                    json!({ "args": ["build", "--bins", manifest], "filter": { "kind": "bin" } });
+                json!({ "type": "lldb", "cargo": cargo })
             }
-            id => {
-                let (label, program) = (
-                    format!("build {name} for the debugger"),
-                    format!("{ROOT}/{STATE}/{name}.debug"),
-                );
-                let (compiler, last) = match id {
-                    BuiltIn::Rust => ("rustc", "--edition=2024"),
-                    BuiltIn::C => ("gcc", "-lm"),
-                    _ => ("g++", "-std=gnu++20"),
-                };
-                let sources = language
-                    .files()
-                    .iter()
-                    .filter(|file| profile.is_source(file));
-                let mut args: Vec<String> =
-                    sources.map(|file| format!("{folder}/{file}")).collect();
-                args.push(last.to_owned());
-                args.extend(language.settings.flags.clone());
-                args.extend(["-g", "-o", &program].map(String::from));
-                self.tasks.push(json!({
-                    "label": label, "type": "process", "command": compiler, "args": args, "problemMatcher": [],
-                }));
-                let mut native = native;
-                native["preLaunchTask"] = label.into();
-                (native, Some(("program", program.into())))
-            }
+            _ => self.add_build(exercise, profile),
         };
-        let common = [
-            ("name", format!("{name}: debug a case").into()),
-            ("request", "launch".into()),
-        ];
-        for (key, value) in common.into_iter().chain(program) {
-            launch[key] = value;
+        if launch["type"] == "lldb" {
+            launch["args"] = start.args.into();
+            launch["stdio"] = json!([start.stdin, null, null]);
+        } else {
+            launch["args"] = start.for_shell().into();
+            launch["console"] = "integratedTerminal".into();
         }
+        launch["name"] = format!("{name}: debug a case").into();
+        launch["request"] = "launch".into();
         self.launches.push(launch);
         Ok(())
     }
 
-    /// Asks which case, of those that have only an input. Without any, takes the first's arguments.
+    /// Adds a task that compiles the work without cargo, and returns a launch that runs it first.
+    fn add_build(&mut self, exercise: &Exercise, profile: &Profile) -> Value {
+        let (name, language) = (&exercise.name, &exercise.languages[0]);
+        let label = format!("build {name} for the debugger");
+        let program = format!("{ROOT}/{STATE}/{name}.debug");
+        let (compiler, flag) = match profile.id {
+            BuiltIn::Rust => ("rustc", "--edition=2024"),
+            BuiltIn::C => ("gcc", "-lm"),
+            _ => ("g++", "-std=gnu++20"),
+        };
+        let sources = language
+            .files()
+            .iter()
+            .filter(|file| profile.is_source(file));
+        let mut args: Vec<String> = sources
+            .map(|file| format!("{ROOT}/{EXERCISES}/{name}/{file}"))
+            .collect();
+        args.push(flag.to_owned());
+        args.extend(language.settings.flags.clone());
+        args.extend(["-g", "-o", &program].map(String::from));
+        self.tasks.push(json!({
+            "label": label, "type": "process", "command": compiler, "args": args, "problemMatcher": [],
+        }));
+        json!({ "type": "lldb", "program": program, "preLaunchTask": label })
+    }
+
+    /// Has the editor ask for one of the cases that need only standard input. If there is none,
+    /// starts on the first visible case.
     fn start(&mut self, exercise: &Exercise) -> Result<Start> {
         let mut visible: Vec<Case> = Vec::new();
         for group in exercise

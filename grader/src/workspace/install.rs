@@ -18,7 +18,7 @@ use crate::util::text;
 const RECORD: &str = ".grader-workspace.json";
 const VERSION: u32 = 1;
 
-/// What `init` last wrote: by this an update tells the course's files from the user's changes.
+/// What `init` last wrote, so that an update can tell which files the user has changed.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     version: u32,
@@ -36,7 +36,7 @@ pub struct Changes {
     pub removed: Vec<String>,
     /// Left as the user has them, though the course's differ.
     pub kept: Vec<String>,
-    /// Holds the course files that the user had changed, and that were replaced all the same.
+    /// Holds the student's versions of the fixtures and drivers that were replaced.
     pub backup: Option<PathBuf>,
 }
 
@@ -96,9 +96,9 @@ impl Record {
                 // What an instructor has deleted stays deleted.
                 let is_wanted =
                     self.edition == Audience::Student || !self.digests.contains_key(name);
-                changes
-                    .added
-                    .extend(new.filter(|_| is_wanted).map(|_| name.clone()));
+                if is_wanted && new.is_some() {
+                    changes.added.push(name.clone());
+                }
                 continue;
             }
             let present = files::read(&path)?;
@@ -108,22 +108,20 @@ impl Record {
                 continue;
             }
             if written != Some(&now) {
-                // A student is graded by the course's fixtures and driver, whatever their own say.
+                // These are restored, since the real grading uses the course's own.
                 let is_graded_by = matches!(name.split_once('/'), Some((FIXTURES | EXERCISES, _)));
                 if written.is_none() || self.edition == Audience::Instructor || !is_graded_by {
-                    changes
-                        .kept
-                        .extend((wanted.as_ref() != written).then(|| name.clone()));
+                    if wanted.as_ref() != written {
+                        changes.kept.push(name.clone());
+                    }
                     continue;
                 }
                 displaced.insert(name.clone(), present);
             }
-            if new.is_some() {
-                &mut changes.replaced
-            } else {
-                &mut changes.removed
+            match new {
+                Some(_) => changes.replaced.push(name.clone()),
+                None => changes.removed.push(name.clone()),
             }
-            .push(name.clone());
         }
 
         if !displaced.is_empty() {

@@ -56,7 +56,7 @@ pub fn groups(package: &Package, is_scored: bool) -> Result<Vec<Group>> {
             needs,
             ..secret.whole(100.0, Scoring::All)
         });
-    } else if secret.is_legacy(package)? {
+    } else if package.is_legacy() || secret.has_legacy_settings() {
         groups.extend(secret.legacy_groups(package)?);
     } else {
         groups.extend(secret.current_groups(package)?);
@@ -159,11 +159,9 @@ impl Node {
     }
 
     /// Drafts of the newer format still scored by testdata.yaml.
-    fn is_legacy(&self, package: &Package) -> Result<bool> {
-        let version = scalar(&package.yaml("problem.yaml")?["problem_format_version"]);
+    fn has_legacy_settings(&self) -> bool {
         let mut nodes = self.children.iter().chain([self]);
-        let has_old = |node: &Self| !node.has_settings && node.settings[0].as_hash().is_some();
-        Ok(version.is_none_or(|version| version.starts_with("legacy")) || nodes.any(has_old))
+        nodes.any(|node| !node.has_settings && node.settings[0].as_hash().is_some())
     }
 
     fn legacy_groups(mut self, package: &Package) -> Result<Vec<Group>> {

@@ -11,7 +11,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use toml::Value;
-use yaml_rust2::Yaml;
 
 use self::package::{Package, number, scalar, words};
 use self::settings::Validation;
@@ -52,31 +51,16 @@ pub fn import(
 ) -> Result<Imported> {
     scaffold::create(course, name, || {
         let package = Package::open(path)?;
-        let problem = Problem {
-            about: package.yaml("problem.yaml")?,
-            package,
-        };
-        problem.refuse_unsupported()?;
-        problem.write(&course.root, name, progress, cancel)
+        package.refuse_unsupported()?;
+        package.write(&course.root, name, progress, cancel)
     })
 }
 
-struct Problem {
-    package: Package,
-    /// problem.yaml.
-    about: Yaml,
-}
-
-impl Problem {
+impl Package {
     /// Whether its `type` or its `validation` has this word.
     fn is(&self, word: &str) -> bool {
         let lists = ["type", "validation"].map(|key| words(&self.about[key]).unwrap_or_default());
         lists.concat().iter().any(|own| own == word)
-    }
-
-    fn is_legacy(&self) -> bool {
-        scalar(&self.about["problem_format_version"])
-            .is_none_or(|version| version.starts_with("legacy"))
     }
 
     fn refuse_unsupported(&self) -> Result<()> {
@@ -93,7 +77,7 @@ impl Problem {
             (is_minimised, "a problem in which the lowest score wins"),
         ];
         match unsupported.into_iter().find(|(is_so, _)| *is_so) {
-            Some((_, what)) => Err(self.package.refusal("problem.yaml", what)),
+            Some((_, what)) => Err(self.refusal("problem.yaml", what)),
             None => Ok(()),
         }
     }
@@ -106,8 +90,8 @@ impl Problem {
         cancel: &Cancel,
     ) -> Result<Imported> {
         let [own, fixtures, solution_folder] = FOLDERS.map(|folder| root.join(folder).join(name));
-        let (package, mut imported) = (&self.package, Imported::default());
-        let groups = data::groups(package, self.is("scoring"))?;
+        let mut imported = Imported::default();
+        let groups = data::groups(self, self.is("scoring"))?;
         let cases = groups
             .iter()
             .flat_map(|group| group.cases.iter().map(move |case| (group, case)));
@@ -117,7 +101,7 @@ impl Problem {
                 |flag| format!("`{flag}` is no flag of the default validator, or lacks its number");
             validation
                 .rule(case)
-                .map_err(|flag| package.error(&format!("data/{}.in", case.path), unknown(flag)))
+                .map_err(|flag| self.error(&format!("data/{}.in", case.path), unknown(flag)))
         };
         let usual = rule(&groups[groups.len() - 1].cases[0])?;
         for (group, case) in cases.clone() {
@@ -133,7 +117,7 @@ impl Problem {
             .iter()
             .find(|group| group.path == "sample")
             .map_or(&[][..], |group| &group.cases);
-        let (title, assignment) = statement::assignment(package, &self.about, samples)?;
+        let (title, assignment) = statement::assignment(self, samples)?;
         files::write_all(&own, &self.with_constants(assignment))?;
         let allowed = words(&self.about["languages"]).filter(|codes| *codes != ["all"]);
         let is_allowed = |language: &&Profile| {
@@ -143,9 +127,7 @@ impl Problem {
         };
         let languages: Vec<&Profile> = PROFILES.into_iter().filter(is_allowed).collect();
         if languages.is_empty() {
-            return Err(
-                package.refusal("problem.yaml", "a problem that allows no built-in language")
-            );
+            return Err(self.refusal("problem.yaml", "a problem that allows no built-in language"));
         }
         let tables = languages
             .iter()
@@ -159,7 +141,7 @@ impl Problem {
             files::write(&fixtures.join(EXERCISE_FILE), head + &rest)
         };
 
-        let mut solutions = solutions::read(package, &languages, &mut imported.left_out)?;
+        let mut solutions = solutions::read(self, &languages, &mut imported.left_out)?;
         for solution in &mut solutions {
             solution.files = self.with_constants(std::mem::take(&mut solution.files));
             solution.write(&solution_folder)?;
@@ -179,7 +161,7 @@ impl Problem {
                 .join("\n  ");
             let cause =
                 format!("no accepted solution passes here, so there is no reference\n  {tried}");
-            return Err(package.error("submissions", cause.trim_end()));
+            return Err(self.error("submissions", cause.trim_end()));
         };
         files::write_all(&solution_folder, &timing.reference.files)?;
         imported.cpu_seconds =
@@ -206,34 +188,31 @@ impl Problem {
 
     /// Copies the output validator, if there is one, to `fixtures`.
     fn validation(&self, fixtures: &Path) -> Result<Validation> {
-        let package = &self.package;
         let mut programs: Vec<String> = Vec::new();
-        if package.is_folder("output_validator")? {
+        if self.is_folder("output_validator")? {
             programs.push("output_validator".to_owned());
         } else if self.is("custom") || !self.is_legacy() {
-            let names = package.list("output_validators")?.into_iter();
+            let names = self.list("output_validators")?.into_iter();
             programs.extend(names.map(|name| format!("output_validators/{name}")));
         }
         let checker = match &programs[..] {
             [] if self.is("custom") => {
-                return Err(package.error(
+                return Err(self.error(
                     "output_validators",
                     "the validation is custom, and there is no validator",
                 ));
             }
             [] => None,
             [only] => {
-                let sources = self.with_constants(package.read_all(only)?);
+                let sources = self.with_constants(self.read_all(only)?);
                 if sources.keys().any(|name| name == "build" || name == "run") {
-                    return Err(package.refusal(only, "a validator with a `build` or `run` script"));
+                    return Err(self.refusal(only, "a validator with a `build` or `run` script"));
                 }
                 files::write_all(&fixtures.join("checker"), &sources)?;
                 Some("checker".to_owned())
             }
             _ => {
-                return Err(
-                    package.refusal("output_validators", "a problem with several validators")
-                );
+                return Err(self.refusal("output_validators", "a problem with several validators"));
             }
         };
         let flags = words(&self.about["validator_flags"]).unwrap_or_default();
@@ -242,11 +221,9 @@ impl Problem {
 
     /// The language's table in exercise.toml. Its included files go to the exercise's `folder`.
     fn language(&self, language: &Profile, folder: &Path) -> Result<String> {
-        let mut included = self
-            .package
-            .read_all(&format!("include/{}", settings::code(language)))?;
+        let mut included = self.read_all(&format!("include/{}", settings::code(language)))?;
         if included.is_empty() {
-            included = self.package.read_all("include/default")?;
+            included = self.read_all("include/default")?;
         }
         let (name, included) = (language.name, self.with_constants(included));
         files::write_all(&folder.join(name), &included)?;

@@ -19,6 +19,8 @@ pub struct Package {
     /// As the user named it, for messages.
     shown: PathBuf,
     root: PathBuf,
+    /// Its problem.yaml.
+    pub about: Yaml,
     _unpacked: Option<TempDir>,
 }
 
@@ -35,15 +37,21 @@ impl Package {
                 .find(|one| !one.is_symlink() && one.join("data").is_dir())
                 .unwrap_or(root);
         }
-        let package = Self {
+        let mut package = Self {
             shown: path.to_owned(),
             root,
+            about: Yaml::Null,
             _unpacked: unpacked,
         };
         if !package.is_folder("data")? {
             return Err(package.error("", "this is no problem package: it has no data/ folder"));
         }
+        package.about = package.yaml("problem.yaml")?;
         Ok(package)
+    }
+
+    pub fn is_legacy(&self) -> bool {
+        scalar(&self.about["problem_format_version"]).is_none_or(|own| own.starts_with("legacy"))
     }
 
     pub fn error(&self, name: &str, cause: impl Into<String>) -> Error {

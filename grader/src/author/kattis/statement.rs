@@ -13,11 +13,8 @@ use crate::util::files::{self, Files};
 use crate::util::text;
 
 /// The problem's title, and the files for the student's folder.
-pub fn assignment(
-    package: &Package,
-    about: &Yaml,
-    samples: &[Case],
-) -> Result<(Option<String>, Files)> {
+pub fn assignment(package: &Package, samples: &[Case]) -> Result<(Option<String>, Files)> {
+    let about = &package.about;
     let mut files = package.read_all("problem_statement")?;
     files.extend(package.read_all("statement")?);
     let is_statement = |name: &str| {
