@@ -8,13 +8,14 @@ use regex_lite::Regex;
 use crate::util::files;
 
 /// From the bottom up. A module may use those of a lower layer alone.
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 9] = [
     &["util"],
     &["model"],
     &["sandbox", "store"],
     &["course", "submission"],
     &["compare", "language", "render"],
     &["engine"],
+    &["diagnose"],
     &["class", "author", "platform", "workspace"],
     &["cli"],
 ];

@@ -5,6 +5,7 @@ mod class;
 mod cli;
 mod compare;
 mod course;
+mod diagnose;
 mod engine;
 mod language;
 #[cfg(test)]

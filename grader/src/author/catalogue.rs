@@ -4,10 +4,10 @@ use std::num::NonZeroUsize;
 
 use crate::course::Exercise;
 use crate::course::mistakes::{self, Evidence, Variant};
-use crate::engine::diagnose::diagnose;
+use crate::diagnose;
 use crate::engine::{Grader, Options, PRACTICE_SEED, TestSuite, Work};
 use crate::language;
-use crate::model::{Behaviour, Behaviours, GroupKind, GroupRun, Trial, Verdict, behaviours};
+use crate::model::{Behaviour, Behaviours, GroupKind, Trial, Verdict, behaviours};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
@@ -19,39 +19,51 @@ pub struct VariantRun {
     pub evidence: Evidence,
     /// Where mistakes.toml declares it.
     pub line: usize,
-    runs: Vec<GroupRun>,
+    work: Work,
 }
 
 pub fn try_catalogue(exercise: &Exercise, cancel: &Cancel) -> Result<Vec<VariantRun>> {
     let reference = Submission::reference(exercise)?;
     let variants = mistakes::variants(exercise, &reference.files, reference.language.main_file())?;
-    // Evidence goes to students' workspaces, so it rests on the cases and trials that they have.
-    let uses_tags = variants.iter().any(|variant| !variant.when.is_empty());
+    let grader = grader(exercise, Vec::new(), false)?;
+    let run = |variant, cancel: &Cancel| try_variant(&grader, &reference, variant, cancel);
+    check_tags(exercise, &variants, cancel)?;
+    parallel::map(&variants, parallel::all_cores(), cancel, run)
+}
+
+/// The names that each variant would get if a student handed it in.
+pub fn names(exercise: &Exercise, all: &[VariantRun], cancel: &Cancel) -> Result<Vec<Vec<String>>> {
+    let evidence: Vec<Evidence> = all.iter().map(|run| run.evidence.clone()).collect();
+    let uses_tags = evidence.iter().any(|own| !own.when.is_empty());
+    let grader = grader(exercise, evidence, uses_tags)?;
+    parallel::map(all, parallel::all_cores(), cancel, |run, cancel| {
+        let report = diagnose::grade(&grader, &run.work, &mut (), cancel)?.report;
+        Ok(report.mistakes.into_iter().map(|own| own.name).collect())
+    })
+}
+
+/// Evidence goes to students' workspaces, so it rests on the cases and trials that they have.
+fn grader(exercise: &Exercise, evidence: Vec<Evidence>, with_trials: bool) -> Result<Grader> {
     let mut visible = exercise.clone();
     visible.groups.retain(|group| {
-        let is_used = group.kind == GroupKind::Cases || (uses_tags && !group.topics.is_empty());
+        let is_used = group.kind == GroupKind::Cases || (with_trials && !group.topics.is_empty());
         is_used && !group.hidden && !group.optional
     });
+    let mut suite = TestSuite::without_evidence(visible, Some(PRACTICE_SEED))?;
+    suite.evidence = evidence;
     let options = Options {
         jobs: NonZeroUsize::MIN,
         ..Options::default()
     };
-    let suite = TestSuite::without_evidence(visible, Some(PRACTICE_SEED))?;
-    check_tags(&suite, &variants, cancel)?;
-    let grader = Grader::new(suite, options);
-    parallel::map(
-        &variants,
-        parallel::all_cores(),
-        cancel,
-        |variant, cancel| try_variant(&grader, &reference, variant, cancel),
-    )
+    Ok(Grader::new(suite, options))
 }
 
 /// A tag that is misspelt would never speak for its mistake, nor against it.
-fn check_tags(suite: &TestSuite, variants: &[Variant], cancel: &Cancel) -> Result<()> {
-    let mut trials = Vec::new();
-    for group in suite.groups.iter().filter(|g| !g.config.topics.is_empty()) {
-        trials.extend(suite.trials(group, parallel::all_cores(), cancel)?);
+fn check_tags(exercise: &Exercise, variants: &[Variant], cancel: &Cancel) -> Result<()> {
+    let uses_tags = variants.iter().any(|variant| !variant.when.is_empty());
+    let (suite, mut trials) = (grader(exercise, Vec::new(), uses_tags)?.suite, Vec::new());
+    for group in &suite.groups {
+        trials.extend(group.protocol.trials(0, parallel::all_cores(), cancel)?);
     }
     for variant in variants {
         for tags in [&variant.when, &variant.unless] {
@@ -80,46 +92,37 @@ fn try_variant(
         }
         other => other,
     };
-    let run = |code: Submission| -> Result<Vec<GroupRun>> {
+    let run = |code: Submission| -> Result<(Behaviours, Work)> {
         let what = format!("mistake `{}`", variant.name);
         let (program, _) =
             language::course_program(exercise, &code, &what, cancel).map_err(in_catalogue)?;
         let work = Work::Built(program, Some(code));
-        Ok(grader.grade(&work, &mut (), cancel)?.runs)
+        Ok((behaviours(&grader.score(&work, cancel)?.runs), work))
     };
     let edited = |files: &Files| Submission {
         files: files.clone(),
         ..reference.clone()
     };
-    let runs = run(match &variant.source {
+    let (observed, work) = run(match &variant.source {
         None => edited(&variant.files),
         Some(path) => Submission::handed_in(exercise, path)?
             .map_err(|failure| in_catalogue(Error::new(failure.to_string())))?,
     })?;
-    let mut evidence = evidence(&grader.suite, variant, &behaviours(&runs));
+    let mut evidence = evidence(&grader.suite, variant, &observed);
     for pair in &variant.beside {
-        let other = behaviours(&run(edited(&pair.other))?);
+        let other = run(edited(&pair.other))?.0;
         let is_telling = |(case, seen): &(String, Behaviour)| {
             let is_new = seen.verdict != Verdict::Passed && other.get(case) != Some(seen);
             is_new && evidence.witnesses.contains_key(case)
         };
-        let both = behaviours(&run(edited(&pair.both))?).into_iter();
+        let both = run(edited(&pair.both))?.0.into_iter();
         evidence.beside_others.extend(both.filter(is_telling));
     }
     Ok(VariantRun {
         evidence,
         line: variant.line,
-        runs,
+        work,
     })
-}
-
-impl VariantRun {
-    /// The names that this variant would get if a student handed it in.
-    pub fn diagnosis(&self, catalogue: &[Evidence]) -> Vec<String> {
-        let tried: Vec<_> = self.runs.iter().flat_map(|run| &run.trials.tried).collect();
-        let named = diagnose(catalogue, &behaviours(&self.runs), &tried).into_iter();
-        named.map(|mistake| mistake.name).collect()
-    }
 }
 
 fn evidence(suite: &TestSuite, variant: &Variant, observed: &Behaviours) -> Evidence {

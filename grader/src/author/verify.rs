@@ -1,6 +1,6 @@
 //! The claims that hold of a sound course.
 
-use super::catalogue::{VariantRun, try_catalogue};
+use super::catalogue::{self, VariantRun, try_catalogue};
 use super::lint;
 use super::samples::{self, Wanted};
 use crate::course::mistakes::{self, Evidence};
@@ -107,7 +107,7 @@ impl Verifier<'_> {
     /// Tools that fail are a finding like any other, so they give a report without a score.
     fn grade(&mut self, grader: &Grader, code: Found, doing: &str) -> Result<ExerciseReport> {
         (self.tell)(Finding::Progress(doing.to_owned()))?;
-        let result = grader.grade(&Work::Source(code), &mut (), self.cancel);
+        let result = grader.score(&Work::Source(code), self.cancel);
         Ok(result.or_else(|error| grader.without_score(error))?.report)
     }
 
@@ -269,11 +269,13 @@ impl Verifier<'_> {
         let runs = try_catalogue(exercise, self.cancel)?;
         let fresh: Vec<Evidence> = runs.iter().map(|run| run.evidence.clone()).collect();
         let path = mistakes::catalogue_path(exercise);
-        let problem = |run: &VariantRun| {
-            let cause = format!("`{}` {}", run.evidence.name, misdiagnosis(run, &fresh)?);
+        let named = catalogue::names(exercise, &runs, self.cancel)?;
+        let problem = |(run, named): (&VariantRun, Vec<String>)| {
+            let cause = misdiagnosis(&run.evidence, &named, &fresh)?;
+            let cause = format!("`{}` {cause}", run.evidence.name);
             Some(Error::in_file(&path, Some(run.line), cause).to_string())
         };
-        let mut problems: Vec<String> = runs.iter().filter_map(problem).collect();
+        let mut problems: Vec<String> = runs.iter().zip(named).filter_map(problem).collect();
         if fresh != Evidence::load(exercise)? {
             let path = files::shown(&Evidence::path(exercise));
             let bless = self.grader.with(["bless", &exercise.name]);
@@ -299,22 +301,16 @@ fn first(mut lines: Vec<String>, most: usize, what: &str) -> Vec<String> {
 }
 
 /// Why the variant would not get its own name, if it would not.
-fn misdiagnosis(run: &VariantRun, catalogue: &[Evidence]) -> Option<String> {
+fn misdiagnosis(own: &Evidence, named: &[String], catalogue: &[Evidence]) -> Option<String> {
     const ADVICE: &str = "add a case that tells them apart";
-    let own = &run.evidence;
     let is_twin = |other: &&Evidence| other.name != own.name && other.witnesses == own.witnesses;
-    Some(
-        match (
-            &run.diagnosis(catalogue)[..],
-            catalogue.iter().find(is_twin),
-        ) {
-            _ if own.witnesses.is_empty() => {
-                "slips through: no visible, scored case of its groups fails".to_owned()
-            }
-            ([only], _) if *only == own.name => return None,
-            (_, Some(twin)) => format!("looks just like `{}`; {ADVICE}", twin.name),
-            ([], None) => "is caught but not named; add a case that only it fails".to_owned(),
-            (others, None) => format!("is taken for `{}`; {ADVICE}", others.join("` and `")),
-        },
-    )
+    Some(match (named, catalogue.iter().find(is_twin)) {
+        _ if own.witnesses.is_empty() => {
+            "slips through: no visible, scored case of its groups fails".to_owned()
+        }
+        ([only], _) if *only == own.name => return None,
+        (_, Some(twin)) => format!("looks just like `{}`; {ADVICE}", twin.name),
+        ([], None) => "is caught but not named; add a case that only it fails".to_owned(),
+        (others, None) => format!("is taken for `{}`; {ADVICE}", others.join("` and `")),
+    })
 }

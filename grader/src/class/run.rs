@@ -17,6 +17,7 @@ use super::policy::{AttemptPolicy, AttemptRecord};
 use super::results::folder::{Folder, StudentFiles};
 use super::results::row::{Attempt, StudentResult};
 use super::results::{Provenance, record};
+use crate::diagnose;
 use crate::engine::{self, Graded, Grader, Work};
 use crate::model::{Failure, behaviours};
 use crate::submission::Submission;
@@ -92,7 +93,8 @@ impl ClassRun<'_> {
         let grader = self.grader;
         let found = hand_in.submission(self.download, &grader.suite.exercise, self.path);
         let submission = found.iter().flatten().next().cloned();
-        let result = found.and_then(|found| grader.grade(&Work::Source(found), &mut (), cancel));
+        let result =
+            found.and_then(|found| diagnose::grade(grader, &Work::Source(found), &mut (), cancel));
         Ok(GradedWork {
             submission,
             graded: result.or_else(|error| grader.without_score(error))?,
@@ -103,7 +105,7 @@ impl ClassRun<'_> {
         let nothing = Work::Source(Err(Box::new(Failure::new("nothing was handed in"))));
         Ok(GradedWork {
             submission: None,
-            graded: self.grader.grade(&nothing, &mut (), cancel)?,
+            graded: self.grader.score(&nothing, cancel)?,
         })
     }
 

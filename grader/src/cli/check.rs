@@ -8,7 +8,8 @@ use clap::ValueEnum;
 use super::choice::Choice;
 use super::{Context, Status, console};
 use crate::course::Exercise;
-use crate::engine::{self, Grader, Listener, Options, Work};
+use crate::diagnose::{self, Listener};
+use crate::engine::{self, Grader, Options, Work};
 use crate::model::{Case, CaseReport, ExerciseReport, Isolation, Rerun, Verdict};
 use crate::render::{Format, github, text};
 use crate::util::error::{Error, Result};
@@ -40,6 +41,10 @@ pub struct Args {
     /// List every failing case
     #[arg(long, short)]
     verbose: bool,
+
+    /// Only score the work, and look for no cause of a failure
+    #[arg(long)]
+    no_diagnosis: bool,
 }
 
 fn parse_report(argument: &str) -> Result<(Format, PathBuf), String> {
@@ -130,7 +135,11 @@ fn grade(
     context: &Context,
 ) -> Result<ExerciseReport> {
     console::progress(&format!("{}: building", grader.suite.exercise.name));
-    let result = grader.grade(work, screen, &context.cancel);
+    let result = if args.no_diagnosis {
+        grader.score(work, &context.cancel)
+    } else {
+        diagnose::grade(grader, work, screen, &context.cancel)
+    };
     let mut report = result.or_else(|error| grader.without_score(error))?.report;
     if args.choice.submission.is_some()
         && report

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use super::{Context, Status};
 use crate::cli::console;
 use crate::course::Course;
+use crate::diagnose;
 use crate::engine::{self, Grader, Options, TestSuite, Work};
 use crate::model::{Audience, Verdict, Visible};
 use crate::platform::{Platform, archive};
@@ -78,8 +79,9 @@ fn grade(args: &Args, cancel: &Cancel) -> Result<Visible> {
         require_isolation: args.platform.gives_grades(),
         ..Options::default()
     };
-    let graded = Grader::new(suite, options).grade(&Work::Source(found), &mut (), cancel)?;
-    let report = engine::report(course.info()?, None, vec![graded.report]);
+    let grader = Grader::new(suite, options);
+    let result = diagnose::grade(&grader, &Work::Source(found), &mut (), cancel)?;
+    let report = engine::report(course.info()?, None, vec![result.report]);
     Ok(report.for_audience(Audience::Student))
 }
 

@@ -4,7 +4,7 @@ use super::choice::Choice;
 use super::{Context, Status, console};
 use crate::course::cases;
 use crate::engine::{Grader, Options, TestSuite};
-use crate::model::{Audience, Case, Ending, GroupKind};
+use crate::model::{Audience, Case, Ending};
 use crate::render::failure::Drawing;
 use crate::render::layout::Layout;
 use crate::util::error::{Error, Result};
@@ -69,15 +69,19 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 }
 
 fn only_case(suite: &TestSuite, audience: Audience, context: &Context) -> Result<Case> {
-    let groups = suite.groups.iter().filter(|group| {
-        group.config.kind != GroupKind::Api && audience.sees_cases(group.config.hidden)
-    });
-    let choices = groups.flat_map(|group| group.names.iter().map(move |name| (group, name)));
-    match &choices.collect::<Vec<_>>()[..] {
-        [] => Err(Error::new("that case is hidden, or has no input to run")),
-        [(group, _)] => {
-            let cases = suite.cases(group, parallel::all_cores(), &context.cancel)?;
-            let case = cases.first().map(|&case| case.clone());
+    let mut choices = Vec::new();
+    for group in &suite.groups {
+        if audience.sees_cases(group.config.hidden) {
+            choices.extend(group.names.iter().map(|name| (group, name)));
+        }
+    }
+    match &choices[..] {
+        [] => Err(Error::new("that case is hidden")),
+        [(group, name)] => {
+            let cases = group
+                .protocol
+                .cases(parallel::all_cores(), &context.cancel)?;
+            let case = cases.iter().find(|case| case.name == **name).cloned();
             case.ok_or_else(|| Error::new("that case has no input to run"))
         }
         many => {

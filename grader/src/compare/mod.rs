@@ -1,12 +1,10 @@
 //! Decides whether an output is right, and shows where a wrong one differs.
 
 pub mod diff;
-pub mod excerpt;
 mod lenient;
 mod mask;
 mod number;
 pub mod program;
-pub mod stray;
 mod stream;
 
 pub use self::stream::Masks;

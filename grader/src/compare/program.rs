@@ -1,8 +1,7 @@
 //! Asks a checker program whether an output is right, as the problem package format has it:
 //! `checker INPUT ANSWER FEEDBACK_DIR/ [ARG]... < output`.
 
-use super::excerpt;
-use crate::model::{Case, Collect, Ending, Failure, Input, Limits};
+use crate::model::{Case, Collect, Ending, Failure, Input, Limits, Row};
 use crate::sandbox::Program;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
@@ -58,7 +57,7 @@ pub fn ask(
         REJECTED => {
             let said = Some(message(FOR_STUDENT).join(" ")).filter(|said| !said.is_empty());
             return Ok(Some(Failure {
-                output: excerpt::first_lines(stdout),
+                output: Row::first_lines(stdout),
                 for_staff: message(FOR_STAFF),
                 ..Failure::new(said.unwrap_or("this output is not a right answer".to_owned()))
             }));

@@ -6,6 +6,7 @@ use crate::course::values::Replacement;
 use crate::model::{Compare, Failure};
 use crate::util::text;
 
+#[derive(Clone)]
 pub struct Masks {
     /// The exercise's, and then the group's.
     all: Vec<Replacement>,

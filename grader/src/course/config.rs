@@ -76,11 +76,22 @@ impl Group {
         format!("{}/{topic}", self.name)
     }
 
-    /// Shares `trials` out in turn among the group's `count` of runs.
-    pub fn deal<T: Copy>(&self, trials: &[T]) -> Vec<Vec<T>> {
-        let count = self.count.map_or(1, usize::from).min(trials.len());
-        let hand = |first| trials[first..].iter().step_by(count).copied().collect();
-        (0..count).map(hand).collect()
+    /// The topic of the case with this `name`, if the group has topics.
+    pub fn topic_of<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let (_, topic) = name.split_once('/')?;
+        (!self.topics.is_empty()).then_some(topic)
+    }
+
+    /// `generated/01`, `generated/02`, …, or a name for each topic.
+    pub fn generated_names(&self) -> Vec<String> {
+        if !self.topics.is_empty() {
+            let topics = self.topics.iter();
+            return topics.map(|topic| self.case_of_topic(topic)).collect();
+        }
+        let count = self.count.map_or(0, usize::from);
+        let width = count.to_string().len();
+        let name = |number| format!("{}/{number:0width$}", self.name);
+        (1..=count).map(name).collect()
     }
 }
 

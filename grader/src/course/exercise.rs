@@ -113,11 +113,17 @@ impl Exercise {
         group
     }
 
-    /// One run of `trials`, under the name of the last one's topic.
+    /// One run of `trials`, under the name of the last one's topic. It gets the time and the output
+    /// of `count` cases.
     pub fn case_of_trials(&self, group: &Group, trials: &[&Trial]) -> Case {
         let name = group.case_of_topic(trials.last().map_or("", |trial| &trial.topic));
         let (input, answer) = self.framing.join(trials.iter().copied());
-        let (limits, compare) = (group.limits.over(self.limits), self.compare_in(group));
+        let (mut limits, compare) = (group.limits.over(self.limits), self.compare_in(group));
+        let count = group
+            .count
+            .and_then(|count| u32::try_from(count.get()).ok());
+        limits.cpu_seconds *= count.map_or(1.0, f64::from);
+        limits.output_mib *= count.map_or(1.0, f64::from);
         let mut case = Case::generated(name, input.into(), limits, compare);
         case.expected.stdout = Some(answer.into());
         case

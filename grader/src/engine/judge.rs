@@ -1,10 +1,9 @@
 //! Runs one case, and turns what came of it into an observation.
 
-use super::clarify::FailedRun;
 use super::subject::Subject;
-use super::suite::TestSuite;
 use crate::compare::{self, Masks};
 use crate::course::config::Group;
+use crate::course::profile::RUST;
 use crate::language::ending;
 use crate::model::{Case, Ending, Exit, Failure, Observation, Output, Verdict};
 use crate::util::cancel::Cancel;
@@ -13,41 +12,59 @@ use crate::util::text;
 
 /// Judges the cases of one group.
 pub struct Judge<'a> {
-    pub group: &'a Group,
-    pub subject: &'a Subject<'a>,
-    suite: &'a TestSuite,
-    masks: Masks,
+    group: &'a Group,
+    subject: &'a Subject<'a>,
+    pub masks: Masks,
+}
+
+pub struct Judged {
+    pub seen: Observation,
+    pub run: Option<FailedRun>,
+}
+
+/// What a diagnosis has to go on.
+pub struct FailedRun {
+    pub case: Case,
+    pub output: Output,
+    /// As much of the standard output as was compared, with LF.
+    pub printed: Vec<u8>,
+    pub masks: Masks,
+    /// False after a crash, a limit or a `todo!()`.
+    pub ran_to_its_end: bool,
+    /// How the run ended, if the failure tells of wrong output that came before.
+    pub later_ending: Option<Failure>,
+}
+
+impl From<Observation> for Judged {
+    fn from(seen: Observation) -> Self {
+        Self { seen, run: None }
+    }
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(suite: &'a TestSuite, group: &'a Group, subject: &'a Subject) -> Self {
+    pub fn new(subject: &'a Subject, group: &'a Group) -> Self {
         Self {
             group,
             subject,
-            suite,
-            masks: Masks::new(&suite.exercise.masks, &group.masks),
+            masks: Masks::new(&subject.exercise.masks, &group.masks),
         }
     }
 
-    pub fn run(&self, case: &Case, cancel: &Cancel) -> Result<Observation> {
-        let output = self.subject.run(&case.input, case.limits, cancel)?;
-        self.observe(case, &output, cancel)
+    pub fn run(&self, case: &Case, attempt: usize, cancel: &Cancel) -> Result<Judged> {
+        self.judge(case, self.subject.run(case, attempt, cancel)?, cancel)
     }
 
     /// It is an error if the case's checker program fails.
-    pub fn observe(&self, case: &Case, output: &Output, cancel: &Cancel) -> Result<Observation> {
-        let mut seen = Observation {
-            cpu: output.cpu,
-            wrote_to_stderr: !output.stderr.is_empty() && case.expected.stderr.is_none(),
-            ..Observation::new(&case.name, Verdict::Passed, None)
-        };
-        let (length, code) = (case.expected.stdout().len(), self.subject.submission());
-        let crash = ending::explain(output, length, self.subject.limits(case.limits), code)
+    pub fn judge(&self, case: &Case, output: Output, cancel: &Cancel) -> Result<Judged> {
+        let (subject, mut seen) = (self.subject, Observation::passed(case, &output));
+        let (length, code) = (case.expected.stdout().len(), subject.submission());
+        let crash = ending::explain(&output, length, subject.limits(case.limits), code)
             .filter(|(verdict, _)| !case.expected.exit.excuses(output.ending, *verdict));
+        let ran_to_its_end = crash.is_none();
         // Of a flood, no more is needed than reaches past the expected output.
         let enough = crash.as_ref().map_or(usize::MAX, |_| 2 * length + 4096);
         let printed = &output.stdout[..output.stdout.len().min(enough)];
-        let stdout = match self.suite.checkers.of(&self.suite.exercise, case, cancel)? {
+        let stdout = match subject.checkers.of(subject.exercise, case, cancel)? {
             // What a crash has cut short is no answer, and might only upset the checker.
             Some(checker) if crash.is_none() => {
                 compare::program::ask(&checker, case, printed, cancel)?
@@ -55,29 +72,66 @@ impl<'a> Judge<'a> {
             Some(_) if case.expected.stdout.is_none() => Some(Failure::default()),
             _ => compare::stdout(case, printed, &self.masks),
         };
-        let wrong = compare::check(case, output, &self.masks, stdout);
-        let Some((verdict, failure)) = Self::conclude(case, output, crash, wrong.clone()) else {
-            return Ok(seen);
+        let wrong = compare::check(case, &output, &self.masks, stdout);
+        let Some((mut verdict, mut failure)) = Self::conclude(case, &output, crash, wrong.clone())
+        else {
+            return Ok(seen.into());
         };
-        let run = FailedRun {
-            suite: self.suite,
-            group: self.group,
-            case,
-            masks: &self.masks,
-            code,
-            output,
-            printed: &text::unix_line_ends(printed),
-        };
-        let (verdict, mut failure) = run.clarify(verdict, failure, wrong);
+        let is_rust = code.is_none_or(|code| code.language.name() == RUST.name);
+        failure.exception = verdict == Verdict::Panicked && !is_rust;
         if matches!(verdict, Verdict::WrongOutput | Verdict::Panicked) {
             failure.hint.clone_from(&case.hint);
         }
-        failure.refused.clone_from(&output.refused);
         if !verdict.is_limit() {
-            seen.behaviour.printed = compare::fingerprint(case, printed, output, &self.masks);
+            seen.behaviour.printed = compare::fingerprint(case, printed, &output, &self.masks);
         }
+
+        let (printed, mut later_ending) = (text::unix_line_ends(printed), None);
+        let is_cut_short = !matches!(verdict, Verdict::WrongOutput | Verdict::OutputLimit);
+        let first = wrong.filter(|wrong| is_cut_short && came_first(wrong, case, &printed));
+        let is_wrong = if let Some(first) = first {
+            let told = Failure {
+                afterwards: Some(afterwards(verdict, &failure)),
+                log: failure.log.clone(),
+                hint: failure.hint.clone(),
+                cosmetic: None,
+                ..first
+            };
+            later_ending = Some(std::mem::replace(&mut failure, told));
+            true
+        } else {
+            verdict == Verdict::NotImplemented && self.went_astray(&mut failure)
+        };
+        // Any other verdict stays: mistakes.json and problem packages know runs by theirs.
+        if is_wrong && verdict == Verdict::NotImplemented {
+            verdict = Verdict::WrongOutput;
+            failure.hint.clone_from(&case.hint);
+        }
+        failure.refused.clone_from(&output.refused);
         (seen.behaviour.verdict, seen.failure) = (verdict, Some(failure));
-        Ok(seen)
+        let run = Some(FailedRun {
+            case: case.clone(),
+            output,
+            printed,
+            masks: self.masks.clone(),
+            ran_to_its_end,
+            later_ending,
+        });
+        Ok(Judged { seen, run })
+    }
+
+    /// Whether the work came to a `todo!()` that the group says right work does not reach.
+    fn went_astray(&self, failure: &mut Failure) -> bool {
+        let words = failure
+            .summary
+            .split(|c: char| !c.is_alphanumeric() && c != '_');
+        let mut named = words.filter_map(|word| self.group.must_not_reach.get_key_value(word));
+        let Some((name, cause)) = named.next_back() else {
+            return false;
+        };
+        failure.summary = format!("it went on to `{name}`, which this case does not need");
+        failure.advice = Some(cause.clone());
+        true
     }
 
     /// The one thing to tell, of how the run ended and of what is wrong in its output.
@@ -119,4 +173,29 @@ impl<'a> Judge<'a> {
             (Some(crash), _) => crash,
         })
     }
+}
+
+/// Whether the output went wrong before the run was cut short, and not just by that.
+fn came_first(wrong: &Failure, case: &Case, printed: &[u8]) -> bool {
+    // Under a checker, the expected output is only one of the right ones.
+    let Some(at) = wrong.in_stdout().filter(|_| case.compare.checker.is_none()) else {
+        return false;
+    };
+    let Some(actual) = &at.actual else {
+        return false;
+    };
+    let is_start = at.expected.iter().any(|line| line.starts_with(actual));
+    at.line < text::lines(printed).count() || (printed.ends_with(b"\n") && !is_start)
+}
+
+fn afterwards(verdict: Verdict, ending: &Failure) -> String {
+    let place = ending.location.as_ref();
+    let place = place.map(|at| format!(" at {}:{}", at.file, at.line));
+    let (place, summary) = (place.unwrap_or_default(), &ending.summary);
+    let what = match verdict {
+        Verdict::NotImplemented => format!("it came to unwritten code{place}"),
+        Verdict::Panicked => format!("it {}{place} ({summary})", ending.title(verdict)),
+        _ => format!("{summary}{place}"),
+    };
+    format!("Later {what}. That may follow from this, so fix this first.")
 }

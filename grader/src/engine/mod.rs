@@ -1,23 +1,15 @@
-//! The one way to grade: build the work, run each case, check it, then score and explain.
+//! The one way to a score: build the work, run each case, judge it, and add the points up.
 
 mod checkers;
-mod clarify;
-pub mod diagnose;
-mod explain;
 mod isolation;
 mod judge;
-mod race;
+mod protocol;
 mod reference;
-mod run;
 mod score;
-mod shrink;
-mod stderr;
 mod subject;
 mod suite;
-mod table;
 mod together;
-mod trials;
-mod varies;
+mod turn;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -27,16 +19,17 @@ use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 
 pub use self::checkers::Checkers;
-use self::explain::Explainer;
-pub use self::reference::{PRACTICE_SEED, Reference};
-use self::subject::Subject;
-pub use self::subject::{Work, this_grader};
-pub use self::suite::TestSuite;
+pub use self::judge::{FailedRun, Judge, Judged};
+pub use self::protocol::PRACTICE_SEED;
+pub use self::reference::Reference;
+pub use self::subject::{Subject, Work, this_grader};
+pub use self::suite::{TestGroup, TestSuite};
+use self::turn::Turns;
+pub use self::turn::{Failed, Observer};
 use crate::course::language::Language;
 use crate::language::{self, Builder};
 use crate::model::{
-    Audience, Case, CaseReport, CourseInfo, Ending, ExerciseReport, GroupKind, GroupRun,
-    Protections, Rejection, Report, Rerun,
+    Audience, Case, CourseInfo, Ending, ExerciseReport, GroupRun, Protections, Rejection, Report,
 };
 use crate::sandbox::Trust;
 use crate::store::Store;
@@ -48,7 +41,7 @@ use crate::util::parallel;
 /// Grades any number of submissions on one test suite.
 pub struct Grader {
     pub suite: TestSuite,
-    options: Options,
+    pub options: Options,
     /// For each of the exercise's languages, found when work in it is first met.
     tools: Vec<OnceCell<Tools>>,
     graded_anew: AtomicUsize,
@@ -102,21 +95,6 @@ pub struct Graded {
     pub runs: Vec<GroupRun>,
 }
 
-/// Hears how grading goes. It is told nothing that the audience may not see.
-pub trait Listener {
-    fn started_group(&mut self, _name: &str) {}
-
-    /// The failure that will be shown in full, as soon as it is certain.
-    fn first_failure(&mut self, _case: &CaseReport) {}
-
-    /// The commands that repeat just `case`, which may be a generated one that `is_shrunk`.
-    fn rerun(&mut self, _case: &Case, _is_shrunk: bool) -> Option<Rerun> {
-        None
-    }
-}
-
-impl Listener for () {}
-
 impl Grader {
     pub fn new(suite: TestSuite, options: Options) -> Self {
         let languages = suite.exercise.languages.iter();
@@ -130,30 +108,60 @@ impl Grader {
 
     /// Makes the generated cases now, so that a broken reference is not met once for each student.
     pub fn prepare(&self, jobs: NonZeroUsize, cancel: &Cancel) -> Result<()> {
-        let groups = self.suite.groups.iter();
-        groups
-            .filter(|group| group.config.kind == GroupKind::Generated)
-            .filter(|group| group.unavailable.is_none() && !group.config.optional)
-            .try_for_each(|group| {
-                self.suite.cases(group, jobs, cancel)?;
-                if !group.config.topics.is_empty() {
-                    self.suite.spare_trials(group, 0, jobs, cancel)?;
-                }
-                Ok(())
-            })
+        for group in &self.suite.groups {
+            if group.unavailable.is_none() && !group.config.optional && !group.protocol.is_timed() {
+                group.protocol.cases(jobs, cancel)?;
+            }
+        }
+        Ok(())
     }
 
-    /// An error means that the grader, the course or the machine failed, and never the work.
-    pub fn grade(
+    /// The score of `work`, with no diagnosis. An error means that the grader, the course or the
+    /// machine failed, and never the work.
+    pub fn score(&self, work: &Work, cancel: &Cancel) -> Result<Graded> {
+        self.score_observed(&Subject::new(self, work, cancel)?, &mut (), cancel)
+    }
+
+    pub fn score_observed(
         &self,
-        work: &Work,
-        listener: &mut dyn Listener,
+        subject: &Subject,
+        observer: &mut dyn Observer,
         cancel: &Cancel,
     ) -> Result<Graded> {
-        let subject = Subject::new(self, work, cancel)?;
-        let stored = self.options.store.as_ref().zip(subject.key());
-        let Some(((store, course), key)) = stored else {
-            return self.grade_anew(&subject, listener, cancel);
+        let build = subject.build(cancel)?;
+        let is_built = build.rejection.is_none();
+        if build.may_share && is_built && subject.is_new() {
+            together::run_ahead(self, subject, cancel)?;
+        }
+        let mut turns = Turns {
+            grader: self,
+            subject,
+            observer,
+            cancel,
+        };
+        let mut runs = turns.all_groups(is_built)?;
+        let varies = turns.output_varies(&runs)?;
+        if varies {
+            turns.repeat_passes(&mut runs)?;
+        }
+        let mut report = score::report(self.suite.blank_report(), &self.suite.groups, &runs);
+        (report.varies, report.warnings) = (varies, build.warnings);
+        if let Some(rejection) = build.rejection {
+            (report.verdict, report.build) = (rejection.verdict, Some(rejection.failure));
+        }
+        subject.describe(&mut report);
+        Ok(Graded { report, runs })
+    }
+
+    /// The stored result for `subject`, or else what `grade` gives, which is then stored.
+    pub fn stored_or(
+        &self,
+        subject: &Subject,
+        cancel: &Cancel,
+        grade: impl FnOnce() -> Result<Graded>,
+    ) -> Result<Graded> {
+        let Some(((store, course), key)) = self.options.store.as_ref().zip(subject.key()) else {
+            return grade();
         };
         let key: Digest = key.with(course);
         if let Some(graded) = store.load("result", key.clone()) {
@@ -161,38 +169,12 @@ impl Grader {
             return Ok(graded);
         }
         self.graded_anew.fetch_add(1, Ordering::Relaxed);
-        let graded = self.grade_anew(&subject, listener, cancel)?;
+        let graded = grade()?;
         // The signal that stops us may have reached the compiler or a run first.
         cancel.check()?;
         subject.save();
         store.save("result", key, &graded);
         Ok(graded)
-    }
-
-    fn grade_anew(
-        &self,
-        subject: &Subject,
-        listener: &mut dyn Listener,
-        cancel: &Cancel,
-    ) -> Result<Graded> {
-        let build = subject.build(cancel)?;
-        let mut explainer = Explainer::new(self, subject, listener, cancel);
-        let runs = run::all_groups(self, subject, &build, &mut explainer, cancel)?;
-        let mut report = score::report(self.suite.blank_report(), &self.suite.groups, &runs);
-        report.warnings = build.warnings;
-        if let Some(rejection) = build.rejection {
-            (report.verdict, report.build) = (rejection.verdict, Some(rejection.failure));
-        }
-        report.mistakes = diagnose::in_runs(&self.suite, &runs, false);
-        report.varies = varies::output_varies(self, subject, &runs, &report.mistakes, cancel)?;
-        if report.varies {
-            report.mistakes = diagnose::in_runs(&self.suite, &runs, true);
-        }
-        if !report.partial && table::is_answer_table(&self.suite.groups, &runs) {
-            table::cap(&mut report);
-        }
-        subject.describe(&mut report);
-        Ok(Graded { report, runs })
     }
 
     /// Builds `work` and runs nothing, to learn whether its language's tools work.

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroUsize;
 
+use once_cell::sync::OnceCell;
+
 use crate::compare::Masks;
 use crate::course::Exercise;
 use crate::course::config::Group;
@@ -16,33 +18,46 @@ use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
 use crate::util::parallel;
 
+/// It is built when it is first run.
 pub struct Reference {
-    exercise: Exercise,
+    pub exercise: Exercise,
+    built: OnceCell<Built>,
+}
+
+struct Built {
     code: Submission,
     program: Program,
     key: Digest,
 }
 
 impl Reference {
+    pub fn new(exercise: &Exercise) -> Self {
+        let (exercise, built) = (exercise.clone(), OnceCell::new());
+        Self { exercise, built }
+    }
+
+    /// For a caller that wants to hear at once if it does not build.
     pub fn build(exercise: &Exercise, cancel: &Cancel) -> Result<Self> {
-        let code = Submission::reference(exercise)?;
-        let (program, key) = language::course_program(exercise, &code, "the reference", cancel)?;
-        Ok(Self {
-            exercise: exercise.clone(),
-            code,
-            program,
-            key,
+        let reference = Self::new(exercise);
+        reference.built(cancel)?;
+        Ok(reference)
+    }
+
+    fn built(&self, cancel: &Cancel) -> Result<&Built> {
+        self.built.get_or_try_init(|| {
+            let code = Submission::reference(&self.exercise)?;
+            let (program, key) =
+                language::course_program(&self.exercise, &code, "the reference", cancel)?;
+            Ok(Built { code, program, key })
         })
     }
 
     /// That the reference fails is an error in the course.
     pub fn run(&self, case: &Case, cancel: &Cancel) -> Result<Output> {
-        let (output, limits) = (
-            self.try_run(case, cancel)?,
-            self.code.language.limits(case.limits),
-        );
+        let (output, code) = (self.try_run(case, cancel)?, &self.built(cancel)?.code);
+        let limits = code.language.limits(case.limits);
         let exit = case.expected.exit;
-        match ending::explain(&output, usize::MAX / 4, limits, Some(&self.code)) {
+        match ending::explain(&output, usize::MAX / 4, limits, Some(code)) {
             None if exit.accepts(output.ending) => Ok(output),
             None => Err(Error::new(format!(
                 "the reference of `{}` exits with 0 on {}, whose `exit` is {exit}",
@@ -60,8 +75,8 @@ impl Reference {
 
     /// For an input that the reference may refuse.
     pub fn try_run(&self, case: &Case, cancel: &Cancel) -> Result<Output> {
-        let limits = self.code.language.limits(case.limits);
-        self.program.run(&case.input, limits, cancel)
+        let Built { code, program, .. } = self.built(cancel)?;
+        program.run(&case.input, code.language.limits(case.limits), cancel)
     }
 
     /// What a case expects, given what the reference printed for it.
@@ -82,7 +97,7 @@ impl Reference {
         cancel: &Cancel,
     ) -> Result<Vec<Case>> {
         let inputs = language::generate(&self.exercise, group, seed, cancel)?;
-        let named: Vec<_> = generated_names(group).into_iter().zip(inputs).collect();
+        let named: Vec<_> = group.generated_names().into_iter().zip(inputs).collect();
         let limits = group.limits.over(self.exercise.limits);
         parallel::map(&named, jobs, cancel, |(name, input), cancel| {
             let compare = self.exercise.compare_in(group);
@@ -102,36 +117,39 @@ impl Reference {
     ) -> Result<Vec<Trial>> {
         let exercise = &self.exercise;
         let mut trials = language::generate_trials(exercise, group, seed, cancel)?;
-        let runs = group.deal(&(0..trials.len()).collect::<Vec<_>>());
-        let outputs = parallel::map(&runs, jobs, cancel, |run, cancel| {
-            let own: Vec<&Trial> = run.iter().map(|&index| &trials[index]).collect();
-            let mut case = exercise.case_of_trials(group, &own);
-            case.name = format!("the trials of `{}`", group.name);
-            self.answer(&case, cancel)
-        })?;
-        for (run, output) in runs.iter().zip(outputs) {
+        let by_topic = parallel::map(&group.topics, jobs, cancel, |topic, cancel| {
+            let own = trials.iter().filter(|trial| trial.topic == **topic);
+            let own: Vec<&Trial> = own.collect();
+            let case = exercise.case_of_trials(group, &own);
+            let output = self.answer(&case, cancel)?;
             let output = String::from_utf8_lossy(output.stdout());
             let parts = exercise.framing.cut(&output);
-            if parts.len() != run.len() {
-                let cause = format!(
+            if parts.len() != own.len() {
+                let message = format!(
                     "the reference's output for {} trials of `{}` falls into {} parts; `trials` \
                     says where to cut it, and without that key each trial must get one line",
-                    run.len(),
-                    group.name,
+                    own.len(),
+                    case.name,
                     parts.len()
                 );
                 let path = exercise.fixtures_folder().join(EXERCISE_FILE);
-                return Err(Error::in_file(&path, None, cause));
+                return Err(Error::in_file(&path, None, message));
             }
-            for (&index, part) in run.iter().zip(parts) {
-                output[part].clone_into(&mut trials[index].answer);
+            let answers = parts.into_iter().map(|part| output[part].to_owned());
+            Ok((topic, answers.collect::<Vec<_>>()))
+        })?;
+        for (topic, answers) in by_topic {
+            let own = trials.iter_mut().filter(|trial| trial.topic == **topic);
+            for (trial, answer) in own.zip(answers) {
+                trial.answer = answer;
             }
         }
         Ok(trials)
     }
 
     fn answer(&self, case: &Case, cancel: &Cancel) -> Result<Expected> {
-        let (store, key) = (Store::shared()?, self.key.clone().with(&case.input.stdin));
+        let store = Store::shared()?;
+        let key = self.built(cancel)?.key.clone().with(&case.input.stdin);
         if let Some(stored) = store.get("answer", key.clone()) {
             return Ok(self.expected(&stored));
         }
@@ -139,20 +157,4 @@ impl Reference {
         store.put("answer", key, &stdout);
         Ok(self.expected(&stdout))
     }
-}
-
-/// For practice trials. No course has this seed: a number in TOML is below 2^63.
-pub const PRACTICE_SEED: u64 = 1 << 63;
-
-/// `generated/01`, `generated/02`, …, or a name for each topic.
-pub fn generated_names(group: &Group) -> Vec<String> {
-    if !group.topics.is_empty() {
-        let topics = group.topics.iter();
-        return topics.map(|topic| group.case_of_topic(topic)).collect();
-    }
-    let count = group.count.map_or(0, usize::from);
-    let width = count.to_string().len();
-    (1..=count)
-        .map(|number| format!("{}/{number:0width$}", group.name))
-        .collect()
 }

@@ -1,57 +1,38 @@
 //! Turns observations into points. Nothing here runs anything.
 
+use std::time::Duration;
+
 use super::suite::TestGroup;
 use crate::course::config::Group;
 use crate::model::{
-    CaseReport, Cosmetic, ExerciseReport, GroupKind, GroupReport, GroupRun, Observation, Scoring,
-    Verdict,
+    CaseReport, Cosmetic, ExerciseReport, GroupKind, GroupReport, GroupRun, Observation, Race,
+    Scoring, Verdict,
 };
 use crate::util::escape;
 
-/// What decides, besides the earlier groups' scores, whether a group is run.
-#[derive(Clone, Copy)]
-#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
-pub struct Circumstances {
-    /// Whether the user chose the cases. Then none waits for another.
-    pub is_partial: bool,
-    pub run_optional: bool,
-    pub has_api: bool,
-    pub is_built: bool,
-}
-
 /// The verdict and the reason, if `group` is not to be run.
 pub fn blocker(
-    group: &TestGroup,
+    group: &Group,
+    obstacle: Option<&str>,
     earlier: &[GroupReport],
-    given: Circumstances,
+    run_optional: bool,
+    is_built: bool,
 ) -> Option<(Verdict, String)> {
-    let config = &group.config;
     let earned_nothing = |need: &&GroupReport| {
-        let is_needed = config.needs.contains(&need.name) && need.verdict != Verdict::NotRun;
+        let is_needed = group.needs.contains(&need.name) && need.verdict != Verdict::NotRun;
         is_needed && need.score == 0 && need.verdict != Verdict::Passed
     };
-    let has_full_marks = earlier.iter().all(|group| group.score == group.max_score);
-    let not_run = |reason: &str| Some((Verdict::NotRun, reason.to_owned()));
-    if let Some(reason) = group.unavailable {
-        not_run(reason)
-    } else if config.kind == GroupKind::Api && !given.has_api {
-        not_run("cannot be tested on this kind of work")
-    } else if config.optional && !given.is_partial && !given.run_optional {
-        not_run(&format!("optional; `--case {}` runs it", config.name))
-    } else if config.kind == GroupKind::Race && !given.is_partial && !has_full_marks {
-        not_run("runs once you have full marks")
-    } else if !given.is_built {
-        Some((Verdict::Skipped, "nothing was built".to_owned()))
+    Some(if let Some(reason) = obstacle {
+        (Verdict::NotRun, reason.to_owned())
+    } else if group.optional && !run_optional {
+        let reason = format!("optional; `--case {}` runs it", group.name);
+        (Verdict::NotRun, reason)
+    } else if !is_built {
+        (Verdict::Skipped, "nothing was built".to_owned())
     } else {
-        let need = earlier
-            .iter()
-            .find(earned_nothing)
-            .filter(|_| !given.is_partial)?;
-        Some((
-            Verdict::Skipped,
-            format!("waits for points in `{}`", need.name),
-        ))
-    }
+        let need = &earlier.iter().find(earned_nothing)?.name;
+        (Verdict::Skipped, format!("waits for points in `{need}`"))
+    })
 }
 
 /// A group earns its share of passed cases, rounded down, unless it is all or nothing.
@@ -84,12 +65,12 @@ pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
         hidden: group.config.hidden,
         optional: group.config.optional,
         all_or_nothing,
-        practice: group.is_practice,
+        practice: group.protocol.is_practice() && group.unavailable.is_none(),
         reason,
     }
 }
 
-pub fn case(group: &Group, seen: &Observation) -> CaseReport {
+fn case(group: &Group, seen: &Observation) -> CaseReport {
     CaseReport {
         name: escape::text(&seen.case),
         group: group.name.to_string(),
@@ -119,8 +100,7 @@ pub fn report(
             .cases
             .extend(cases.map(|seen| case(&own.config, seen)));
         report.groups.push(group(own, run));
-        report.conditions.extend(run.trials.conditions.clone());
-        report.race = run.race.or(report.race);
+        report.race = race(&run.cases).or(report.race);
         let is_noisy =
             |seen: &Observation| seen.wrote_to_stderr && seen.verdict() == Verdict::Passed;
         report.writes_to_stderr |= !own.config.hidden && run.cases.iter().any(is_noisy);
@@ -134,6 +114,19 @@ pub fn report(
     let counted = groups.filter(|group| report.partial || group.kind != GroupKind::Race);
     report.verdict = overall(counted.map(|group| group.verdict));
     report
+}
+
+/// The times of a group whose `cases` were all timed beside the reference.
+fn race(cases: &[Observation]) -> Option<Race> {
+    let own: Duration = cases.iter().map(|seen| seen.cpu).sum();
+    let reference: Option<Duration> = cases.iter().map(|seen| seen.reference_cpu).sum();
+    let times = [own, reference.filter(|_| !cases.is_empty())?];
+    let [own, reference] = times.map(|time| time.max(Duration::from_micros(1)).as_secs_f64());
+    Some(Race {
+        ratio: (own / reference * 100.0).round() / 100.0,
+        cpu_seconds: own,
+        reference_cpu_seconds: reference,
+    })
 }
 
 /// The first failure among `verdicts`; without one, whether anything was skipped, or run at all.
@@ -150,17 +143,25 @@ fn overall(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::Judged;
+    use crate::engine::protocol::{Protocol, Turn};
+    use crate::util::cancel::Cancel;
+    use crate::util::error::Result;
 
-    const USUAL: Circumstances = Circumstances {
-        is_partial: false,
-        run_optional: false,
-        has_api: true,
-        is_built: true,
-    };
+    struct FourCases;
+
+    impl Protocol for FourCases {
+        fn names(&self) -> Vec<String> {
+            (0..4).map(|number| number.to_string()).collect()
+        }
+
+        fn run(&self, _: &str, _: &Turn, _: &Cancel) -> Result<Judged> {
+            unreachable!("scoring runs nothing")
+        }
+    }
 
     /// A group of four cases. In `seen`, `.` passes, `t` times out and any other letter is wrong.
     fn ran(settings: &str, seen: &str) -> (TestGroup, GroupRun) {
-        let names = (0..4).map(|number| number.to_string()).collect();
         let observation = |letter| match letter {
             '.' => Observation::new("", Verdict::Passed, None),
             't' => Observation::new("", Verdict::TimedOut, None),
@@ -171,7 +172,7 @@ mod tests {
             ..GroupRun::default()
         };
         (
-            TestGroup::new(toml::from_str(settings).unwrap(), names),
+            TestGroup::new(toml::from_str(settings).unwrap(), Box::new(FourCases)),
             run,
         )
     }
@@ -201,35 +202,24 @@ mod tests {
     #[test]
     fn a_group_waits_only_for_a_need_that_earned_nothing() {
         let (later, _) = ran("name = 'b'\nneeds = ['a']", "");
-        let verdict = |seen, given| {
+        let verdict = |seen| {
             let (own, run) = ran("name = 'a'\npoints = 10", seen);
-            blocker(&later, &[group(&own, &run)], given).map(|(verdict, _)| verdict)
+            blocker(&later.config, None, &[group(&own, &run)], false, true).map(|both| both.0)
         };
-        assert_eq!(verdict("xxx.", USUAL), None);
-        assert_eq!(verdict("xxxx", USUAL), Some(Verdict::Skipped));
-        assert_eq!(
-            verdict(
-                "xxxx",
-                Circumstances {
-                    is_partial: true,
-                    ..USUAL
-                }
-            ),
-            None
-        );
+        assert_eq!(verdict("xxx."), None);
+        assert_eq!(verdict("xxxx"), Some(Verdict::Skipped));
     }
 
     #[test]
     fn neither_a_race_nor_a_group_that_is_not_run_counts_against_the_work() {
-        let (mut groups, mut runs): (Vec<_>, Vec<_>) = [
+        let (groups, mut runs): (Vec<_>, Vec<_>) = [
             ran("name = 'a'\npoints = 60", "...."),
             ran("name = 'b'\npoints = 40", ""),
             ran("name = 'c'\nkind = 'race'", ".x"),
         ]
         .into_iter()
         .unzip();
-        groups[1].unavailable = Some("elsewhere");
-        runs[1].blocked = blocker(&groups[1], &[], USUAL);
+        runs[1].blocked = blocker(&groups[1].config, Some("elsewhere"), &[], false, true);
         let report = report(ExerciseReport::default(), &groups, &runs);
         assert_eq!((report.score, report.max_score), (Some(60), 60));
         assert_eq!(report.verdict, Verdict::Passed);

@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{env, fs};
+use std::{env, fs, mem};
 
 use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::checkers::Checkers;
 use super::{Grader, Tools};
+use crate::course::Exercise;
 use crate::language::together;
-use crate::model::{Build, ExerciseReport, Input, Limits, Output, Protections, Rejection, Verdict};
+use crate::model::{
+    Build, Case, ExerciseReport, Input, Limits, Output, Protections, Rejection, Verdict,
+};
 use crate::sandbox::{Program, Trust};
 use crate::store::Store;
 use crate::submission::{Found, Submission};
@@ -40,6 +44,8 @@ impl Work {
 }
 
 pub struct Subject<'a> {
+    pub exercise: &'a Exercise,
+    pub checkers: &'a Checkers,
     work: &'a Work,
     /// None unless there is source to build.
     tools: Option<&'a Tools>,
@@ -47,8 +53,8 @@ pub struct Subject<'a> {
     store: Option<(&'a Store, Digest)>,
     known: Mutex<Known>,
     built: OnceCell<(Build, Program, TempDir)>,
-    /// Runs that were made ahead, in a shared process. Each stands for the first run of its input.
-    ahead: Mutex<BTreeMap<String, Output>>,
+    /// The runs of this grading, so that diagnosis need not repeat them.
+    recent: Mutex<BTreeMap<String, Output>>,
 }
 
 /// What the store holds about one program.
@@ -82,12 +88,14 @@ impl<'a> Subject<'a> {
             .as_ref()
             .and_then(|(store, key)| store.load("runs", key.clone()));
         Ok(Self {
+            exercise: &grader.suite.exercise,
+            checkers: &grader.suite.checkers,
             work,
             tools,
             store,
             known: Mutex::new(known.unwrap_or_default()),
             built: OnceCell::new(),
-            ahead: Mutex::default(),
+            recent: Mutex::default(),
         })
     }
 
@@ -129,40 +137,27 @@ impl<'a> Subject<'a> {
         Ok(self.known().build.insert(build).clone())
     }
 
-    pub fn run(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
-        self.run_again(input, limits, 0, cancel)
-    }
-
-    /// A run that is never taken for one with another number of `attempt`.
-    pub fn run_again(
-        &self,
-        input: &Input,
-        limits: Limits,
-        attempt: usize,
-        cancel: &Cancel,
-    ) -> Result<Output> {
-        let Some((store, _)) = self.store else {
-            return self.run_afresh(input, limits, cancel);
-        };
-        let key = input.digest().with(format!("{limits:?} {attempt}"));
-        let key = key.finish();
-        let stored = self.known().runs.get(&key).cloned();
-        if let Some(output) = stored.and_then(|run| run.try_map(|digest| recall(store, &digest))) {
+    /// The work's run on `case`. Only a run with the same number of `attempt` is ever reused.
+    pub fn run(&self, case: &Case, attempt: usize, cancel: &Cancel) -> Result<Output> {
+        let key = run_key(case, attempt);
+        let recent = self.recent().get(&key).cloned();
+        if let Some(output) = recent.or_else(|| self.stored_run(&key)) {
             return Ok(output);
         }
-        let output = self.run_afresh(input, limits, cancel)?;
-        let kept = output.clone().try_map(|bytes| keep(store, &bytes));
-        self.known().runs.extend(kept.map(|run| (key, run)));
+        let output = self.run_afresh(&case.input, case.limits, cancel)?;
+        self.take_as_run(case, attempt, &output);
         Ok(output)
     }
 
-    /// For a run whose time matters, or that must not be an echo of an earlier one.
+    /// For a run whose time matters.
     pub fn run_afresh(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
-        if let Some(output) = self.ahead().remove(&run_key(input, limits)) {
-            return Ok(output);
-        }
         self.program(cancel)?
             .run(input, self.limits(limits), cancel)
+    }
+
+    fn stored_run(&self, key: &str) -> Option<Output> {
+        let ((store, _), run) = (self.store.as_ref()?, self.known().runs.get(key)?.clone());
+        run.try_map(|digest| recall(store, &digest))
     }
 
     pub fn program(&self, cancel: &Cancel) -> Result<&Program> {
@@ -195,14 +190,22 @@ impl<'a> Subject<'a> {
         together::run(&program, inputs, self.limits(limits), cancel)
     }
 
-    pub fn take_as_run(&self, input: &Input, limits: Limits, output: Output) {
-        self.ahead().insert(run_key(input, limits), output);
+    pub fn take_as_run(&self, case: &Case, attempt: usize, output: &Output) {
+        let is_small = |bytes: &Vec<u8>| bytes.len() <= MAX_KEPT_OUTPUT;
+        if let Some(output) = output.clone().try_map(|bytes| Some(bytes).filter(is_small)) {
+            self.recent().insert(run_key(case, attempt), output);
+        }
     }
 
     /// Stores the build and the runs, so that a corrected output.txt runs nothing.
     pub fn save(&self) {
         if let Some((store, key)) = &self.store {
-            store.save("runs", key.clone(), &*self.known());
+            let mut known = self.known();
+            for (key, output) in mem::take(&mut *self.recent()) {
+                let kept = output.try_map(|bytes| Some(keep(store, &bytes)));
+                known.runs.extend(kept.map(|run| (key, run)));
+            }
+            store.save("runs", key.clone(), &*known);
         }
     }
 
@@ -236,8 +239,8 @@ impl<'a> Subject<'a> {
         self.built.get_or_try_init(|| retry(build))
     }
 
-    fn ahead(&self) -> MutexGuard<'_, BTreeMap<String, Output>> {
-        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    fn recent(&self) -> MutexGuard<'_, BTreeMap<String, Output>> {
+        self.recent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {
@@ -245,17 +248,18 @@ impl<'a> Subject<'a> {
     }
 }
 
-fn run_key(input: &Input, limits: Limits) -> String {
-    input.digest().with(format!("{limits:?}")).finish()
+fn run_key(case: &Case, attempt: usize) -> String {
+    let about = format!("{:?} {attempt}", case.limits);
+    case.input.digest().with(about).finish()
 }
 
-fn keep(store: &Store, bytes: &[u8]) -> Option<String> {
+fn keep(store: &Store, bytes: &[u8]) -> String {
     if bytes.is_empty() {
-        return Some(String::new());
+        return String::new();
     }
-    let digest = (bytes.len() <= MAX_KEPT_OUTPUT).then(|| Digest::of(bytes))?;
+    let digest = Digest::of(bytes);
     store.put("output", Digest::default().with(&digest), bytes);
-    Some(digest)
+    digest
 }
 
 fn recall(store: &Store, digest: &str) -> Option<Vec<u8>> {

@@ -1,27 +1,20 @@
 //! The cases on which an exercise is graded. One test suite serves any number of submissions.
 
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use glob::Pattern;
-use once_cell::sync::OnceCell;
 
 use super::checkers::Checkers;
-use super::reference::{Reference, generated_names};
-use crate::compare::stray::Shapes;
+use super::protocol::{self, Batch, Protocol};
+use super::reference::Reference;
 use crate::course::Exercise;
-use crate::course::cases::{Listing, StoredCase};
+use crate::course::cases::Listing;
 use crate::course::config::Group;
-use crate::course::layout::COURSE_FILE;
 use crate::course::mistakes::Evidence;
-use crate::course::trials::Practice;
-use crate::model::{Case, ExerciseReport, Failure, GroupKind, Trial, Verdict};
-use crate::util::cancel::Cancel;
+use crate::model::{ExerciseReport, Failure, Verdict};
 use crate::util::error::{Error, Result};
 use crate::util::escape;
-
-/// How many further seeds give the trials on which conditions are tested.
-pub const SPARE_SEEDS: usize = 10;
 
 pub struct TestSuite {
     pub exercise: Exercise,
@@ -30,25 +23,18 @@ pub struct TestSuite {
     /// Whether the user chose the cases. Each is then worth a point, and none waits for another.
     pub is_partial: bool,
     pub checkers: Checkers,
-    /// Of the visible outputs' lines, read when a stray line is first suspected.
-    pub(super) shapes: OnceCell<Shapes>,
-    seed: Option<u64>,
-    reference: OnceCell<Reference>,
+    pub reference: Arc<Reference>,
 }
 
 /// A group with its cases.
 pub struct TestGroup {
     pub config: Group,
-    /// Known even before the cases are generated.
+    pub protocol: Box<dyn Protocol>,
+    /// Those of its cases that are to be run.
     pub names: Vec<String>,
     pub points: u32,
     /// Why it is not run, whoever is graded.
     pub unavailable: Option<&'static str>,
-    /// Whether a workspace's practice trials stand in for the course's own.
-    pub is_practice: bool,
-    cases: OnceCell<Vec<Case>>,
-    trials: OnceCell<Vec<Trial>>,
-    spare: [OnceCell<Vec<Trial>>; SPARE_SEEDS],
 }
 
 impl TestSuite {
@@ -62,17 +48,19 @@ impl TestSuite {
     }
 
     pub fn without_evidence(exercise: Exercise, seed: Option<u64>) -> Result<Self> {
-        let groups = exercise.groups.iter();
-        let groups = groups.map(|config| TestGroup::load(&exercise, config, seed));
+        let reference = Arc::new(Reference::new(&exercise));
+        let load = |config: &Group| {
+            let protocol = protocol::load(config, &reference, seed)?;
+            Ok(TestGroup::new(config.clone(), protocol))
+        };
+        let groups = exercise.groups.iter().map(load).collect::<Result<_>>()?;
         Ok(Self {
-            groups: groups.collect::<Result<_>>()?,
+            groups,
             exercise,
             evidence: Vec::new(),
             is_partial: false,
             checkers: Checkers::default(),
-            shapes: OnceCell::new(),
-            seed,
-            reference: OnceCell::new(),
+            reference,
         })
     }
 
@@ -90,9 +78,8 @@ impl TestSuite {
         };
         exercise.groups.clear();
         let mut suite = Self::without_evidence(exercise, None)?;
-        suite
-            .groups
-            .push(TestGroup::stored(&suite.exercise, config, &found)?);
+        let batch = Batch::read(&suite.exercise, &config, &found)?;
+        suite.groups.push(TestGroup::new(config, Box::new(batch)));
         suite.keep_only(|_| true);
         Ok(suite)
     }
@@ -123,97 +110,11 @@ impl TestSuite {
         self.groups.retain(|group| !group.names.is_empty());
     }
 
-    pub fn reference(&self, cancel: &Cancel) -> Result<&Reference> {
-        self.reference
-            .get_or_try_init(|| Reference::build(&self.exercise, cancel))
-    }
-
-    /// The group's cases, which are generated when they are first needed.
-    pub fn cases<'a>(
-        &self,
-        group: &'a TestGroup,
-        jobs: NonZeroUsize,
-        cancel: &Cancel,
-    ) -> Result<Vec<&'a Case>> {
-        let generate = || match self.seed.filter(|_| group.config.count.is_some()) {
-            _ if !group.config.topics.is_empty() => {
-                let trials = self.trials(group, jobs, cancel)?;
-                let case = |topic: &str| {
-                    let mut own = trials.clone();
-                    own.retain(|trial| trial.topic == topic);
-                    self.exercise.case_of_trials(&group.config, &own)
-                };
-                Ok(group.chosen_topics().map(case).collect())
-            }
-            Some(seed) => self
-                .reference(cancel)?
-                .generate(&group.config, seed, jobs, cancel),
-            None => Ok(Vec::new()),
-        };
-        let cases = group.cases.get_or_try_init(generate)?.iter();
-        Ok(cases
-            .filter(|case| group.names.contains(&case.name))
-            .collect())
-    }
-
-    /// The trials of the group's chosen topics.
-    pub fn trials<'a>(
-        &self,
-        group: &'a TestGroup,
-        jobs: NonZeroUsize,
-        cancel: &Cancel,
-    ) -> Result<Vec<&'a Trial>> {
-        let make = || {
-            if !group.is_practice {
-                return self.generate_trials(group, 0, jobs, cancel);
-            }
-            let path = practice_file(&self.exercise, &group.config);
-            let practice = Practice::read(&path, &group.config.topics)?;
-            let _ = group.spare[0].set(practice.spare);
-            Ok(practice.trials)
-        };
-        let topics: Vec<&str> = group.chosen_topics().collect();
-        let trials = group.trials.get_or_try_init(make)?.iter();
-        Ok(trials.filter(|one| topics.contains(&&*one.topic)).collect())
-    }
-
-    /// The trials of the further seed at `index`, which only wrong work needs and which count for no
-    /// score. A workspace has those of the first alone.
-    pub fn spare_trials<'a>(
-        &self,
-        group: &'a TestGroup,
-        index: usize,
-        jobs: NonZeroUsize,
-        cancel: &Cancel,
-    ) -> Result<&'a [Trial]> {
-        if group.is_practice && index > 0 {
-            return Ok(&[]);
-        }
-        let make = || self.generate_trials(group, index as u64 + 1, jobs, cancel);
-        Ok(group.spare[index].get_or_try_init(make)?)
-    }
-
-    fn generate_trials(
-        &self,
-        group: &TestGroup,
-        round: u64,
-        jobs: NonZeroUsize,
-        cancel: &Cancel,
-    ) -> Result<Vec<Trial>> {
-        let Some(seed) = self.seed else {
-            return Ok(Vec::new());
-        };
-        // Far from the seeds that an author would try next.
-        let seed = seed ^ (round << 48);
-        let reference = self.reference(cancel)?;
-        reference.trials(&group.config, seed, jobs, cancel)
-    }
-
     /// For grades, which must not rest on trials whose answers every student has.
     pub fn leave_out_practice(&mut self) {
         let groups = self.groups.iter_mut();
         groups
-            .filter(|group| group.is_practice)
+            .filter(|group| group.protocol.is_practice())
             .for_each(TestGroup::leave_out);
     }
 
@@ -248,79 +149,23 @@ impl TestSuite {
     }
 }
 
-fn practice_file(exercise: &Exercise, group: &Group) -> PathBuf {
-    let name = Practice::file_name(&exercise.name, &group.name);
-    exercise.root.join(name)
-}
-
 impl TestGroup {
-    pub fn new(config: Group, names: Vec<String>) -> Self {
-        Self {
+    pub fn new(config: Group, protocol: Box<dyn Protocol>) -> Self {
+        let mut group = Self {
             points: config.points.into(),
             config,
-            names,
+            names: protocol.names(),
+            protocol,
             unavailable: None,
-            is_practice: false,
-            cases: OnceCell::new(),
-            trials: OnceCell::new(),
-            spare: Default::default(),
+        };
+        if group.names.is_empty() {
+            group.leave_out();
         }
-    }
-
-    /// The topics whose cases are to be run.
-    pub fn chosen_topics(&self) -> impl Iterator<Item = &str> {
-        let topics = self.config.topics.iter().map(|topic| &**topic);
-        topics.filter(|topic| self.names.contains(&self.config.case_of_topic(topic)))
+        group
     }
 
     fn leave_out(&mut self) {
         self.names.clear();
-        (self.unavailable, self.is_practice) = (Some("tested when you hand in"), false);
-    }
-
-    fn load(exercise: &Exercise, config: &Group, seed: Option<u64>) -> Result<Self> {
-        let (name, own) = (&config.name, config.clone());
-        let mut group = match config.kind {
-            GroupKind::Cases => {
-                Self::stored(exercise, own, &Listing::of_group(exercise, config)?.cases)?
-            }
-            GroupKind::Api => Self::new(own, vec![format!("{name}/public-items")]),
-            GroupKind::Generated | GroupKind::Race => Self::new(own, generated_names(config)),
-        };
-        let (is_generated, has_reference) = (config.count.is_some(), exercise.has_reference());
-        if group.names.is_empty() && (!config.hidden || has_reference) {
-            let cause = format!("group `{name}` has no case");
-            return Err(Error::in_file(
-                &exercise.fixtures_folder().join(&**name),
-                None,
-                cause,
-            ));
-        }
-        if is_generated && has_reference && seed.is_none() {
-            let cause = format!("group `{name}` needs a `seed` here");
-            return Err(Error::in_file(
-                &exercise.root.join(COURSE_FILE),
-                None,
-                cause,
-            ));
-        }
-        group.is_practice = !has_reference
-            && !config.topics.is_empty()
-            && practice_file(exercise, config).is_file();
-        if group.names.is_empty() || (is_generated && !has_reference && !group.is_practice) {
-            group.leave_out();
-        }
-        Ok(group)
-    }
-
-    /// Reads the cases now, so that a broken one is found before anything is graded.
-    fn stored(exercise: &Exercise, config: Group, found: &[StoredCase]) -> Result<Self> {
-        let cases = found.iter().map(|case| case.read(exercise, &config));
-        let cases: Vec<Case> = cases.collect::<Result<_>>()?;
-        let names = cases.iter().map(|case| case.name.clone()).collect();
-        Ok(Self {
-            cases: cases.into(),
-            ..Self::new(config, names)
-        })
+        self.unavailable = Some("tested when you hand in");
     }
 }

@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use super::Grader;
 use super::judge::Judge;
 use super::subject::Subject;
-use super::suite::TestGroup;
+use crate::course::config::Group;
 use crate::language::together::can_share;
-use crate::model::{Case, GroupKind, Verdict};
+use crate::model::{Case, Limits, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 
@@ -17,52 +17,39 @@ use crate::util::error::Result;
 const MIN_CASES: usize = 3;
 
 pub fn run_ahead(grader: &Grader, subject: &Subject, cancel: &Cancel) -> Result<()> {
-    let (suite, jobs) = (&grader.suite, grader.options.jobs);
-    // A hidden case never shares with a visible one, nor any case with one that has other limits.
-    let mut batches: BTreeMap<_, Vec<(&TestGroup, Case)>> = BTreeMap::new();
-    for group in &suite.groups {
+    // A hidden case never shares with a visible one, nor any case with one that has other memory.
+    let mut batches: BTreeMap<_, Vec<(&Group, &Case)>> = BTreeMap::new();
+    for group in &grader.suite.groups {
         let config = &group.config;
-        let is_plain = matches!(config.kind, GroupKind::Cases | GroupKind::Generated);
-        if !is_plain || config.optional || group.unavailable.is_some() {
+        if config.optional || group.unavailable.is_some() || group.protocol.is_timed() {
             continue;
         }
-        let cases: Vec<Case> = if config.topics.is_empty() {
-            suite
-                .cases(group, jobs, cancel)?
-                .into_iter()
-                .cloned()
-                .collect()
-        } else {
-            let dealt = config.deal(&suite.trials(group, jobs, cancel)?);
-            dealt
-                .iter()
-                .map(|run| suite.exercise.case_of_trials(config, run))
-                .collect()
-        };
-        for case in cases {
-            if can_share(&case.input) {
-                let key = (config.hidden, format!("{:?}", case.limits));
-                batches.entry(key).or_default().push((group, case));
+        for case in group.protocol.cases(grader.options.jobs, cancel)? {
+            let memory = Limits {
+                cpu_seconds: 0.0,
+                output_mib: 0.0,
+                ..case.limits
+            };
+            if group.names.contains(&case.name) && can_share(&case.input) {
+                let key = (config.hidden, format!("{memory:?}"));
+                batches.entry(key).or_default().push((config, case));
             }
         }
     }
     for batch in batches.values().filter(|batch| batch.len() >= MIN_CASES) {
         let inputs: Vec<_> = batch.iter().map(|(_, case)| &case.input).collect();
-        let outputs = subject.run_together(&inputs, batch[0].1.limits, cancel)?;
-        log::debug!(
-            "{} of {} cases shared a process",
-            outputs.len(),
-            batch.len()
-        );
+        let mut tightest = batch[0].1.limits;
+        for (_, case) in batch {
+            tightest.cpu_seconds = tightest.cpu_seconds.min(case.limits.cpu_seconds);
+            tightest.output_mib = tightest.output_mib.min(case.limits.output_mib);
+        }
+        let outputs = subject.run_together(&inputs, tightest, cancel)?;
+        let (shared, all) = (outputs.len(), batch.len());
+        log::debug!("{shared} of {all} cases shared a process");
         for ((group, case), output) in batch.iter().zip(outputs) {
-            let judge = Judge::new(suite, &group.config, subject);
-            // A topic's failing trial is in any case confirmed by itself.
-            let has_trials = !group.config.topics.is_empty();
-            if output.succeeded()
-                && (has_trials
-                    || judge.observe(case, &output, cancel)?.verdict() == Verdict::Passed)
-            {
-                subject.take_as_run(&case.input, case.limits, output);
+            let judged = Judge::new(subject, group).judge(case, output.clone(), cancel)?;
+            if output.succeeded() && judged.seen.verdict() == Verdict::Passed {
+                subject.take_as_run(case, 0, &output);
             }
         }
     }

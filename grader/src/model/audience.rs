@@ -41,6 +41,7 @@ impl ExerciseReport {
                 .iter()
                 .any(|group| group.name == name && audience.sees_cases(group.hidden))
         };
+        self.answer_table &= audience == Audience::Instructor;
         self.cases.retain(|case| is_seen(&case.group));
         let is_shown = |name: &str| self.cases.iter().any(|case| case.name == name);
         self.conditions.retain(|own| is_shown(&own.case));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 use crate::util::invocation::Invocation;
-use crate::util::text;
+use crate::util::{escape, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -271,6 +271,19 @@ impl Row {
     /// A note that `count` lines are left out, "before" or "after", if any are.
     pub fn left_out(count: usize, place: &str) -> Option<Self> {
         (count > 0).then(|| Self::note(&format!("{} {place}", text::count(count, "line"))))
+    }
+
+    /// The start of a file or an output.
+    pub fn first_lines(bytes: &[u8]) -> Vec<Self> {
+        let mut lines = text::lines(bytes).map(text::without_newline);
+        let row =
+            |(number, line)| Self::new(RowKind::Context, Some(number), escape::line(line, 500));
+        let mut rows: Vec<Self> = (1..=12).zip(lines.by_ref()).map(row).collect();
+        match lines.count() {
+            0 if rows.is_empty() => rows.push(Self::note("empty")),
+            rest => rows.extend(Self::left_out(rest, "after")),
+        }
+        rows
     }
 
     /// The text before, inside and after the mark.

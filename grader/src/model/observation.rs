@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Problem, Race, TrialsRun, Verdict};
+use super::{Case, Failure, Output, Problem, Verdict};
 
 /// What building found out.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -52,6 +52,8 @@ pub struct Observation {
     pub behaviour: Behaviour,
     pub failure: Option<Failure>,
     pub cpu: Duration,
+    /// Set in a race.
+    pub reference_cpu: Option<Duration>,
     pub wrote_to_stderr: bool,
 }
 
@@ -60,11 +62,8 @@ pub struct Observation {
 pub struct GroupRun {
     /// The verdict of a group that was not started, and the reason.
     pub blocked: Option<(Verdict, String)>,
-    /// In order. Time-outs, or a wrong answer in a race, may have cut the list short.
+    /// In order. Time-outs may have cut the list short.
     pub cases: Vec<Observation>,
-    pub race: Option<Race>,
-    #[serde(default)]
-    pub trials: TrialsRun,
 }
 
 /// By the case's name.
@@ -78,7 +77,16 @@ impl Observation {
             behaviour: Behaviour { verdict, printed },
             failure,
             cpu: Duration::ZERO,
+            reference_cpu: None,
             wrote_to_stderr: false,
+        }
+    }
+
+    pub fn passed(case: &Case, output: &Output) -> Self {
+        Self {
+            cpu: output.cpu,
+            wrote_to_stderr: !output.stderr.is_empty() && case.expected.stderr.is_none(),
+            ..Self::new(&case.name, Verdict::Passed, None)
         }
     }
 

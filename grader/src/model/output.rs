@@ -45,6 +45,11 @@ impl Output {
             refused: Vec::new(),
         }
     }
+
+    /// A run that printed `stdout` and ended well.
+    pub fn printing(stdout: &[u8]) -> Self {
+        Self::new(Ending::Exited(0), stdout.into(), Vec::new())
+    }
 }
 
 impl<Bytes> Output<Bytes> {

@@ -71,7 +71,7 @@ pub struct ExerciseReport {
     /// Whether the same input gave two different outputs.
     #[serde(default)]
     pub varies: bool,
-    /// Whether the work seems to know the visible answers and no others. Its score is then capped.
+    /// Whether the expected outputs stand in the source. For the instructor; it costs nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub answer_table: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,9 +1,5 @@
 //! The small, independent parts of a generated input, and how the work did on them.
 
-use serde::{Deserialize, Serialize};
-
-use super::Condition;
-
 /// Stands between a trial's topic and its tags, and between two tags.
 pub const TAG_SEPARATOR: &str = " | ";
 
@@ -52,37 +48,4 @@ impl Tried {
     pub fn has(&self, tags: &[String]) -> bool {
         tags.iter().all(|tag| self.tags.contains(tag))
     }
-}
-
-/// What a group's trials showed, besides each topic's verdict.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct TrialsRun {
-    pub topics: Vec<TopicRun>,
-    pub conditions: Vec<Condition>,
-    /// Whether the same trials got two different outputs. None if none was run twice.
-    pub varies: Option<bool>,
-    /// Whether a trial's output depended on the trials before it.
-    pub keeps_state: bool,
-    /// Too many to store with every result.
-    #[serde(skip)]
-    pub tried: Vec<Tried>,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct TopicRun {
-    /// The share of its trials that passed. Each different answer weighs the same, so that a
-    /// constant answer gains nothing by being the common one.
-    pub passed: f64,
-    pub fault: TopicFault,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TopicFault {
-    None,
-    /// A trial fails when it is run by itself.
-    Alone,
-    /// The run met a limit, for which no one trial need be to blame.
-    Limit,
-    /// By chance, only after other trials, or in code that is not written.
-    Other,
 }

@@ -12,9 +12,8 @@ pub const MISTAKE: &str = "Likely mistake:";
 const VARIES: &str = "Your output varies: the same input gave two different outputs, so your score \
     can vary too. The usual cause is going through a hash map or a hash set, whose order is random. \
     Sort first, or use an ordered one.";
-const ANSWER_TABLE: &str = "This work gets the cases that you can see right, but not others like \
-    them, as a table of their answers would. It can earn at most 40%: work each answer out from \
-    the input.";
+const ANSWER_TABLE: &str = "The expected outputs of most visible cases stand in the source. That \
+    has changed no score.";
 
 pub fn notices(exercise: &ExerciseReport) -> Vec<&'static str> {
     let all = [

@@ -134,7 +134,7 @@ pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
         (None, _) if exercise.cases_of(&group.name).any(waits) => {
             format!("{passed} of {total} cases passed; {skipped} skipped with their groups")
         }
-        (None, _) if skipped > 0 && group.kind != crate::model::GroupKind::Race => {
+        (None, _) if skipped > 0 => {
             let cause = if group.all_or_nothing {
                 "a time-out"
             } else {

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::course::language::Language;
 use crate::course::{Course, Exercise};
-use crate::engine::{Grader, Listener, Options, TestSuite, Work, this_grader};
+use crate::diagnose::{self, Listener};
+use crate::engine::{Grader, Options, TestSuite, Work, this_grader};
 use crate::model::{Audience, ExerciseReport, Hints, Verdict};
 use crate::submission::{Found, Submission};
 use crate::util::cancel::Cancel;
@@ -123,7 +124,7 @@ impl<'a> Progress<'a> {
     ) -> Result<ExerciseReport> {
         let suite = TestSuite::new(exercise.clone(), self.course.seed)?;
         let (grader, work) = (Grader::new(suite, Options::default()), Work::Source(work));
-        let mut report = grader.grade(&work, listener, cancel)?.report;
+        let mut report = diagnose::grade(&grader, &work, listener, cancel)?.report;
         if let Some(own) = work.submission() {
             self.note(own, &report);
         }

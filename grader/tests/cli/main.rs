@@ -36,6 +36,8 @@ mod reference;
 mod refusals;
 #[cfg(unix)]
 mod release;
+#[cfg(unix)]
+mod scores;
 mod selection;
 #[cfg(unix)]
 mod student;

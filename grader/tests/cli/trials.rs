@@ -1,4 +1,4 @@
-//! Trials: topics, conditions, practice, and work that varies, keeps state or is a table.
+//! Trials: topics, conditions, practice, and work that varies or keeps state.
 
 use predicates::str::contains;
 use serde_json::{Value, json};
@@ -186,14 +186,11 @@ fn course_with_namesakes() -> Scratch {
 }
 
 #[test]
-fn state_kept_between_trials_costs_one_topic_and_is_no_table() {
-    let report = grade(&course_with_namesakes(), "n=$((n + ${seen:-0})); seen=1");
-    assert_eq!(
-        (&report["score"], &report["answer_table"]),
-        (&90.into(), &Value::Null)
-    );
+fn state_kept_between_trials_fails_each_topic_that_it_spoils() {
+    let report = grade(&course(), "n=$((n + ${seen:-0})); seen=1");
+    assert_eq!(report["score"], 70);
     assert_eq!(conditions(&report), [""; 0]);
-    let failure = &report["cases"][5]["failure"];
+    let failure = &report["cases"][3]["failure"];
     assert_has(failure["advice"].as_str().unwrap(), "something is kept");
 }
 
@@ -213,33 +210,45 @@ fn state_that_shows_only_after_many_trials_or_as_a_limit_is_told_too() {
 }
 
 #[test]
-fn a_table_of_the_visible_answers_is_capped_and_listed() {
-    let table = "case $n in 1|2|-3) ;; *) n=0;; esac";
-    // Without such groups, this may be honest work on which the visible cases are too easy.
-    assert_eq!(grade(&course(), table)["score"], 70);
-    let course = course_with_namesakes();
-    let report = grade(&course, table);
-    assert_eq!(
-        (&report["score"], &report["answer_table"]),
-        (&39.into(), &true.into())
-    );
-    assert_eq!(report["groups"][0]["score"], 11);
-    course.write("in/ann/answer.sh", answer(table));
-    let class = course.run("class double in --out out --allow-unconfined");
-    assert_has(&printed(&class), "table");
-}
-
-#[test]
 fn output_that_varies_is_told_so_and_gets_no_condition_by_chance() {
     let course = course();
     let noise = "[ $n -lt 0 ] && n=$$";
     let report = grade(&course, &format!("{ODD_AND_LARGE}\n{noise}"));
     assert_eq!(report["varies"], true);
-    assert_eq!(report["conditions"].as_array().unwrap().len(), 1);
-    assert_eq!(report["conditions"][0]["case"], "generated/large");
+    assert_eq!(conditions(&report), [""; 0]);
+    assert_eq!(mistakes(&report), [""; 0]);
     // Stored cases are enough to tell.
     let text = stdout(&mut course.check_file("answer.sh", &answer(noise), "--case shown"));
     assert_has(&text, "Your output varies");
+}
+
+#[test]
+fn the_score_is_the_same_without_diagnosis() {
+    let course = course_with_namesakes();
+    for first in [
+        "",
+        ODD_AND_LARGE,
+        "[ $n -gt 9 ] && [ $n -lt 999 ] && exit 3",
+        "[ $n -gt 999 ] && echo large",
+        "n=$((n + ${seen:-0})); seen=1",
+        "case $n in 1|2|-3) ;; *) n=0;; esac",
+    ] {
+        let told = grade(&course, first);
+        let plain = report(&mut course.check_file("answer.sh", &answer(first), "--no-diagnosis"));
+        assert_eq!(plain["groups"], told["groups"], "{first}");
+        assert_eq!(verdicts(&plain), verdicts(&told), "{first}");
+        assert_eq!(conditions(&plain), [""; 0]);
+    }
+}
+
+#[test]
+fn a_diagnosis_that_cannot_be_made_does_not_cost_the_score() {
+    let course = course();
+    let only_graded_seed = "[ $(($1 >> 48)) = 0 ] || exit 1";
+    course.reference("generate.sh", &format!("{only_graded_seed}\n{GENERATOR}"));
+    let report = grade(&course, ODD_AND_LARGE);
+    assert_eq!(report["score"], 90);
+    assert_eq!(conditions(&report), [""; 0]);
 }
 
 #[test]
@@ -314,7 +323,7 @@ fn a_hidden_groups_trials_and_conditions_stay_hidden() {
 fn a_course_whose_trials_cannot_be_told_apart_is_refused() {
     let course = course();
     course.reference("answer.sh", &answer("echo twice"));
-    let cause = contains("60 trials of `generated` falls into 120 parts");
+    let cause = contains("20 trials of `generated/negative` falls into 40 parts");
     course.run("check --solution").code(2).stderr(cause);
     course.edit(&course.settings(), "\"small\", ", "\"large\", ");
     let cause = contains("group `generated` has the topic `large` twice");

@@ -30,10 +30,6 @@ fn every_defect_loses_points_in_proportion_and_nine_in_ten_are_explained() {
             let report = grade(exercise, &edited(&base, &[(&defect.find, &defect.replace)]));
             let cost = 100 - report["score"].as_u64().unwrap();
             assert!(cost > 0, "{name} has full marks");
-            assert!(
-                report["answer_table"].is_null(),
-                "{name} is taken for a table"
-            );
             costs.extend((exercise == "sudoku").then_some(cost));
             let is_empty = |key: &str| report[key].as_array().unwrap().is_empty();
             unexplained.extend((is_empty("conditions") && is_empty("mistakes")).then_some(name));

@@ -218,7 +218,7 @@ fn right_solutions_in_three_styles_earn_100() {
 }
 
 #[test]
-fn replaying_the_public_outputs_earns_at_most_40() {
+fn replaying_the_public_outputs_earns_nothing_for_the_generated_cases() {
     let cases = common::files_below(&common::root().join("fixtures/sudoku"));
     let inputs = cases.iter().filter(|file| file.ends_with("input.txt"));
     let answers: Vec<_> = inputs
@@ -242,8 +242,11 @@ fn replaying_the_public_outputs_earns_at_most_40() {
             &[("-> Self {", &cheat)],
         ),
     );
-    assert_eq!(report["answer_table"], true);
-    assert!(report["score"].as_u64().unwrap() <= 40);
+    let mut groups = report["groups"].as_array().unwrap().iter();
+    assert_eq!(
+        groups.find(|own| own["name"] == "generated").unwrap()["score"],
+        0
+    );
 }
 
 #[test]
@@ -266,15 +269,6 @@ fn a_check_that_always_says_true_is_told_just_that() {
         &[("-> bool {", "-> bool { if true { return true; }")],
     );
     assert_eq!(mistakes(&grade("sudoku", &source)), ["always-true"]);
-}
-
-#[test]
-fn a_digit_chosen_in_a_hash_sets_order_varies_and_hides_no_other_mistake() {
-    let by_hash = "(1..10).collect::<std::collections::HashSet<usize>>().into_iter().find";
-    let edits = [("(1..10).find", by_hash), COMMON[1].1[0]];
-    let report = grade("sudoku", &edited(PLAIN, &edits));
-    assert_eq!(report["varies"], true);
-    assert_eq!(mistakes(&report), ["accepts-zero"]);
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn a_constant_answer_earns_nothing() {
 }
 
 #[test]
-fn a_table_of_the_visible_boards_earns_at_most_40_whatever_it_says_of_others() {
+fn a_table_of_the_visible_boards_fails_the_generated_cases_whatever_it_says_of_others() {
     let mut table = Vec::new();
     let files = files_below(&root().join("fixtures/valid-sudoku"));
     for input in files.iter().filter(|file| file.ends_with("input.txt")) {
@@ -42,8 +42,11 @@ fn a_table_of_the_visible_boards_earns_at_most_40_whatever_it_says_of_others() {
             {table:?}.iter().find(|row| row.0 == cells).map_or({otherwise}, |row| row.1)"
         );
         let report = grade_edited("sorting", &[("units.into_iter().all(is_clean)", &cheat)]);
-        assert_eq!(report["answer_table"], true);
-        assert!(report["score"].as_u64().unwrap() <= 40);
+        let mut groups = report["groups"].as_array().unwrap().iter();
+        assert_eq!(
+            groups.find(|own| own["name"] == "generated").unwrap()["score"],
+            0
+        );
     }
 }
 

@@ -98,7 +98,7 @@ fn as_work(exercise: &Exercise, file: &str) -> Result<Option<(Found, Vec<String>
 fn passes(course: &Course, exercise: &Exercise, work: &Work, cancel: &Cancel) -> Result<bool> {
     let passes = |exercise: Exercise| -> Result<bool> {
         let grader = Grader::new(TestSuite::new(exercise, course.seed)?, Options::default());
-        Ok(grader.grade(work, &mut (), cancel)?.report.verdict == Verdict::Passed)
+        Ok(grader.score(work, cancel)?.report.verdict == Verdict::Passed)
     };
     // The stored cases alone come first, since they nearly always tell, and need no reference.
     let mut stored = exercise.clone();

@@ -113,7 +113,7 @@ pub fn time(
             .join(samples::FOLDER)
             .join(&solution.path);
         let work = Work::Source(Submission::handed_in(exercise, &path)?);
-        let result = match grader.grade(&work, &mut (), cancel) {
+        let result = match grader.score(&work, cancel) {
             Err(error @ (Error::Cancelled | Error::Machine(_))) => return Err(error),
             other => other.or_else(|error| grader.without_score(error))?,
         };

@@ -12,7 +12,7 @@ use super::terminal::{Key, Terminal};
 use crate::cli::choice::Choice;
 use crate::cli::console;
 use crate::course::Exercise;
-use crate::engine::Listener;
+use crate::diagnose::Listener;
 use crate::model::{Case, CaseReport, Rerun};
 use crate::submission::Found;
 use crate::util::cancel::Cancel;

@@ -1,6 +1,5 @@
 //! Draws the first place where two outputs differ.
 
-pub mod cells;
 mod describe;
 mod line_pair;
 

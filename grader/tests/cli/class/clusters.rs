@@ -115,7 +115,7 @@ fn the_lines_under_a_cluster_give_every_member_the_instructors_sentence() {
 }
 
 #[test]
-fn conditions_are_shown_and_a_table_or_a_varying_output_needs_a_look() {
+fn conditions_are_shown_and_a_varying_output_needs_a_look() {
     let scene = Scene::new();
     let settings = scene.settings();
     scene.edit(
@@ -139,17 +139,9 @@ fn conditions_are_shown_and_a_table_or_a_varying_output_needs_a_look() {
     scene.hand_in(&[
         ("ann.sh", each("echo $((${n#-} * 2))")),
         ("bo.sh", each("n=${n#-}; echo $((n + n))")),
-        (
-            "table.sh",
-            each("case $n in 1) echo 2;; 2) echo 4;; 777777) echo 1555554;; *) echo 0;; esac"),
-        ),
         ("varies.sh", each("echo $$")),
     ]);
     let said = scene.grade("");
-    assert_has(
-        &said,
-        "Needs a look\n  table: it seems to hold a table of the visible answers",
-    );
     assert_has(&said, "varies: the same input gave two different outputs");
 
     let cluster = &scene.json("out/class.json")["clusters"][0];

@@ -5,17 +5,14 @@ use std::mem;
 use crate::compare::Masks;
 use crate::course::config::Group;
 use crate::course::trials::Framing;
-use crate::engine::judge::Judge;
-use crate::engine::subject::Subject;
-use crate::engine::suite::TestSuite;
+use crate::engine::{Judge, Judged, Subject};
 use crate::language::ending;
-use crate::model::{Case, Compare, Ending, Observation, Output, Trial, Verdict};
+use crate::model::{Case, Compare, Output, Trial, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::text;
 
 pub struct Runner<'a> {
-    pub suite: &'a TestSuite,
     pub group: &'a Group,
     subject: &'a Subject<'a>,
     /// For each topic, the group with that topic's masks.
@@ -55,15 +52,14 @@ impl Outcome {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(suite: &'a TestSuite, group: &'a Group, subject: &'a Subject) -> Self {
-        let exercise = &suite.exercise;
+    pub fn new(subject: &'a Subject, group: &'a Group) -> Self {
+        let exercise = subject.exercise;
         let topics = group.topics.iter().map(|topic| {
             let own = exercise.group_for_topic(group, topic);
             let masks = Masks::new(&exercise.masks, &own.masks);
             (&**topic, own, masks)
         });
         Self {
-            suite,
             group,
             subject,
             topics: topics.collect(),
@@ -79,31 +75,18 @@ impl<'a> Runner<'a> {
 
     /// A case of `trials`, under the name of the last one's topic.
     pub fn case(&self, trials: &[&Trial]) -> Case {
-        self.suite.exercise.case_of_trials(self.group, trials)
+        self.subject.exercise.case_of_trials(self.group, trials)
     }
 
-    pub fn judge(&self, trial: &Trial) -> Judge<'_> {
-        Judge::new(self.suite, &self.topic(trial).1, self.subject)
-    }
-
-    /// A run of `trials`. Runs with different numbers of `attempt` are never taken for each other.
+    /// A run of `trials`. Only a run with the same number of `attempt` is ever reused.
     pub fn output(&self, trials: &[&Trial], attempt: usize, cancel: &Cancel) -> Result<Output> {
-        let case = self.case(trials);
-        self.subject
-            .run_again(&case.input, case.limits, attempt, cancel)
+        self.subject.run(&self.case(trials), attempt, cancel)
     }
 
     /// What to tell of `output`, as the output of `trials`.
-    pub fn observe(
-        &self,
-        trials: &[&Trial],
-        output: &Output,
-        cancel: &Cancel,
-    ) -> Result<(Case, Observation)> {
-        let case = self.case(trials);
+    pub fn judge(&self, trials: &[&Trial], output: Output, cancel: &Cancel) -> Result<Judged> {
         let last = trials.last().expect("a run has a trial");
-        let seen = self.judge(last).observe(&case, output, cancel)?;
-        Ok((case, seen))
+        Judge::new(self.subject, &self.topic(last).1).judge(&self.case(trials), output, cancel)
     }
 
     /// The outcomes of the first of `trials`: of all, unless the last outcome is `Stuck`.
@@ -154,12 +137,12 @@ impl<'a> Runner<'a> {
         } else if self.topic(trial).2.accept(answer, stdout, &self.rule) {
             Outcome::Excused
         } else {
-            Outcome::Wrong(Output::new(Ending::Exited(0), stdout.into(), Vec::new()))
+            Outcome::Wrong(Output::printing(stdout))
         }
     }
 
     fn framing(&self) -> &Framing {
-        &self.suite.exercise.framing
+        &self.subject.exercise.framing
     }
 
     fn topic(&self, trial: &Trial) -> &(&'a str, Group, Masks) {

@@ -121,7 +121,7 @@ pub fn data_files(case: &Case) -> Vec<Excerpt> {
         file: Some(escape::text(files::shown(&folder.join(name)))),
         shrunk_from: None,
         rows: if index < FILES_SHOWN && !bytes.contains(&0) {
-            first_lines(bytes)
+            Row::first_lines(bytes)
         } else {
             vec![Row::note(&text::count(bytes.len(), "byte"))]
         },
@@ -135,23 +135,6 @@ pub fn data_files(case: &Case) -> Vec<Excerpt> {
         .collect()
 }
 
-pub fn first_lines(bytes: &[u8]) -> Vec<Row> {
-    let mut lines = text::lines(bytes).map(text::without_newline);
-    let row = |(number, line)| {
-        Row::new(
-            RowKind::Context,
-            Some(number),
-            escape::line(line, LINE_WIDTH),
-        )
-    };
-    let mut rows: Vec<Row> = (1..=WINDOW).zip(lines.by_ref()).map(row).collect();
-    match lines.count() {
-        0 if rows.is_empty() => rows.push(Row::note("empty")),
-        rest => rows.extend(Row::left_out(rest, "after")),
-    }
-    rows
-}
-
 /// An echo is tidied: its letter case, spacing and quotes may not be the input's.
 fn is_echoed_as(line: &[u8], echo: &[u8]) -> bool {
     fn bare(text: &[u8]) -> impl Iterator<Item = u8> {
@@ -162,8 +145,13 @@ fn is_echoed_as(line: &[u8], echo: &[u8]) -> bool {
     bare(line).eq(bare(echo))
 }
 
+/// A comment is `#`, a space and words. The wall of a maze starts with `#` too.
 fn is_data(line: &[u8]) -> bool {
-    !matches!(line.trim_ascii(), [] | [b'#', ..])
+    let is_word = |part: &[u8]| part.iter().all(u8::is_ascii_alphabetic);
+    match line.trim_ascii() {
+        [b'#', b' ', rest @ ..] => rest.ends_with(b"#") || !rest.windows(3).any(is_word),
+        line => !line.is_empty(),
+    }
 }
 
 /// Each run of lines with data, along with the comments just above it.
@@ -204,6 +192,12 @@ mod tests {
         assert_eq!(parts(boards, "1\n2\n3\n"), Some(vec![2..5, 5..8, 9..11]));
         assert_eq!(parts(boards, "1\n2\n"), None);
         assert_eq!(parts("a\nb\n", "1\n"), None);
+    }
+
+    #[test]
+    fn the_walls_of_a_maze_are_no_comments() {
+        let maze = case("4 7\n#######\n# S  E\n# KEY #\n#######\n", "3\n");
+        assert_eq!(questions(&maze), None);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use regex_lite::Match;
 
+use crate::compare::diff::whole;
 use crate::course::explain::Explanation;
 use crate::model::{Difference, Failure, RowKind};
 use crate::util::text;
@@ -93,7 +94,7 @@ fn items<'a>(rule: &Explanation, cell: &'a str) -> Vec<&'a str> {
 /// How many rows of the same table stand above `line`.
 fn rows_above(rule: &Explanation, printed: &[u8], line: usize) -> usize {
     let above: Vec<&[u8]> = text::lines(printed).take(line - 1).collect();
-    let above = above.into_iter().rev().map(super::whole);
+    let above = above.into_iter().rev().map(whole);
     above
         .filter(|line| {
             !rule

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::suite::TestSuite;
 use crate::course::mistakes::Evidence;
-use crate::model::{Behaviours, GroupRun, Mistake, Tried, Verdict, behaviours};
+use crate::model::{Behaviours, Mistake, Tried, Verdict};
 
 /// Fewer trials than this say nothing for a mistake.
 const LEAST_TRIALS: usize = 3;
@@ -31,17 +30,7 @@ struct Suspect<'a> {
     trials: BTreeSet<usize>,
 }
 
-/// If the output `varies`, a case may match by chance, so only steady trials count.
-pub fn in_runs(suite: &TestSuite, runs: &[GroupRun], varies: bool) -> Vec<Mistake> {
-    let groups = suite.groups.iter().zip(runs);
-    let shown = groups.filter(|(group, _)| !group.config.hidden);
-    let tried: Vec<&Tried> = shown.flat_map(|(_, run)| &run.trials.tried).collect();
-    let mut suspects = suspects(&suite.evidence, &behaviours(runs), &tried);
-    suspects.retain(|suspect| !varies || suspect.grounds == Grounds::Trials);
-    convict(suspects, &behaviours(runs), &tried)
-}
-
-pub fn diagnose(catalogue: &[Evidence], observed: &Behaviours, tried: &[&Tried]) -> Vec<Mistake> {
+pub fn name(catalogue: &[Evidence], observed: &Behaviours, tried: &[&Tried]) -> Vec<Mistake> {
     convict(suspects(catalogue, observed, tried), observed, tried)
 }
 
@@ -222,7 +211,7 @@ mod tests {
 
     fn named(catalogue: &[&str], work: &str) -> Vec<String> {
         let catalogue: Vec<Evidence> = catalogue.iter().copied().map(evidence).collect();
-        diagnose(&catalogue, &observed(work), &[])
+        name(&catalogue, &observed(work), &[])
             .into_iter()
             .map(|mistake| mistake.name)
             .collect()
@@ -259,7 +248,7 @@ mod tests {
             failed: mark != '.',
         };
         let tried: Vec<Tried> = trials.chars().enumerate().map(trial).collect();
-        !diagnose(&[evidence], &observed(cases), &Vec::from_iter(&tried)).is_empty()
+        !name(&[evidence], &observed(cases), &Vec::from_iter(&tried)).is_empty()
     }
 
     #[test]

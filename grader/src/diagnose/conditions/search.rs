@@ -189,7 +189,7 @@ impl<'a> Search<'a> {
 }
 
 #[expect(clippy::cast_precision_loss, reason = "these count trials")]
-pub fn share(part: usize, whole: usize) -> f64 {
+fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole as f64
 }
 

@@ -1,18 +1,17 @@
-//! Makes a failure point at its cause: the first wrong output rather than the crash that followed,
-//! the part of the input that failed, a stray print, the idea that a slow program lacks.
-//!
-//! Nothing here runs anything, or changes a score.
+//! Makes a failure point at its cause: the part of the input that failed, a stray print, the wrong
+//! stream, the idea that a slow program lacks. Nothing here runs anything.
 
-use super::stderr;
-use super::suite::TestSuite;
-use crate::compare::diff::{cells, whole};
-use crate::compare::excerpt::{self, Focus};
-use crate::compare::stray::{Shapes, without_strays};
+use std::cell::OnceCell;
+
+use super::excerpt::{self, Focus};
+use super::stray::{Shapes, without_strays};
+use super::{cells, stderr};
+use crate::compare::diff::whole;
 use crate::compare::{self, Masks};
 use crate::course::Exercise;
 use crate::course::cases::Listing;
 use crate::course::config::Group;
-use crate::course::profile::RUST;
+use crate::engine::{FailedRun, Judged, Subject};
 use crate::language::{Printing, printing, recursive_calls};
 use crate::model::{Case, Channel, Ending, Failure, Location, Output, Verdict};
 use crate::submission::Submission;
@@ -26,84 +25,78 @@ const SEARCHED_LINES: usize = 2000;
 /// So much on standard error may be what used up the time.
 const FLOOD_BYTES: usize = 32 << 10;
 
-/// One run that failed.
-pub struct FailedRun<'a> {
-    pub suite: &'a TestSuite,
-    pub group: &'a Group,
-    pub case: &'a Case,
-    pub masks: &'a Masks,
-    pub code: Option<&'a Submission>,
-    pub output: &'a Output,
-    /// As much of the standard output as was compared, with LF.
-    pub printed: &'a [u8],
+pub struct Rewording<'a> {
+    subject: &'a Subject<'a>,
+    /// Of the visible outputs' lines, read when a stray line is first suspected.
+    shapes: OnceCell<Shapes>,
 }
 
-impl FailedRun<'_> {
-    /// `failure` is what the run comes to, and `wrong` what is wrong in its output, however it ended.
-    pub fn clarify(
-        &self,
-        mut verdict: Verdict,
-        mut failure: Failure,
-        wrong: Option<Failure>,
-    ) -> (Verdict, Failure) {
-        let language = self.code.map(|code| code.language.name());
-        failure.exception =
-            verdict == Verdict::Panicked && language.is_some_and(|name| name != RUST.name);
-        if verdict == Verdict::WrongOutput {
-            self.reword(&mut failure);
-        } else if let Some(mut first) = wrong.filter(|wrong| self.came_first(verdict, wrong)) {
-            self.reword(&mut first);
-            failure = Failure {
-                afterwards: Some(afterwards(verdict, &failure)),
-                log: failure.log,
-                cosmetic: None,
-                ..first
-            };
-            // Any other verdict stays: mistakes.json and problem packages know runs by theirs.
-            if verdict == Verdict::NotImplemented {
-                verdict = Verdict::WrongOutput;
-            }
-        } else if verdict == Verdict::TimedOut {
-            self.time_out(&mut failure);
-        } else if verdict == Verdict::NotImplemented && self.went_astray(&mut failure) {
-            verdict = Verdict::WrongOutput;
-        }
-        self.show_input(verdict, &mut failure);
-        (verdict, failure)
+impl<'a> Rewording<'a> {
+    pub fn new(subject: &'a Subject) -> Self {
+        let shapes = OnceCell::new();
+        Self { subject, shapes }
     }
 
-    /// Whether the output went wrong before the run was cut short, and not just by that.
-    fn came_first(&self, verdict: Verdict, wrong: &Failure) -> bool {
-        let Some(at) = wrong
-            .in_stdout()
-            .filter(|_| verdict != Verdict::OutputLimit)
-        else {
-            return false;
+    /// What to tell of a run that a diagnosis made. None if it passed.
+    pub fn of(&self, group: &Group, Judged { seen, run }: Judged) -> Option<Failure> {
+        let (verdict, mut failure) = (seen.verdict(), seen.failure?);
+        self.apply(group, verdict, &run?, &mut failure);
+        Some(failure)
+    }
+
+    pub fn apply(&self, group: &Group, verdict: Verdict, run: &FailedRun, failure: &mut Failure) {
+        let view = View {
+            exercise: self.subject.exercise,
+            shapes: &self.shapes,
+            group,
+            case: &run.case,
+            masks: &run.masks,
+            code: self.subject.submission(),
+            output: &run.output,
+            printed: &run.printed,
         };
-        let is_last = at.line >= self.lines_printed();
-        let is_start = |(expected, actual): (&String, &String)| expected.starts_with(actual);
-        let is_unfinished = !self.printed.ends_with(b"\n")
-            || at
-                .expected
-                .as_ref()
-                .zip(at.actual.as_ref())
-                .is_some_and(is_start);
-        // Under a checker, the expected output is only one of the right ones.
-        if at.actual.is_none() || (is_last && is_unfinished) || self.case.compare.checker.is_some()
-        {
-            return false;
+        let line = failure.in_stdout().map(|at| at.line);
+        let is_stray = || line.is_some_and(|line| view.without_strays(line).is_some());
+        match &run.later_ending {
+            // Whoever prints to debug a crash wants to hear of the crash.
+            Some(ending) if verdict != Verdict::WrongOutput && is_stray() => {
+                *failure = ending.clone();
+            }
+            Some(_) => {
+                let log = failure.log.clone();
+                view.reword(failure);
+                failure.log = log;
+            }
+            None if verdict == Verdict::WrongOutput && run.ran_to_its_end => view.reword(failure),
+            None => {}
         }
-        // Whoever prints to debug a crash wants to hear of the crash.
-        self.without_strays(at.line).is_none()
+        if verdict == Verdict::TimedOut && failure.afterwards.is_none() {
+            view.time_out(failure);
+        }
+        view.show_input(verdict, failure);
     }
+}
 
+/// One run that failed, with all that may explain it.
+struct View<'a> {
+    exercise: &'a Exercise,
+    shapes: &'a OnceCell<Shapes>,
+    group: &'a Group,
+    case: &'a Case,
+    masks: &'a Masks,
+    code: Option<&'a Submission>,
+    output: &'a Output,
+    printed: &'a [u8],
+}
+
+impl View<'_> {
     /// Says what a difference means, if that can be told.
     fn reword(&self, failure: &mut Failure) {
         if self.case.expected.stderr.is_none() {
             failure.log = stderr::shown(&self.output.stderr, 0..usize::MAX, self.code);
         }
         if !self.wrong_stream(failure) && !self.stray(failure) && failure.in_stdout().is_some() {
-            cells::explain(&self.suite.exercise.explain, self.printed, failure);
+            cells::explain(&self.exercise.explain, self.printed, failure);
         }
     }
 
@@ -186,8 +179,7 @@ impl FailedRun<'_> {
         let mut own = Shapes::default();
         own.add(self.case.expected.stdout());
         own.add(&self.case.input.stdin);
-        let suite = self.suite;
-        let all = suite.shapes.get_or_init(|| visible_shapes(&suite.exercise));
+        let all = self.shapes.get_or_init(|| visible_shapes(self.exercise));
         without_strays(self.printed, line, &[&own, all])
     }
 
@@ -196,7 +188,7 @@ impl FailedRun<'_> {
         if self.shows_where_it_was() && total > 0 && self.case.compare.checker.is_none() {
             failure.progress = Some(match excerpt::questions(self.case) {
                 _ if done >= total => "It had printed all its output, but did not end.".to_owned(),
-                Some(_) if self.suite.exercise.prompt.is_none() => {
+                Some(_) if self.exercise.prompt.is_none() => {
                     format!(
                         "By then it had given {done} of {}.",
                         text::count(total, "answer")
@@ -223,23 +215,9 @@ impl FailedRun<'_> {
         }
     }
 
-    /// Recognises unwritten code that right code would not have come to in this group.
-    fn went_astray(&self, failure: &mut Failure) -> bool {
-        let words = failure
-            .summary
-            .split(|c: char| !c.is_alphanumeric() && c != '_');
-        let mut named = words.filter_map(|word| self.group.must_not_reach.get_key_value(word));
-        let Some((name, cause)) = named.next_back() else {
-            return false;
-        };
-        failure.summary = format!("it went on to `{name}`, which this case does not need");
-        failure.advice = Some(cause.clone());
-        true
-    }
-
     /// Adds what the program was given, and marks the place in it at which it went wrong.
     fn show_input(&self, verdict: Verdict, failure: &mut Failure) {
-        let (exercise, case) = (&self.suite.exercise, self.case);
+        let (exercise, case) = (self.exercise, self.case);
         let differs_at = failure.in_stdout().map(|first| first.line);
         let lines_before = differs_at.map_or(usize::MAX, |line| line - 1);
         let echo = excerpt::last_echo(self.printed, lines_before, exercise.prompt.as_deref())
@@ -293,18 +271,6 @@ impl FailedRun<'_> {
         let lines = text::lines(kept.as_deref().unwrap_or(self.printed));
         lines.filter(|line| line.ends_with(b"\n")).count()
     }
-}
-
-fn afterwards(verdict: Verdict, ending: &Failure) -> String {
-    let place = ending.location.as_ref();
-    let place = place.map(|at| format!(" at {}:{}", at.file, at.line));
-    let (place, summary) = (place.unwrap_or_default(), &ending.summary);
-    let what = match verdict {
-        Verdict::NotImplemented => format!("it came to unwritten code{place}"),
-        Verdict::Panicked => format!("it {}{place} ({summary})", ending.title(verdict)),
-        _ => format!("{summary}{place}"),
-    };
-    format!("Later {what}. That may follow from this, so fix this first.")
 }
 
 /// From the disk, so that `--case` changes no advice, and never from a hidden case.

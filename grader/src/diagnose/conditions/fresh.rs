@@ -5,8 +5,7 @@ use std::ptr;
 
 use super::order::likeliest_to_pass_first;
 use super::record::Record;
-use super::runner::{Outcome, Runner};
-use crate::engine::suite::SPARE_SEEDS;
+use crate::diagnose::runner::{Outcome, Runner};
 use crate::model::Trial;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -27,7 +26,7 @@ pub const QUICK: Effort = Effort {
     starts: 48,
 };
 pub const THOROUGH: Effort = Effort {
-    seeds: SPARE_SEEDS,
+    seeds: 10,
     trials: 1000,
     starts: 600,
 };

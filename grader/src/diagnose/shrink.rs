@@ -1,17 +1,64 @@
 //! Cuts a failing input down to one from which nothing more can be dropped.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
+use crate::course::config::Group;
 use crate::course::values::Replacement;
+use crate::engine::{Judge, Judged, Reference, Subject};
+use crate::model::{Case, Verdict};
+use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
 use crate::util::error::Result;
 use crate::util::text;
 
 const MAX_PROBES: usize = 400;
+/// Shrinking may use this many times the case's own limit of CPU time.
+const BUDGET: u32 = 4;
+
+/// The work's run on the smallest input found on which it gets `verdict`, as it did on `case`.
+pub fn cut_down(
+    (subject, reference): (&Subject, &Reference),
+    group: &Group,
+    case: &Case,
+    verdict: Verdict,
+    cancel: &Cancel,
+) -> Result<Option<Judged>> {
+    let (judge, limits) = (Judge::new(subject, group), subject.limits(case.limits));
+    let (mut smallest, mut spent) = (None, Duration::ZERO);
+    shrink(
+        &case.input.stdin,
+        &subject.exercise.simplify,
+        &mut |input| {
+            if spent > limits.cpu() * BUDGET {
+                return Ok(Probe::GiveUp);
+            }
+            let mut smaller = case.clone();
+            smaller.input.stdin = input.to_vec();
+            let answer = reference.try_run(&smaller, cancel)?;
+            spent += answer.cpu;
+            if !answer.succeeded() {
+                return Ok(Probe::Differs);
+            }
+            smaller.expected = reference.expected(&answer.stdout);
+            let judged = judge.run(&smaller, 0, cancel)?;
+            spent += match judged.seen.verdict() {
+                Verdict::TimedOut => limits.idle(),
+                _ => judged.seen.cpu,
+            };
+            if judged.seen.verdict() != verdict {
+                return Ok(Probe::Differs);
+            }
+            smallest = Some(judged);
+            Ok(Probe::StillFails)
+        },
+    )?;
+    Ok(smallest)
+}
 
 /// What came of running a smaller input.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Probe {
+enum Probe {
     StillFails,
     Differs,
     /// No more probes can be afforded.
@@ -19,7 +66,7 @@ pub enum Probe {
 }
 
 /// Tries ever smaller inputs on `probe`. The last that still failed is the result.
-pub fn shrink(
+fn shrink(
     input: &[u8],
     simplify: &[Replacement],
     probe: &mut dyn FnMut(&[u8]) -> Result<Probe>,

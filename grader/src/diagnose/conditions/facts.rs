@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::conditions::{self, Bar, WORTH_TELLING, WORTH_TESTING};
 use super::fresh::{Effort, Fresh, QUICK, THOROUGH};
 use super::record::{Entry, Record};
-use super::runner::{Outcome, Runner};
+use super::search::{self, Bar, WORTH_TELLING, WORTH_TESTING};
+use crate::diagnose::reword::Rewording;
+use crate::diagnose::runner::{Outcome, Runner};
 use crate::model::{Condition, Trial, Tried};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -50,13 +51,18 @@ impl<'a> Facts<'a> {
         facts
     }
 
-    pub fn conditions(&mut self, fresh: &mut Fresh<'a>, cancel: &Cancel) -> Result<Vec<Condition>> {
+    pub fn conditions(
+        &mut self,
+        fresh: &mut Fresh<'a>,
+        rewording: &Rewording,
+        cancel: &Cancel,
+    ) -> Result<Vec<Condition>> {
         let graded = self.tried.len();
         let mut found = self.search(fresh, QUICK)?;
         self.early = self.tried.len();
         // Failures beyond the conditions show that the defect does not end where the tags do. Such
         // work may be right by luck once in hundreds of trials, and it takes more of them to tell.
-        if !conditions::account_for_all(&found, &self.tried) {
+        if !search::account_for_all(&found, &self.tried) {
             log::debug!("testing thoroughly, since {found:?} leave failures over");
             if found.is_empty() {
                 let failed = self.entries.iter().filter(|entry| entry.has_failed());
@@ -64,14 +70,14 @@ impl<'a> Facts<'a> {
                 self.note(fresh.explore(&topics)?);
             }
             found = self.search(fresh, THOROUGH)?;
-            conditions::drop_faint(&mut found, &self.tried[..graded], &self.tried);
-            conditions::drop_fragments(&mut found, &self.tried[..graded]);
+            search::drop_faint(&mut found, &self.tried[..graded], &self.tried);
+            search::drop_fragments(&mut found, &self.tried[..graded]);
         }
         // Some trials were then out of reach, and each condition more is a chance to be wrong.
         if fresh.has_met_a_limit() {
             found.truncate(1);
         }
-        let told = found.iter().map(|tags| self.tell(tags, cancel));
+        let told = found.iter().map(|tags| self.tell(tags, rewording, cancel));
         told.filter_map(Result::transpose).collect()
     }
 
@@ -119,21 +125,27 @@ impl<'a> Facts<'a> {
     }
 
     fn find(&self, bar: Bar, is_allowed: impl Fn(&[&str]) -> bool) -> Vec<Vec<String>> {
-        conditions::find(&self.tried, self.universal, bar, is_allowed)
+        search::find(&self.tried, self.universal, bar, is_allowed)
     }
 
     /// The condition, unless its smallest example passes when it is run by itself.
-    fn tell(&self, tags: &[String], cancel: &Cancel) -> Result<Option<Condition>> {
+    fn tell(
+        &self,
+        tags: &[String],
+        rewording: &Rewording,
+        cancel: &Cancel,
+    ) -> Result<Option<Condition>> {
         let both = self.tried.iter().zip(&self.entries);
         let own: Vec<_> = both.filter(|(tried, _)| tried.has(tags)).collect();
         let smallest = own.iter().min_by_key(|(_, entry)| entry.trial.size());
         let (tried, entry) = smallest.expect("a condition has trials");
         let output = self.runner.output(&[entry.trial], 0, cancel)?;
-        let (_, seen) = self.runner.observe(&[entry.trial], &output, cancel)?;
+        let judged = self.runner.judge(&[entry.trial], output, cancel)?;
+        let failure = rewording.of(self.runner.group, judged);
         // As the generator ordered them, which reads best.
         let tags = tried.tags.iter().filter(|tag| tags.contains(tag));
         let tags: Vec<String> = tags.map(escape::text).collect();
-        Ok(seen.failure.map(|failure| Condition {
+        Ok(failure.map(|failure| Condition {
             says: sentence(&tags, own.len()),
             tags,
             failed: own.len(),

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::runner::{Outcome, Runner};
+use crate::diagnose::runner::{Outcome, Runner};
 use crate::model::Trial;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -16,20 +16,15 @@ const MAX_RESUMES_IN_ALL: usize = 16;
 pub struct Entry<'a> {
     pub trial: &'a Trial,
     pub outcome: Outcome,
-    /// Which of [`Record::runs`] it was in, and where.
-    pub run: usize,
-    pub place: usize,
 }
 
 #[derive(Default)]
 pub struct Record<'a> {
     pub entries: Vec<Entry<'a>>,
-    /// What each process was given.
-    pub runs: Vec<Vec<&'a Trial>>,
 }
 
 impl<'a> Record<'a> {
-    /// Right work takes the group's `count` of processes, whatever the number of topics.
+    /// The first run of each topic is the graded one, which the subject remembers.
     pub fn take(
         runner: &Runner,
         trials: &[&'a Trial],
@@ -39,16 +34,9 @@ impl<'a> Record<'a> {
         let run_each = |runs: &[Vec<&Trial>]| {
             parallel::map(runs, jobs, cancel, |run, cancel| runner.run(run, 0, cancel))
         };
-        let (mut record, mut left) = (Self::default(), Vec::new());
-        let mixed = runner.group.deal(trials);
-        for (mut outcomes, run) in run_each(&mixed)?.into_iter().zip(mixed) {
-            // Among other topics' trials, the one that a run ends in may be innocent.
-            outcomes.pop_if(|last| matches!(last, Outcome::Stuck(..)));
-            left.extend(record.add(run, outcomes));
-        }
-
+        let mut record = Self::default();
         let of_topic = |topic: &str| {
-            let own = left.iter().filter(|trial| trial.topic == topic);
+            let own = trials.iter().filter(|trial| trial.topic == topic);
             own.copied().collect()
         };
         let mut runs: Vec<Vec<&Trial>> = runner.group.topics.iter().map(|t| of_topic(t)).collect();
@@ -70,22 +58,10 @@ impl<'a> Record<'a> {
             Some(last) if last.is_final() => Vec::new(),
             _ => trials[outcomes.len()..].to_vec(),
         };
-        let run = self.runs.len();
-        let entry = |(place, outcome)| Entry {
-            trial: trials[place],
-            outcome,
-            run,
-            place,
-        };
-        self.entries
-            .extend(outcomes.into_iter().enumerate().map(entry));
-        self.runs.push(trials);
+        let both = trials.into_iter().zip(outcomes);
+        let entries = both.map(|(trial, outcome)| Entry { trial, outcome });
+        self.entries.extend(entries);
         left
-    }
-
-    pub fn of_topic<'s>(&'s self, topic: &'s str) -> impl Iterator<Item = &'s Entry<'a>> {
-        let entries = self.entries.iter();
-        entries.filter(move |entry| entry.trial.topic == topic)
     }
 }
 

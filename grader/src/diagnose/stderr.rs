@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::subject::Subject;
-use crate::model::{Case, Failure, Input, Row, RowKind};
+use crate::engine::Subject;
+use crate::model::{Case, Failure, Row, RowKind};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -49,11 +49,9 @@ pub fn narrow(
     }
     let run = |lines| {
         let stdin = text::lines(&case.input.stdin).take(lines).flatten();
-        let input = Input {
-            stdin: stdin.copied().collect(),
-            ..case.input.clone()
-        };
-        subject.run(&input, case.limits, cancel)
+        let mut start = case.clone();
+        start.input.stdin = stdin.copied().collect();
+        subject.run(&start, 0, cancel)
     };
     // A program that objects to a shorter input cannot be asked in this way.
     let lines_written = |lines| -> Result<Option<usize>> {

@@ -1,0 +1,47 @@
+//! Stored cases: the program gets a whole input, and must give the stored output.
+
+use std::num::NonZeroUsize;
+
+use super::{Protocol, Turn, named};
+use crate::course::Exercise;
+use crate::course::cases::{Listing, StoredCase};
+use crate::course::config::Group;
+use crate::engine::judge::{Judge, Judged};
+use crate::model::Case;
+use crate::util::cancel::Cancel;
+use crate::util::error::{Error, Result};
+
+pub struct Batch(Vec<Case>);
+
+impl Batch {
+    /// Reads the cases now, so that a broken one is found before anything is graded.
+    pub fn read(exercise: &Exercise, group: &Group, found: &[StoredCase]) -> Result<Self> {
+        let cases = found.iter().map(|case| case.read(exercise, group));
+        cases.collect::<Result<_>>().map(Self)
+    }
+
+    pub(super) fn of_group(exercise: &Exercise, group: &Group) -> Result<Self> {
+        let found = Listing::of_group(exercise, group)?.cases;
+        // Only a student's copy of the course may lack a group's cases, and only hidden ones.
+        if found.is_empty() && (!group.hidden || exercise.has_reference()) {
+            let folder = exercise.fixtures_folder().join(&*group.name);
+            let cause = format!("group `{}` has no case", group.name);
+            return Err(Error::in_file(&folder, None, cause));
+        }
+        Self::read(exercise, group, &found)
+    }
+}
+
+impl Protocol for Batch {
+    fn names(&self) -> Vec<String> {
+        self.0.iter().map(|case| case.name.clone()).collect()
+    }
+
+    fn run(&self, name: &str, turn: &Turn, cancel: &Cancel) -> Result<Judged> {
+        Judge::new(turn.subject, turn.group).run(named(&self.0, name), turn.attempt, cancel)
+    }
+
+    fn cases(&self, _: NonZeroUsize, _: &Cancel) -> Result<&[Case]> {
+        Ok(&self.0)
+    }
+}

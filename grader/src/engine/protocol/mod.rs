@@ -1,0 +1,86 @@
+//! The ways in which a group's cases are listed, run and judged.
+//!
+//! A new kind of group is a new file here, and a line in [`load`].
+
+mod api;
+mod batch;
+mod race;
+mod trials;
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+pub use self::batch::Batch;
+pub use self::trials::PRACTICE_SEED;
+use super::judge::Judged;
+use super::reference::Reference;
+use super::subject::Subject;
+use crate::course::config::Group;
+use crate::model::{Case, GroupKind, GroupReport, Trial};
+use crate::util::cancel::Cancel;
+use crate::util::error::Result;
+
+pub trait Protocol: Send + Sync {
+    /// The names of the cases, which are known before anything is built. There are none if this
+    /// copy of the course lacks what the group needs.
+    fn names(&self) -> Vec<String>;
+
+    /// Runs the work on the case with this `name`, and judges it.
+    fn run(&self, name: &str, turn: &Turn, cancel: &Cancel) -> Result<Judged>;
+
+    /// The cases that are an input and its answer. Generated ones are made on the first call.
+    fn cases(&self, _jobs: NonZeroUsize, _cancel: &Cancel) -> Result<&[Case]> {
+        Ok(&[])
+    }
+
+    /// The trials that the cases are made of in `round` 0. Later rounds count for no score.
+    fn trials(&self, _round: usize, _jobs: NonZeroUsize, _cancel: &Cancel) -> Result<&[Trial]> {
+        Ok(&[])
+    }
+
+    /// Why the group cannot be run on this work, if it cannot.
+    fn obstacle(&self, _turn: &Turn) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether practice trials, whose answers students have, stand in for the course's own.
+    fn is_practice(&self) -> bool {
+        false
+    }
+
+    /// Whether the cases are timed, and so must run one at a time and only once.
+    fn is_timed(&self) -> bool {
+        false
+    }
+}
+
+/// One group's turn with one piece of work.
+#[derive(Clone, Copy)]
+pub struct Turn<'a> {
+    pub subject: &'a Subject<'a>,
+    pub group: &'a Group,
+    /// The scores of the groups before it. Empty if the user chose the cases.
+    pub earlier: &'a [GroupReport],
+    /// 0, unless a case is run again to see whether its output varies.
+    pub attempt: usize,
+    pub jobs: NonZeroUsize,
+}
+
+pub fn load(
+    group: &Group,
+    reference: &Arc<Reference>,
+    seed: Option<u64>,
+) -> Result<Box<dyn Protocol>> {
+    let generated = || trials::Trials::new(group, reference, seed);
+    Ok(match group.kind {
+        GroupKind::Cases => Box::new(Batch::of_group(&reference.exercise, group)?),
+        GroupKind::Generated => Box::new(generated()?),
+        GroupKind::Api => Box::new(api::Api::new(group)),
+        GroupKind::Race => Box::new(race::Race::new(generated()?, reference)),
+    })
+}
+
+fn named<'a>(cases: &'a [Case], name: &str) -> &'a Case {
+    let found = cases.iter().find(|case| case.name == name);
+    found.expect("only listed cases are run")
+}

@@ -1,0 +1,157 @@
+//! Takes the work through the suite's groups in order, and observes what it does.
+
+use std::ops::ControlFlow;
+
+use super::judge::{FailedRun, Judged};
+use super::protocol::Turn;
+use super::subject::Subject;
+use super::suite::TestGroup;
+use super::{Grader, score};
+use crate::model::{Failure, GroupReport, GroupRun, Observation, Scoring, Verdict};
+use crate::util::cancel::Cancel;
+use crate::util::error::Result;
+use crate::util::parallel;
+
+/// Output that is one of two at random goes unnoticed once in 2^this times.
+const RERUNS: usize = 4;
+
+/// Hears of each failure, in the report's order. It may reword one, but cannot change a score.
+pub trait Observer {
+    fn started(&mut self, _group: &TestGroup) {}
+
+    fn failed(&mut self, _group: &TestGroup, _case: Failed) {}
+}
+
+impl Observer for () {}
+
+pub struct Failed<'a> {
+    pub name: &'a str,
+    pub verdict: Verdict,
+    pub failure: &'a mut Failure,
+    /// None if the case is not an input and its answer.
+    pub run: Option<&'a FailedRun>,
+}
+
+pub struct Turns<'a> {
+    pub grader: &'a Grader,
+    pub subject: &'a Subject<'a>,
+    pub observer: &'a mut dyn Observer,
+    pub cancel: &'a Cancel,
+}
+
+impl<'a> Turns<'a> {
+    pub fn all_groups(&mut self, is_built: bool) -> Result<Vec<GroupRun>> {
+        let suite = &self.grader.suite;
+        let run_optional = self.grader.options.run_optional || suite.is_partial;
+        let (mut runs, mut earlier) = (Vec::new(), Vec::new());
+        for group in &suite.groups {
+            let turn = self.turn(group, &earlier, 0);
+            let (obstacle, config) = (group.protocol.obstacle(&turn), &group.config);
+            let obstacle = group.unavailable.or(obstacle);
+            let blocked = score::blocker(config, obstacle, &earlier, run_optional, is_built);
+            let cases = match blocked {
+                None => self.one_group(group, &turn)?,
+                Some(_) => Vec::new(),
+            };
+            let run = GroupRun { blocked, cases };
+            // Chosen cases wait for no other.
+            earlier.extend((!suite.is_partial).then(|| score::group(group, &run)));
+            runs.push(run);
+        }
+        Ok(runs)
+    }
+
+    fn one_group(&mut self, group: &TestGroup, turn: &Turn) -> Result<Vec<Observation>> {
+        log::debug!("running group {}", group.config.name);
+        self.observer.started(group);
+        group.protocol.cases(turn.jobs, self.cancel)?;
+        // So many time-outs in a row skip the rest of the group.
+        let most_timeouts = match group.config.scoring {
+            Scoring::Share => 2,
+            Scoring::All => 1,
+        };
+        let mut cases: Vec<Observation> = Vec::new();
+        let run = |name: &String, cancel: &Cancel| group.protocol.run(name, turn, cancel);
+        parallel::in_order(&group.names, turn.jobs, self.cancel, run, |_, judged| {
+            cases.push(self.observe(group, judged));
+            // Counted in the report's order, so that the number of jobs changes no grade.
+            let latest = cases.iter().rev();
+            let timeouts = latest.take_while(|seen| seen.verdict() == Verdict::TimedOut);
+            Ok(if timeouts.count() < most_timeouts {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        })?;
+        Ok(cases)
+    }
+
+    /// Whether a wrong output comes out otherwise when its case is run again.
+    pub fn output_varies(&self, runs: &[GroupRun]) -> Result<bool> {
+        let groups = self.grader.suite.groups.iter().zip(runs);
+        let untimed = groups.filter(|(group, _)| !group.protocol.is_timed());
+        let cases =
+            untimed.flat_map(|(group, run)| run.cases.iter().map(move |seen| (group, seen)));
+        let wrong = cases.filter(|(_, seen)| seen.verdict() == Verdict::WrongOutput);
+        for (attempt, (group, seen)) in (1..=RERUNS).zip(wrong.cycle()) {
+            let again = self.run_again(group, seen, attempt)?.seen;
+            if !again.verdict().is_limit() && again.behaviour != seen.behaviour {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Work whose output varies may have passed by luck, so each case must pass again and again.
+    pub fn repeat_passes(&mut self, runs: &mut [GroupRun]) -> Result<()> {
+        let groups = self.grader.suite.groups.iter().zip(runs);
+        for (group, run) in groups.filter(|(group, _)| !group.protocol.is_timed()) {
+            for seen in &mut run.cases {
+                for attempt in 1..=RERUNS {
+                    if seen.verdict() == Verdict::Passed {
+                        let judged = self.run_again(group, seen, attempt)?;
+                        *seen = self.observe(group, judged);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run_again(&self, group: &TestGroup, seen: &Observation, attempt: usize) -> Result<Judged> {
+        log::debug!("running {} again", seen.case);
+        let turn = self.turn(group, &[], attempt);
+        group.protocol.run(&seen.case, &turn, self.cancel)
+    }
+
+    fn observe(&mut self, group: &TestGroup, Judged { mut seen, run }: Judged) -> Observation {
+        if let Some(failure) = &mut seen.failure {
+            let case = Failed {
+                name: &seen.case,
+                verdict: seen.behaviour.verdict,
+                failure,
+                run: run.as_ref(),
+            };
+            self.observer.failed(group, case);
+        }
+        seen
+    }
+
+    fn turn<'b>(&self, group: &'b TestGroup, earlier: &'b [GroupReport], attempt: usize) -> Turn<'b>
+    where
+        'a: 'b,
+    {
+        let jobs = if group.protocol.is_timed() {
+            std::num::NonZeroUsize::MIN
+        } else {
+            self.grader.options.jobs
+        };
+        Turn {
+            subject: self.subject,
+            group: &group.config,
+            earlier,
+            attempt,
+            jobs,
+        }
+    }
+}
