@@ -1,32 +1,28 @@
 //! One run of `grader class`: checks its inputs, then grades and publishes.
 
-use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use super::dates::{LateMark, Time};
+use super::dates::LateMark;
 use super::download::Download;
-use super::lms::moodle::worksheet::Worksheet;
 use super::lms::platform_state::PlatformState;
-use super::lms::{Contents, Layout, Request, WorkPath, import};
-use super::people::roster::{Column, Roster};
-use super::people::students::Student;
-use super::people::{roster, students};
-use super::policy::overrides::Overrides;
-use super::policy::{AttemptPolicy, LatePenalty, extensions, overrides};
+use super::lms::{Contents, Layout, Request, import};
+use super::people::students::{self, Student};
+use super::policy::Policy;
+use super::policy::extensions::Extensions;
 use super::results::folder::Folder;
 use super::results::shard::Shard;
-use super::results::{ClassResults, Group, Provenance};
+use super::results::{self, ClassResults, Group, Provenance};
 use super::run::ClassRun;
-use super::{dates, names, publish, results};
+use super::settings::{Setting, Settings};
+use super::tables::{TableFlags, Tables};
+use super::{names, publish};
 use crate::course::Course;
 use crate::engine::{Grader, Options, TestSuite};
-use crate::language::Toolchain;
 use crate::model::CourseInfo;
 use crate::store::Store;
 use crate::submission::UNCLEAR;
 use crate::util::cancel::Cancel;
-use crate::util::digest::Digest;
 use crate::util::error::{Error, Result};
 use crate::util::{files, parallel};
 
@@ -34,53 +30,13 @@ use crate::util::{files, parallel};
 pub struct Job {
     exercise: String,
 
-    /// A download from A+, Moodle, Canvas or Gradescope, or a folder or archive with a folder,
-    /// archive or file for each student
+    /// A download from A+, Moodle, Canvas, Blackboard or Gradescope, or a folder or archive with
+    /// a folder, archive or file for each student
     source: PathBuf,
 
     /// The folder for the results; with the same one, a run goes on or regrades what changed
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-
-    /// A CSV with the ids and names of everybody in the class, or Moodle's grading worksheet
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-
-    /// A CSV of decisions by hand, with the columns id, score or adjust, reason, and comment
-    #[arg(long, value_name = "FILE")]
-    overrides: Option<PathBuf>,
-
-    /// Which of a student's attempts counts; the best is the best after penalties
-    #[arg(long, value_enum, default_value_t)]
-    attempt: AttemptPolicy,
-
-    /// Work is late after this; give its zone, as in "2026-03-01 23:59 +02:00"
-    #[arg(long, value_name = "TIME", value_parser = |text: &str| dates::parse(text, None))]
-    deadline: Option<Time>,
-
-    /// The share of its score that late work loses: 10%/day, 5%/hour, or 20% once
-    #[arg(long, value_name = "RATE")]
-    late_penalty: Option<LatePenalty>,
-
-    /// A CSV of students' own deadlines, with the columns id and deadline
-    #[arg(long, value_name = "FILE", requires = "deadline")]
-    extensions: Option<PathBuf>,
-
-    /// The exercise's id in A+, or the assignment's name in Canvas or Classroom 50
-    #[arg(long, value_name = "ID")]
-    assignment: Option<String>,
-
-    /// What the exercise is worth on the platform; the import file is scaled to it
-    #[arg(long, value_name = "N", value_parser = import::parse_max_points)]
-    max_points: Option<f64>,
-
-    /// Where in each student's folder the work lies, such as round3/sudoku or '*/sudoku'
-    #[arg(long, value_name = "GLOB")]
-    path: Option<WorkPath>,
-
-    /// What the source is [default: told from its names]
-    #[arg(long, value_enum)]
-    layout: Option<Layout>,
 
     /// How many students to grade at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
@@ -90,13 +46,26 @@ pub struct Job {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 
-    /// Use nothing that was stored: build and run everything again
+    /// Use no stored result: build and run everything again
     #[arg(long)]
     regrade: bool,
 
     /// Go on even if students' code cannot be kept from the answers, each other and your files
     #[arg(long)]
     allow_unconfined: bool,
+
+    /// Drop a setting that the results have kept
+    #[arg(long, value_enum, value_name = "NAME", value_delimiter = ',')]
+    unset: Vec<Setting>,
+
+    #[command(
+        flatten,
+        next_help_heading = "Settings, which the results keep for later runs"
+    )]
+    tables: TableFlags,
+
+    #[command(flatten)]
+    settings: Settings,
 }
 
 pub struct Finished {
@@ -112,51 +81,82 @@ impl Job {
         let _empty_store = self.regrade.then(Store::start_empty).transpose()?;
         let mut suite = TestSuite::new(course.exercise(&self.exercise)?, course.seed)?;
         suite.leave_out_practice();
-        let (exercise, groups) = (&suite.exercise.clone(), scored_groups(&suite, warn));
-        let download = Download::open(&self.source, &self.out)?;
-        let mut contents = Contents::read(&download, exercise, &self.request())?;
-        self.check_download(&contents)?;
-        let roster = self.roster.as_ref().map(|p| Roster::read(p, &contents));
-        let roster = roster.transpose()?;
-        let column = self.check_scale(&contents, roster.as_ref(), &exercise.title)?;
-        let students = students::enrol(&contents, roster.as_ref())?;
-        self.check_times(&contents, &students, warn)?;
-        let max_score = groups.iter().map(|group| group.points).sum();
-        let overrides = self.read_overrides(&students, max_score, warn)?;
-        let extensions = self.read_extensions(&students, warn)?;
-
+        let (exercise, groups) = (&suite.exercise.clone(), scored_groups(&suite, course)?);
         let (info, shard) = (course.info()?, self.shard.unwrap_or(Shard::WHOLE));
-        let folder = self.claim_folder(&exercise.name, &info, shard)?;
-        let grader = self.grader(suite, folder.store(self.regrade)?, &info, warn, cancel)?;
-        let provenance = self.provenance(&exercise.name, info, &download, contents.layout)?;
+        let previous = self.previous(&exercise.name, &info, shard)?;
+        let earlier = previous.as_ref().map(|old| old.provenance.settings.clone());
+        let settings = self.settings.over(earlier.unwrap_or_default(), &self.unset);
+        let tables = Tables::new(&self.tables, &self.unset, previous.as_ref(), &self.out)?;
+        let inputs = tables.files().map(|(_, path)| path).chain([&self.source]);
+        let inputs: Vec<PathBuf> = inputs.cloned().collect();
+        Folder::check_inputs(&self.out, &inputs)?;
+
+        let download = Download::open(&self.source, &self.out)?;
+        let request = Request {
+            layout: settings.layout,
+            assignment: settings.assignment.as_deref(),
+            path: settings.path.as_ref(),
+            listed: tables.possible_ids(),
+            zone: settings.policy.zone(),
+        };
+        let mut contents = Contents::read(&download, exercise, &request)?;
+        self.check_download(&contents, &settings, previous.as_ref())?;
+        let roster = tables.roster(&contents, request.assignment.unwrap_or(&exercise.title))?;
+        import::check(&settings, contents.layout, roster.as_ref()).map_err(Error::new)?;
+        let students = students::enrol(&contents, roster.as_ref())?;
+        self.check_times(&settings.policy, &contents, &students, warn)?;
+        let decisions = tables.overrides(&students, groups.iter().map(|g| g.points).sum())?;
+        let extensions = extensions(&tables, &settings.policy, &students, warn)?;
+
+        let digests = Setting::TABLES.map(|table| tables.digest(table));
+        let [roster_digest, overrides_digest, extensions_digest] = digests;
+        let table_files: Vec<_> = tables.files().map(|(t, path)| (t, path.clone())).collect();
+        let folder = Folder::claim(&self.out, previous)?;
+        let store = (folder.store(self.regrade)?, info.digest.clone());
+        let grader = self.grader(suite, store, inputs, warn, cancel)?;
+        let provenance = Provenance {
+            exercise: exercise.name.clone(),
+            grader: env!("CARGO_PKG_VERSION").to_owned(),
+            course: info,
+            rustc: None,
+            layout: contents.layout,
+            download: download.digest(),
+            roster: roster_digest?,
+            overrides: overrides_digest?,
+            extensions: extensions_digest?,
+            settings,
+        };
+        let roster = roster.unwrap_or_default();
         let class = ClassRun {
             download: &download,
             hand_ins: &contents.hand_ins,
-            path: self.path.as_ref(),
             grader: &grader,
             folder: &folder,
             provenance: &provenance,
             seed: course.seed,
             extensions: &extensions,
-            decisions: &overrides.decisions,
+            decisions: &decisions,
+            column: roster.column.as_ref(),
         };
         folder.begin()?;
         let jobs = self.jobs.unwrap_or_else(parallel::all_cores);
         grader.prepare(jobs, cancel)?;
         let rows = class.run(&shard.share(students::teams(&students)), jobs, cancel)?;
         let problems = rows.iter().filter_map(|row| row.problem.as_ref());
-        if self.path.is_none() && problems.filter(|own| own.starts_with(UNCLEAR)).count() > 1 {
+        let unclear = problems.filter(|own| own.starts_with(UNCLEAR));
+        if provenance.settings.path.is_none() && unclear.count() > 1 {
             warn(
-                "several students have more than one file that could be the work; if their folders hold other exercises too, say where this one lies with --path",
+                "several students have more than one file that could be the work; if their folders \
+                hold other exercises too, say where this one lies with --path",
             );
         }
 
-        let roster = roster.unwrap_or_default();
         contents.strays.extend(roster.strays);
         let mistakes = grader.suite.evidence.iter();
         let mut results = ClassResults {
             version: results::VERSION,
             provenance,
+            files: folder.paths_to(table_files),
             shard,
             title: exercise.title.clone(),
             groups,
@@ -167,7 +167,7 @@ impl Job {
             platform: PlatformState::new(&contents, &students),
             strays: contents.strays,
             worksheet: roster.worksheet,
-            column,
+            column: roster.column,
         };
         publish::publish(&mut results, &folder, jobs, cancel)?;
         Ok(Finished {
@@ -177,51 +177,42 @@ impl Job {
         })
     }
 
-    fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        let tables = [&self.roster, &self.overrides, &self.extensions];
-        tables.into_iter().flatten().chain([&self.source])
-    }
-
-    fn request(&self) -> Request<'_> {
-        let listed = self.roster.as_deref().map(roster::possible_ids);
-        Request {
-            layout: self.layout,
-            assignment: self.assignment.as_deref(),
-            path: self.path.as_ref(),
-            listed: listed.unwrap_or_default(),
+    fn previous(
+        &self,
+        exercise: &str,
+        course: &CourseInfo,
+        shard: Shard,
+    ) -> Result<Option<ClassResults>> {
+        let previous = Folder::inspect(&self.out, exercise, shard)?;
+        if course.built_in && previous.iter().any(|old| !old.provenance.course.built_in) {
+            let cause = "these grades rest on a course of your own, not the built-in one; \
+                run this in that course's folder, or name it with --course";
+            return Err(Error::in_file(&self.out, None, cause));
         }
+        Ok(previous)
     }
 
-    /// Gives the assignment's column in Canvas's gradebook, if that is the roster.
-    fn check_scale(
+    fn check_download(
         &self,
         contents: &Contents,
-        roster: Option<&Roster>,
-        title: &str,
-    ) -> Result<Option<Column>> {
-        let assignment = self.assignment.as_deref().unwrap_or(title);
-        let column = roster.map_or(Ok(None), |roster| roster.column_for(assignment))?;
-        let worksheet = roster.and_then(|roster| roster.worksheet.as_ref());
-        let stated = worksheet.and_then(Worksheet::maximum);
-        let stated = stated.or(column.as_ref().map(|column| column.points));
-        let fault = |points| import::max_points_fault(points, contents.layout, stated);
-        let fault = self.max_points.and_then(fault);
-        fault.map_or(Ok(column), |cause| Err(Error::new(cause)))
-    }
-
-    fn check_download(&self, contents: &Contents) -> Result<()> {
-        if let Some(input) = self.inputs().find(|p| Folder::endangers(&self.out, p)) {
-            let cause = "the results would be written over this; move it, or choose another --out";
-            return Err(Error::in_file(input, None, cause));
-        }
-        let layout = contents.layout.in_words();
-        let is_number = |id: &String| id.parse::<u64>().is_ok();
+        settings: &Settings,
+        previous: Option<&ClassResults>,
+    ) -> Result<()> {
+        let is_guessed = settings.layout.is_none() && !self.unset.contains(&Setting::Layout);
+        let earlier = previous
+            .filter(|_| is_guessed)
+            .map(|old| old.provenance.layout);
         let cause = if contents.hand_ins.is_empty() {
             let example = contents.strays.first();
             let example = example.map(|stray| format!("; {:?}: {}", stray.entry, stray.reason));
             format!("no student's work is here{}", example.unwrap_or_default())
-        } else if contents.layout == Layout::Aplus && !self.assignment.iter().all(is_number) {
-            format!("this is {layout}, so --assignment is the exercise's id there, a number")
+        } else if let Some(earlier) = earlier.filter(|&earlier| earlier != contents.layout) {
+            format!(
+                "this seems to be {}, but the results in {} are of {}; say which with --layout",
+                contents.layout.in_words(),
+                files::shown(&self.out),
+                earlier.in_words()
+            )
         } else {
             return Ok(());
         };
@@ -231,22 +222,26 @@ impl Job {
     /// Refuses a deadline or a penalty that could apply to nobody.
     fn check_times(
         &self,
+        policy: &Policy,
         contents: &Contents,
         students: &[Student],
         warn: &dyn Fn(&str),
     ) -> Result<()> {
-        let flag = match (self.deadline, self.late_penalty) {
+        let flag = match (&policy.deadline, policy.late_penalty) {
             (None, None) => return Ok(()),
             (Some(_), _) => "--deadline",
             (None, Some(_)) => "--late-penalty",
         };
         let (hand_ins, layout) = (&contents.hand_ins, contents.layout.in_words());
-        let has_times = hand_ins.iter().any(|hand_in| hand_in.time.is_some())
-            || students.iter().any(|student| student.handed_in.is_some());
+        let members = students.iter().map(|student| &student.member);
+        // Blackboard's times can be read only in the zone of a deadline.
+        let has_times = contents.layout == Layout::Blackboard
+            || hand_ins.iter().any(|hand_in| hand_in.time.is_some())
+            || members.clone().any(|member| member.handed_in.is_some());
         let marks = hand_ins.iter().map(|hand_in| hand_in.late);
-        let mut marks = marks.chain(students.iter().map(|student| student.late));
+        let mut marks = marks.chain(members.map(|member| member.late));
         let has_marks = marks.any(|mark| mark != LateMark::Untold);
-        let cause = match (has_times, has_marks, self.deadline) {
+        let cause = match (has_times, has_marks, &policy.deadline) {
             (false, false, _) if contents.layout == Layout::Moodle => {
                 format!("{flag} needs the times of Moodle's grading worksheet; give it as --roster")
             }
@@ -265,63 +260,12 @@ impl Job {
         Err(Error::in_file(&self.source, None, cause))
     }
 
-    fn read_overrides(
-        &self,
-        students: &[Student],
-        max_score: u32,
-        warn: &dyn Fn(&str),
-    ) -> Result<Overrides> {
-        let Some(path) = &self.overrides else {
-            return Ok(Overrides::default());
-        };
-        let overrides = overrides::read(path, students, max_score)?;
-        if overrides.has_private_comments {
-            warn(&format!(
-                "{} has no column `reason`, so its comments are taken for the reasons, which \
-                students do not see; add that column to show them",
-                files::shown(path)
-            ));
-        }
-        Ok(overrides)
-    }
-
-    fn read_extensions(
-        &self,
-        students: &[Student],
-        warn: &dyn Fn(&str),
-    ) -> Result<HashMap<String, Time>> {
-        let Some((path, deadline)) = self.extensions.as_ref().zip(self.deadline) else {
-            return Ok(HashMap::new());
-        };
-        let extensions = extensions::read(path, students, deadline)?;
-        for id in students.iter().map(|student| &student.id) {
-            if let Some(&time) = extensions.get(id).filter(|&&time| time < deadline) {
-                let (id, time) = (names::shown(id), dates::shown(time));
-                warn(&format!(
-                    "the extension of {id}, to {time}, ends before --deadline, which counts instead"
-                ));
-            }
-        }
-        Ok(extensions)
-    }
-
-    fn claim_folder(&self, exercise: &str, course: &CourseInfo, shard: Shard) -> Result<Folder> {
-        let folder = Folder::claim(&self.out, exercise, shard)?;
-        let previous = folder.previous.as_ref();
-        if course.built_in && previous.is_some_and(|old| !old.provenance.course.built_in) {
-            let cause = "these grades rest on a course of your own, not the built-in one; \
-                run this in that course's folder, or name it with --course";
-            return Err(Error::in_file(&self.out, None, cause));
-        }
-        Ok(folder)
-    }
-
     /// Fails at once if the exercise's first language cannot be built, or cannot be confined.
     fn grader(
         &self,
         suite: TestSuite,
-        store: Store,
-        course: &CourseInfo,
+        store: (Store, String),
+        inputs: Vec<PathBuf>,
         warn: &dyn Fn(&str),
         cancel: &Cancel,
     ) -> Result<Grader> {
@@ -329,65 +273,61 @@ impl Job {
             // Students are graded side by side, so each gets one core.
             jobs: NonZeroUsize::MIN,
             for_workspace: true,
-            secrets: self.inputs().chain([&self.out]).cloned().collect(),
+            secrets: [inputs, vec![self.out.clone()]].concat(),
             require_isolation: !self.allow_unconfined,
-            store: Some((store, course.digest.clone())),
+            store: Some(store),
             ..Options::default()
         };
         let grader = Grader::new(suite, options);
         match grader.exposure(cancel) {
             Ok(exposure) => exposure.iter().for_each(|cause| warn(cause)),
             Err(Error::Unconfined(cause)) => {
-                let flag = "or add --allow-unconfined to grade all the same";
+                let flag = "or add --allow-unconfined to grade anyway";
                 return Err(Error::new(format!("{cause}; {flag}.")));
             }
             Err(error) => return Err(error),
         }
         Ok(grader)
     }
-
-    fn provenance(
-        &self,
-        exercise: &str,
-        course: CourseInfo,
-        download: &Download,
-        layout: Layout,
-    ) -> Result<Provenance> {
-        let digest = |path: &Option<PathBuf>| {
-            let bytes = path.as_deref().map(files::read).transpose();
-            bytes.map(|bytes| bytes.map(Digest::of))
-        };
-        Ok(Provenance {
-            exercise: exercise.to_owned(),
-            grader: env!("CARGO_PKG_VERSION").to_owned(),
-            course,
-            rustc: Toolchain::version_used(),
-            layout,
-            download: download.digest(),
-            roster: digest(&self.roster)?,
-            overrides: digest(&self.overrides)?,
-            extensions: digest(&self.extensions)?,
-            attempt: self.attempt,
-            deadline: self.deadline,
-            late_penalty: self.late_penalty,
-            assignment: self.assignment.clone(),
-            path: self.path.as_ref().map(WorkPath::to_string),
-            max_points: self.max_points,
-        })
-    }
 }
 
-fn scored_groups(suite: &TestSuite, warn: &dyn Fn(&str)) -> Vec<Group> {
-    let mut groups = Vec::new();
-    for group in &suite.groups {
-        let (name, points) = (group.config.name.to_string(), group.points);
-        if points > 0 && group.unavailable.is_some() {
+fn extensions(
+    tables: &Tables,
+    policy: &Policy,
+    students: &[Student],
+    warn: &dyn Fn(&str),
+) -> Result<Extensions> {
+    let Some(deadline) = &policy.deadline else {
+        if tables.has(Setting::Extensions) {
+            return Err(Error::new("--extensions needs --deadline"));
+        }
+        return Ok(Extensions::default());
+    };
+    let listed = tables.extensions(students, deadline.zone())?;
+    for id in students.iter().map(|student| &student.id) {
+        if let Some(time) = listed.get(id).filter(|&time| time < deadline) {
+            let (id, time) = (names::shown(id), time.shown_as_deadline());
             warn(&format!(
-                "this is a student's copy of the course, so group `{name}` is left out"
+                "the extension of {id}, to {time}, ends before --deadline, which counts instead"
             ));
-        } else if points > 0 {
-            groups.push(Group { name, points });
         }
     }
-    groups
+    Ok(Extensions::new(&listed, students, deadline.zone()))
+}
+
+/// The groups that have points. A student's copy of the course lacks the cases of some.
+fn scored_groups(suite: &TestSuite, course: &Course) -> Result<Vec<Group>> {
+    let mut groups = Vec::new();
+    for group in suite.groups.iter().filter(|group| group.points > 0) {
+        let (name, points) = (group.config.name.to_string(), group.points);
+        if group.unavailable.is_some() {
+            let cause = format!(
+                "this is a student's copy of the course, which lacks the cases of group `{name}`; \
+                grade with the instructor's, by naming it with --course"
+            );
+            return Err(Error::in_file(&course.root, None, cause));
+        }
+        groups.push(Group { name, points });
+    }
+    Ok(groups)
 }

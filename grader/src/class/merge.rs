@@ -7,6 +7,7 @@ use super::publish::publish;
 use super::results::folder::{Folder, StudentFiles};
 use super::results::shard::Shard;
 use super::results::{ClassResults, Provenance};
+use super::settings::Setting;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 use crate::util::files::shown;
@@ -15,7 +16,8 @@ use crate::util::parallel;
 /// Joins the results in `paths`, of which there must be at least one, into the folder `out`.
 pub fn merge(paths: &[PathBuf], out: &Path, cancel: &Cancel) -> Result<(ClassResults, Folder)> {
     let shards = Shards::read(paths)?;
-    let folder = Folder::claim(out, &shards.0[0].1.provenance.exercise, Shard::WHOLE)?;
+    let previous = Folder::inspect(out, &shards.0[0].1.provenance.exercise, Shard::WHOLE)?;
+    let folder = Folder::claim(out, previous)?;
     folder.begin()?;
     let mut results = shards.join(&folder, cancel)?;
     publish(&mut results, &folder, parallel::all_cores(), cancel)?;
@@ -31,12 +33,13 @@ impl<'a> Shards<'a> {
         shards.sort_by_key(|(_, results)| results.shard.number);
         for pair in shards.windows(2) {
             let ((first, a), (second, b)) = (&pair[0], &pair[1]);
+            let differences = differences(&a.provenance, &b.provenance);
             let mismatch = if a.shard.of != b.shard.of {
                 format!("are shards {} and {}", a.shard, b.shard)
             } else if a.shard == b.shard {
                 format!("are both shard {}", a.shard)
-            } else if a.provenance != b.provenance {
-                format!("differ in {}", differences(&a.provenance, &b.provenance))
+            } else if !differences.is_empty() {
+                format!("differ in {}", differences.join(", "))
             } else {
                 continue;
             };
@@ -68,7 +71,9 @@ impl<'a> Shards<'a> {
                 folder.put(&row.file, &StudentFiles::read(path, &row.file)?)?;
             }
         }
-        let (_, mut whole) = self.0.remove(0);
+        let (first, mut whole) = self.0.remove(0);
+        let file = |&table: &Setting| Some((table, whole.file_of(table, first)?));
+        whole.files = folder.paths_to(whole.files.keys().filter_map(file).collect());
         whole
             .rows
             .extend(self.0.into_iter().flat_map(|(_, part)| part.rows));
@@ -95,27 +100,22 @@ fn check_toolchains(shards: &[(&Path, ClassResults)]) -> Result<()> {
     Ok(())
 }
 
-fn differences(a: &Provenance, b: &Provenance) -> String {
-    let parts = [
+fn differences(a: &Provenance, b: &Provenance) -> Vec<String> {
+    let inputs = [
         (a.exercise != b.exercise, "the exercise"),
         (a.grader != b.grader, "the grader's version"),
         (a.course != b.course, "the course's files"),
         (a.rustc != b.rustc, "rustc's version"),
         (a.download != b.download, "the submissions"),
-        (a.layout != b.layout, "--layout"),
-        (a.roster != b.roster, "--roster"),
-        (a.overrides != b.overrides, "--overrides"),
-        (a.attempt != b.attempt, "--attempt"),
-        (a.deadline != b.deadline, "--deadline"),
-        (a.late_penalty != b.late_penalty, "--late-penalty"),
-        (a.extensions != b.extensions, "--extensions"),
-        (a.assignment != b.assignment, "--assignment"),
-        (a.path != b.path, "--path"),
-        (a.max_points != b.max_points, "--max-points"),
     ];
-    let differing = parts.into_iter().filter(|(differs, _)| *differs);
-    differing
-        .map(|(_, what)| what)
-        .collect::<Vec<_>>()
-        .join(", ")
+    let inputs = inputs.into_iter().filter(|(differs, _)| *differs);
+    let tables = Setting::TABLES.into_iter();
+    let tables = tables.filter(|&table| a.digest_of(table) != b.digest_of(table));
+    let settings = a.settings.listed().into_iter().zip(b.settings.listed());
+    let settings = settings.filter(|(a, b)| a != b).map(|((own, _), _)| own);
+    let flags = tables.chain(settings).map(Setting::flag);
+    inputs
+        .map(|(_, what)| what.to_owned())
+        .chain(flags)
+        .collect()
 }

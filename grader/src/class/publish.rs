@@ -6,11 +6,11 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use super::lms::import;
-use super::pages::review;
-use super::results::clusters::{Cluster, Tally};
-use super::results::folder::Folder;
+use super::pages::{index, review};
+use super::results::clusters::{self, Cluster, Tally};
+use super::results::folder::{Folder, INDEX};
 use super::results::row::StudentResult;
-use super::results::{ClassResults, ClusterResult, clusters};
+use super::results::{ClassResults, ClusterResult, grades_csv};
 use crate::model::GroupKind;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -53,6 +53,13 @@ pub fn publish(
         folder.put_review(&row.file, &page)
     })?;
     import::supersede(results, folder.previous.as_ref());
+    let always = [
+        (grades_csv::FILE, grades_csv::contents(results)),
+        (INDEX, index::page(results)),
+    ];
+    for (name, contents) in import::file(results).into_iter().chain(always) {
+        folder.written.update(name, contents)?;
+    }
     folder.finish(results)
 }
 

@@ -6,12 +6,13 @@ use std::ops::ControlFlow;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::dates;
-use super::dates::{LateMark, Time};
+use super::dates::{self, LateMark};
 use super::download::Download;
-use super::lms::{HandIn, Layout, WorkPath};
+use super::download::hand_in::HandIn;
+use super::lms::canvas::gradebook::Column;
 use super::pages::feedback;
 use super::people::students::Student;
+use super::policy::extensions::Extensions;
 use super::policy::overrides::Decision;
 use super::policy::{AttemptPolicy, AttemptRecord};
 use super::results::folder::{Folder, StudentFiles};
@@ -29,14 +30,15 @@ use crate::util::parallel;
 pub struct ClassRun<'a> {
     pub download: &'a Download,
     pub hand_ins: &'a [HandIn<'a>],
-    pub path: Option<&'a WorkPath>,
     pub grader: &'a Grader,
     pub folder: &'a Folder,
     pub provenance: &'a Provenance,
     pub seed: Option<u64>,
-    /// Both by the student's id.
-    pub extensions: &'a HashMap<String, Time>,
+    pub extensions: &'a Extensions,
+    /// By the student's id.
     pub decisions: &'a HashMap<String, Decision>,
+    /// The assignment in Canvas's gradebook, which tells who is excused.
+    pub column: Option<&'a Column>,
 }
 
 struct GradedWork {
@@ -73,8 +75,8 @@ impl ClassRun<'_> {
         Ok(rows)
     }
 
-    /// Grades every attempt that could count under some deadline and penalty, so that changing
-    /// those runs nothing.
+    /// Under `--attempt best` this grades every attempt, even one that is too late to win. A later
+    /// change of the deadline or the penalty then runs no code.
     fn grade_attempts(
         &self,
         attempts: &[usize],
@@ -82,7 +84,8 @@ impl ClassRun<'_> {
     ) -> Result<Vec<Option<GradedWork>>> {
         let grade = |attempt: &usize| {
             let is_latest = attempts.last() == Some(attempt);
-            let could_count = is_latest || self.provenance.attempt == AttemptPolicy::Best;
+            let could_count =
+                is_latest || self.provenance.policy().attempt == Some(AttemptPolicy::Best);
             let work = could_count.then(|| self.grade(&self.hand_ins[*attempt], cancel));
             work.transpose()
         };
@@ -91,7 +94,8 @@ impl ClassRun<'_> {
 
     fn grade(&self, hand_in: &HandIn, cancel: &Cancel) -> Result<GradedWork> {
         let grader = self.grader;
-        let found = hand_in.submission(self.download, &grader.suite.exercise, self.path);
+        let path = self.provenance.settings.path.as_ref();
+        let found = hand_in.submission(self.download, &grader.suite.exercise, path);
         let submission = found.iter().flatten().next().cloned();
         let result =
             found.and_then(|found| diagnose::grade(grader, &Work::Source(found), &mut (), cancel));
@@ -111,21 +115,46 @@ impl ClassRun<'_> {
 
     fn records(&self, student: &Student, works: &[Option<GradedWork>]) -> Vec<AttemptRecord> {
         let record = |(&index, work): (&usize, &Option<GradedWork>)| AttemptRecord {
-            time: self.hand_ins[index].time,
+            time: self.hand_ins[index].time.clone(),
             mark: self.hand_ins[index].late,
+            extension: self.extensions.shared.get(&index).cloned(),
             tested: work.as_ref().and_then(|work| work.graded.report.score),
         };
         let mut records: Vec<_> = student.attempts.iter().zip(works).map(record).collect();
-        // A worksheet tells of the latest attempt, and its times name no zone.
-        if let Some(latest) = records.last_mut() {
-            let zone = self.provenance.deadline.map(|deadline| deadline.timezone());
-            let time = student.handed_in.as_ref();
-            latest.time = latest.time.or_else(|| dates::parse(time?, zone).ok());
-            if student.late != LateMark::Untold {
-                latest.mark = student.late;
-            }
+        // Moodle's worksheet tells of the latest attempt only.
+        let member = &student.member;
+        if let Some(latest) = records
+            .last_mut()
+            .filter(|_| member.late != LateMark::Untold)
+        {
+            let (time, zone) = (member.handed_in.as_ref(), self.provenance.policy().zone());
+            latest.time = time.and_then(|text| dates::moment(text, zone).ok());
+            latest.mark = member.late;
         }
         records
+    }
+
+    /// Why the attempt at `chosen` may be the wrong one, or have the wrong penalty.
+    fn doubts(&self, student: &Student, chosen: usize, record: &AttemptRecord) -> Vec<String> {
+        let (policy, member) = (self.provenance.policy(), &student.member);
+        let mut doubts = Vec::new();
+        if student.attempts.len() > 1 && !self.provenance.layout.has_attempts() {
+            let labels = student.attempts.iter().map(|&at| &*self.hand_ins[at].label);
+            let mut labels: Vec<&str> = labels.collect();
+            let (graded, others) = (labels.remove(chosen), labels.join(", "));
+            doubts.push(format!(
+                "graded from {graded}, though they also handed in {others}"
+            ));
+        }
+        doubts.extend(policy.doubt(record));
+        if let Some(zone) = policy.zone().filter(|_| policy.penalty(record) != Some(0)) {
+            let time = member.handed_in.as_ref();
+            let time = time.map(|text| dates::moment(text, Some(zone)));
+            let unread = time.into_iter().chain(member.granted(zone));
+            let unread = unread.filter_map(Result::err);
+            doubts.extend(unread.map(|cause| format!("in the roster, {cause}")));
+        }
+        doubts
     }
 
     fn write(
@@ -134,9 +163,7 @@ impl ClassRun<'_> {
         works: &[Option<GradedWork>],
         cancel: &Cancel,
     ) -> Result<StudentResult> {
-        let policy = self
-            .provenance
-            .policy(self.extensions.get(&student.id).copied());
+        let policy = self.provenance.policy();
         let records = self.records(student, works);
         let max_score = works
             .iter()
@@ -153,17 +180,17 @@ impl ClassRun<'_> {
             label: self.hand_ins[student.attempts[index]].label.clone(),
             number: index + 1,
             of: records.len(),
-            time: records[index].time,
+            time: records[index].time.clone(),
             digest: files.map(|files| Digest::default().with_files(files).finish()),
             is_starter: starter.is_ok_and(|starter| Some(&starter.files) == files),
         });
+        let doubts = chosen.map(|index| self.doubts(student, index, &records[index]));
         let decision = self.decisions.get(&student.id).cloned().unwrap_or_default();
         let Graded { report, runs } = &work.graded;
-        let mut row = StudentResult::new(student, (attempt, records), report, &policy, decision);
-        // Moodle has a due date of its own, but only its worksheet tells who kept it.
-        let is_untold =
-            self.provenance.layout == Layout::Moodle && student.late == LateMark::Untold;
-        row.late.take_if(|_| is_untold && chosen.is_some());
+        let mut row = StudentResult::new(student, (attempt, records), report, policy, decision);
+        row.doubts.extend(doubts.unwrap_or_default());
+        row.extension = self.extensions.own.get(&student.id).cloned();
+        row.excused = self.column.is_some_and(|own| own.excuses(&student.id));
 
         let report = engine::report(
             self.provenance.course.clone(),
@@ -174,7 +201,7 @@ impl ClassRun<'_> {
         failures.retain(|_, behaviour| behaviour.verdict.is_failure());
         let own = StudentFiles {
             result: record::to_json(&report, &row, &failures).into_bytes(),
-            feedback: feedback::page(&row, &policy, report).into_bytes(),
+            feedback: feedback::page(&row, policy, report).into_bytes(),
             submission: files.cloned().unwrap_or_default(),
         };
         self.folder.put(&student.stem, &own)?;

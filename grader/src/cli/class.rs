@@ -34,9 +34,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 pub fn report(results: &ClassResults, folder: &Folder) -> Result<Status> {
     let previous = folder.previous.as_ref();
     console::out(&summary::summary(results, previous, &folder.path))?;
-    let forgotten = previous.map(|old| summary::forgotten_flags(old, results));
-    let warnings = import::advice(results, previous).into_iter();
-    for warning in warnings.chain(forgotten.unwrap_or_default()) {
+    for warning in import::advice(results, previous) {
         console::warning(&warning);
     }
     match results.rows.iter().filter(|r| r.score().is_none()).count() {

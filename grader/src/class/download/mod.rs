@@ -1,5 +1,7 @@
 //! The folder or archive that holds a class. Its files are listed at once, and read one at a time.
 
+pub mod hand_in;
+pub mod item;
 pub mod work_path;
 
 use std::fs::{self, File};
@@ -17,6 +19,8 @@ use crate::util::error::{Error, IoContext, Result};
 use crate::util::text;
 
 const MAX_ENTRIES: usize = 1_000_000;
+/// No larger file is graded, so a zip bomb need not be unpacked to its end.
+const MAX_DIGESTED: u64 = 512 << 20;
 
 pub struct Download {
     pub path: PathBuf,
@@ -26,7 +30,7 @@ pub struct Download {
 }
 
 pub struct Entry {
-    /// A path with `/`. It is only ever a name: nothing is opened by it.
+    /// A path with `/`. A student chose it, so no file is ever opened by this name.
     pub name: String,
     place: Place,
 }
@@ -85,22 +89,24 @@ impl Download {
         !matches!(self.store, Store::Disk)
     }
 
-    /// Tells one download from another by its files' names and sizes, without reading them.
+    /// Of every name and every file's content. It is the same for an archive and its folder.
     pub fn digest(&self) -> String {
-        let size = |entry: &Entry| match (&entry.place, &self.store) {
-            (Place::OnDisk(path), _) => fs::metadata(path).ok().map(|about| about.len()),
-            (Place::InZip(index), Store::Zip(zip)) => {
-                let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
-                zip.by_index_raw(*index).ok().map(|about| about.size())
+        let content = |file: &mut dyn Read| {
+            let (mut file, mut digest) = (file.take(MAX_DIGESTED), Digest::default());
+            let mut block = Vec::new();
+            while (&mut file).take(1 << 16).read_to_end(&mut block)? > 0 {
+                digest = digest.with(&block);
+                block.clear();
             }
-            (Place::InCopy { length, .. }, _) => Some(*length),
-            _ => None,
+            Ok(digest.finish())
         };
         let with = |digest: Digest, entry: &Entry| {
-            let size = size(entry).unwrap_or(0);
-            digest.with(&entry.name).with(size.to_le_bytes())
+            // A file that cannot be read is reported with its student's grade.
+            let content = self.read(entry, content).unwrap_or_default();
+            digest.with(&entry.name).with(content)
         };
-        self.entries.iter().fold(Digest::default(), with).finish()
+        let files = self.entries.iter().filter(|entry| !entry.is_folder());
+        files.fold(Digest::default(), with).finish()
     }
 
     pub fn visit<T>(
@@ -125,7 +131,7 @@ impl Download {
         }
     }
 
-    /// Reads a file that the course system wrote.
+    /// Reads an entry that must be a plain file.
     pub fn read<T>(
         &self,
         entry: &Entry,

@@ -102,6 +102,8 @@ impl fmt::Display for WorkPath {
     }
 }
 
+stored_as_text!(WorkPath);
+
 #[cfg(test)]
 mod tests {
     use super::*;

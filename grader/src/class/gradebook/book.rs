@@ -1,6 +1,5 @@
 //! The gradebook itself: each student's grade in each exercise, and what they add up to.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -40,6 +39,8 @@ pub enum Grade {
     },
     /// Nothing was handed in. It adds nothing to the total.
     Missing,
+    /// The other exercises make up the total.
+    Excused,
     /// The grader failed, so the total is not known.
     Error,
 }
@@ -94,15 +95,26 @@ impl Gradebook {
     /// Their grades in the exercises that count, each with the exercise's index.
     fn counted(&self, person: &Person) -> Vec<(usize, Grade)> {
         let grades = self.rows(person).map(Grade::of).enumerate();
-        grades.filter(|(at, _)| self.worth(*at) > 0.0).collect()
+        let counts = |(at, grade): &(usize, Grade)| {
+            self.worth(*at) > 0.0 && !matches!(grade, Grade::Excused)
+        };
+        grades.filter(counts).collect()
     }
 
     /// None if the grader failed on work that counts. It goes by shares, since work in another
     /// language may have fewer points to earn.
     pub fn total(&self, person: &Person) -> Option<f64> {
-        let earned = |(at, grade): (usize, Grade)| Some(grade.share()? * self.worth(at));
-        let parts = self.counted(person).into_iter().map(earned);
-        parts.sum::<Option<f64>>().map(rounded)
+        let (mut earned, mut possible) = (0.0, 0.0);
+        for (at, grade) in self.counted(person) {
+            earned += grade.share()? * self.worth(at);
+            possible += self.worth(at);
+        }
+        let share = if possible > 0.0 {
+            earned / possible
+        } else {
+            0.0
+        };
+        Some(rounded(share * self.max_total()))
     }
 
     /// Those with under half of the total, or of each of the last two exercises, with the reason.
@@ -192,23 +204,12 @@ impl Exercise {
 
     fn list(&self) -> List<'_> {
         let provenance = &self.results.provenance;
-        // Version 0.1 kept the addresses only in its copy of Moodle's worksheet.
-        let mut emails = HashMap::new();
-        if let Some(sheet) = &self.results.worksheet {
-            for (id, cells) in &sheet.rows {
-                let mut before_grade = cells.iter().take(sheet.grade_column);
-                emails.extend(before_grade.find(|c| c.contains('@')).map(|c| (id, c)));
-            }
-        }
-        let identity = |row: &StudentResult| {
-            let email = row.email.as_ref().or(emails.get(&row.id).copied());
-            Identity {
-                id: row.id.clone(),
-                is_temporary: provenance.layout == Layout::Moodle,
-                email: email.map(|email| email.trim().to_lowercase()),
-                number: row.number.clone(),
-                name: row.name.clone(),
-            }
+        let identity = |row: &StudentResult| Identity {
+            id: row.id.clone(),
+            is_temporary: provenance.layout == Layout::Moodle,
+            email: row.email.clone(),
+            number: row.number.clone(),
+            name: row.name.clone(),
         };
         List {
             exercise: self.name(),
@@ -220,6 +221,9 @@ impl Exercise {
 
 impl Grade {
     pub fn of(row: Option<&StudentResult>) -> Self {
+        if row.is_some_and(StudentResult::is_excused) {
+            return Self::Excused;
+        }
         let Some(row) = row.filter(|row| row.has_grade()) else {
             return Self::Missing;
         };
@@ -233,14 +237,14 @@ impl Grade {
         match self {
             Self::Score { points, of } => Some(f64::from(points) / f64::from(of.max(1))),
             Self::Missing => Some(0.0),
-            Self::Error => None,
+            Self::Excused | Self::Error => None,
         }
     }
 
     /// The class that colours it on the page.
     pub fn tone(self) -> &'static str {
         match self {
-            Self::Missing => "absent",
+            Self::Missing | Self::Excused => "absent",
             Self::Error => "some",
             _ if self.share() < Some(ENOUGH) => "none",
             Self::Score { .. } => "",
@@ -255,6 +259,7 @@ impl fmt::Display for Grade {
             Self::Score { points, of } if f.alternate() => write!(f, "{points} of {of}"),
             Self::Score { points, .. } => write!(f, "{points}"),
             Self::Missing => f.write_str("missing"),
+            Self::Excused => f.write_str("excused"),
             Self::Error => f.write_str("error"),
         }
     }

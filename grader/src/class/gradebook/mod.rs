@@ -9,27 +9,32 @@ mod weights;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use self::book::Gradebook;
 use self::page::{CSV, SIGNATURE};
+use super::results::folder::INDEX;
+use super::results::place;
+use super::results::written::Written;
+use crate::util::error::{Error, Result};
+
+pub use self::book::Gradebook;
 pub use self::summary::summary;
 pub use self::weights::Weight;
-use super::results::folder;
-use super::results::folder::INDEX;
-use crate::util::error::{Error, Result};
-use crate::util::files;
 
 /// Joins the results in `folders`, in that order, and writes the gradebook into `out`.
 pub fn write(folders: &[PathBuf], weights: &[Weight], out: &Path) -> Result<Gradebook> {
     let book = Gradebook::read(folders, weights)?;
     let is_ours = fs::read_to_string(out.join(INDEX)).is_ok_and(|page| page.contains(SIGNATURE));
-    let mut present = [INDEX, CSV].into_iter().filter(|n| out.join(n).exists());
-    if let Some(name) = present.next().filter(|_| !is_ours) {
+    let present = [INDEX, CSV].into_iter().filter(|n| out.join(n).exists());
+    let present: Vec<String> = present.map(String::from).collect();
+    if let Some(name) = present.first().filter(|_| !is_ours) {
         let cause = format!("its {name} would be replaced; give --out a folder of its own");
         return Err(Error::in_file(out, None, cause));
     }
-    folder::create_private(out)?;
+    place::create(out)?;
+    let advice =
+        "To change a score, put it in a file for that exercise's `grader class --overrides`.";
+    let written = Written::open(out, ".gradebook", &present, |_| false, advice)?;
     // The page goes first, since it is what marks the folder as ours.
-    files::write_atomically(&out.join(INDEX), page::page(&book, out)?)?;
-    files::write_atomically(&out.join(CSV), book.to_csv())?;
+    written.update(INDEX, page::page(&book, out))?;
+    written.update(CSV, book.to_csv())?;
     Ok(book)
 }

@@ -1,6 +1,6 @@
 //! The gradebook's index.html: who is falling behind, and which exercise was hard.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
 use askama::Template;
 
@@ -8,9 +8,9 @@ use super::book::{Exercise, Grade, Gradebook, rounded};
 use super::join::Person;
 use crate::class::names::{in_url, shown};
 use crate::class::results::folder::INDEX;
+use crate::class::results::place;
 use crate::class::results::row::StudentResult;
 use crate::render::html::{self, STYLESHEET};
-use crate::util::error::{IoContext, Result};
 use crate::util::text::count;
 
 pub const CSV: &str = "gradebook.csv";
@@ -33,7 +33,7 @@ struct Column<'a> {
     exercise: &'a Exercise,
     /// Of its folder, from the gradebook's.
     url: String,
-    /// The folder with a page for each student. Version 0.1 wrote no review pages.
+    /// The folder with a page for each student. The earliest results have no review pages.
     pages: &'static str,
     worth: f64,
     is_hardest: bool,
@@ -47,29 +47,29 @@ struct Cell {
 }
 
 /// `out` is the folder that the page goes into, which must exist.
-pub fn page<'a>(book: &'a Gradebook, out: &Path) -> Result<String> {
-    let (out, hardest) = (out.canonicalize().cannot("read", out)?, book.hardest());
+pub fn page<'a>(book: &'a Gradebook, out: &Path) -> String {
+    let hardest = book.hardest();
     let column = |(index, exercise): (usize, &'a Exercise)| {
-        let folder = &exercise.folder;
-        let has_reviews = folder.join("review").is_dir();
-        Ok(Column {
+        let has_reviews = exercise.folder.join("review").is_dir();
+        let path = place::relative(out, &exercise.folder).unwrap_or_default();
+        let parts = path.iter().map(|part| in_url(&part.to_string_lossy()));
+        Column {
             exercise,
-            url: relative_url(&out, &folder.canonicalize().cannot("read", folder)?),
+            url: parts.collect::<Vec<_>>().join("/"),
             pages: if has_reviews { "review" } else { "feedback" },
             worth: rounded(book.worth(index)),
             is_hardest: hardest == Some(exercise.name()),
-        })
+        }
     };
-    let columns = book.exercises.iter().enumerate().map(column);
-    Ok(html::filled(&Page {
+    html::filled(&Page {
         book,
         title: &book.exercises[0].results.provenance.course.title,
-        columns: columns.collect::<Result<_>>()?,
+        columns: book.exercises.iter().enumerate().map(column).collect(),
         behind: book.behind(),
         unmatched: book.unmatched(),
         without_total: book.without_total(),
         has_names: book.people.iter().any(|person| !person.name.is_empty()),
-    }))
+    })
 }
 
 impl Page<'_> {
@@ -118,14 +118,4 @@ impl Column<'_> {
         });
         losers.filter(|(_, n)| *n > 0).max_by_key(|(_, n)| *n)
     }
-}
-
-/// Relative, so that the links hold when the term's folders are moved together.
-fn relative_url(from: &Path, to: &Path) -> String {
-    let both = from.components().zip(to.components());
-    let shared = both.take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| "..".to_owned());
-    let name = |part: Component| in_url(&part.as_os_str().to_string_lossy());
-    let down = to.components().skip(shared).map(name);
-    up.chain(down).collect::<Vec<_>>().join("/")
 }

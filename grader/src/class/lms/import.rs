@@ -1,37 +1,41 @@
 //! The file that takes the grades back to the platform that the class came from, and warnings
 //! about what that platform will do with it.
 
-use std::fmt::Write;
-
-use super::Layout;
-use super::aplus::import as aplus;
-use super::canvas::import as canvas;
-use super::moodle::import as moodle;
-use crate::class::names;
+use super::grades::{Withheld, differ, graded, naming, withheld};
+use super::{Layout, aplus, canvas, moodle};
+use crate::class::people::roster::Roster;
+use crate::class::policy::PenaltyBy;
 use crate::class::results::ClassResults;
 use crate::class::results::row::StudentResult;
 use crate::class::results::shard::Shard;
-use crate::class::sheet::decimal;
+use crate::class::settings::Settings;
 
-pub const FILES: [&str; 3] = [aplus::FILE, canvas::FILE, moodle::FILE];
+pub const FILES: [&str; 3] = [
+    aplus::import::FILE,
+    canvas::import::FILE,
+    moodle::import::FILE,
+];
 
-/// Reads the value of --max-points.
-pub fn parse_max_points(text: &str) -> Result<f64, &'static str> {
-    let points = decimal(text).filter(|points| (0.01..=1e6).contains(points));
-    points.ok_or("write it as a number above 0, such as 20")
-}
-
-/// Why --max-points cannot be right, given the maximum that the roster `states`.
-pub fn max_points_fault(points: f64, layout: Layout, states: Option<f64>) -> Option<String> {
-    match (layout, states) {
-        (Layout::Aplus, _) if points.fract() > 0.0 => {
-            Some("A+ takes whole points only, so --max-points must be a whole number".to_owned())
-        }
-        (_, Some(worth)) if differ(worth, points) => Some(format!(
+/// Refuses settings that would give an import file which is wrong, or which the platform rejects.
+pub fn check(settings: &Settings, layout: Layout, roster: Option<&Roster>) -> Result<(), String> {
+    if layout == Layout::Aplus {
+        aplus::import::check(settings)?;
+    }
+    if settings.policy.penalty_by == Some(PenaltyBy::Platform) && !layout.may_penalise() {
+        return Err(
+            "only Canvas and Moodle take a penalty from imported grades, as \
+            `--penalty-by platform` needs"
+                .to_owned(),
+        );
+    }
+    let in_worksheet = roster.and_then(|own| own.worksheet.as_ref()?.maximum());
+    let stated = in_worksheet.or(roster.and_then(|own| own.column.as_ref()?.points));
+    match settings.max_points.zip(stated) {
+        Some((points, worth)) if differ(points, worth) => Err(format!(
             "--max-points is {points}, but the roster says that the assignment is worth {worth}; \
-            leave it out, or download the roster again"
+            drop it with `--unset max-points`, or download the roster again"
         )),
-        _ => None,
+        _ => Ok(()),
     }
 }
 
@@ -39,26 +43,26 @@ pub fn max_points_fault(points: f64, layout: Layout, states: Option<f64>) -> Opt
 pub fn name(results: &ClassResults) -> Option<&'static str> {
     match results.provenance.layout {
         _ if results.shard != Shard::WHOLE => None,
-        Layout::Aplus => Some(aplus::FILE),
-        Layout::Canvas => Some(canvas::FILE),
-        Layout::Moodle => results.worksheet.as_ref().map(|_| moodle::FILE),
-        Layout::Gradescope | Layout::Plain => None,
+        Layout::Aplus => Some(aplus::import::FILE),
+        Layout::Canvas => Some(canvas::import::FILE),
+        Layout::Moodle => results.worksheet.as_ref().map(|_| moodle::import::FILE),
+        Layout::Gradescope | Layout::Blackboard | Layout::Plain => None,
     }
 }
 
 /// Its name and its contents.
 pub fn file(results: &ClassResults) -> Option<(&'static str, String)> {
     let contents = match name(results)? {
-        aplus::FILE => aplus::file(results),
-        canvas::FILE => canvas::file(results),
-        _ => moodle::file(results, results.worksheet.as_ref()?),
+        aplus::import::FILE => aplus::import::file(results),
+        canvas::import::FILE => canvas::import::file(results),
+        _ => moodle::import::file(results, results.worksheet.as_ref()?),
     };
     Some((name(results)?, contents))
 }
 
 /// Makes a changed aplus.json later than the one before it, so that a second import counts too.
 pub fn supersede(results: &mut ClassResults, previous: Option<&ClassResults>) {
-    if let Some(previous) = previous.filter(|_| name(results) == Some(aplus::FILE)) {
+    if let Some(previous) = previous.filter(|_| name(results) == Some(aplus::import::FILE)) {
         results.platform.revision = previous.platform.revision;
         if file(results) != file(previous) {
             results.platform.revision += 1;
@@ -66,72 +70,58 @@ pub fn supersede(results: &mut ClassResults, previous: Option<&ClassResults>) {
     }
 }
 
+/// How many students have a score that the import file leaves out.
+pub fn left_out(results: &ClassResults) -> usize {
+    let rows = results.rows.iter();
+    rows.filter_map(|row| withheld(results, row)).count()
+}
+
 /// What the instructor must still do or know before the grades go back.
 pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<String> {
     let previous = previous.filter(|old| name(old).is_some() && name(old) == name(results));
-    let warnings = match results.provenance.layout {
-        Layout::Aplus => aplus::advice(results, previous),
-        Layout::Canvas => canvas::advice(results),
-        Layout::Moodle => moodle::advice(results, previous),
-        layout @ (Layout::Gradescope | Layout::Plain) => {
-            let unused = format!(
-                "--max-points scales the import file, and there is none for {}",
-                layout.in_words()
-            );
-            vec![results.provenance.max_points.map(|_| unused)]
+    let own = match results.provenance.layout {
+        Layout::Aplus => aplus::import::advice(results, previous),
+        Layout::Canvas => canvas::import::advice(results),
+        Layout::Moodle => moodle::import::advice(results, previous),
+        layout => {
+            let layout = layout.in_words();
+            let unused =
+                format!("--max-points scales the import file, and there is none for {layout}");
+            vec![results.provenance.settings.max_points.map(|_| unused)]
         }
     };
-    warnings.into_iter().flatten().collect()
+    let shared = name(results).map(|file| shared_advice(results, file));
+    shared.into_iter().flatten().chain(own).flatten().collect()
 }
 
-/// Nobody gets a zero for handing in nothing: they may be excused, or graded elsewhere.
-pub fn graded(results: &ClassResults) -> impl Iterator<Item = (&StudentResult, u32)> {
-    let rows = results.rows.iter().filter(|row| row.has_grade());
-    rows.filter_map(|row| Some((row, row.score()?)))
-}
-
-/// `score` out of `most`, to the nearest of so many `steps` in a point. Only a full score becomes
-/// full marks.
-pub fn scaled(score: u32, max_score: u32, most: f64, steps: f64) -> f64 {
-    if score >= max_score {
-        return most;
-    }
-    let exact = f64::from(score) * most * steps / f64::from(max_score);
-    exact.round().min((most * steps).round() - 1.0).max(0.0) / steps
-}
-
-pub fn differ(one: f64, other: f64) -> bool {
-    (one - other).abs() > 0.001
-}
-
-/// `warning` above a line for each student whom it concerns. None if it concerns nobody.
-pub fn naming(warning: &str, lines: impl Iterator<Item = String>) -> Option<String> {
-    let mut text = format!("{warning}:");
-    let length = text.len();
-    for line in lines {
-        let _ = write!(text, "\n  {}", names::shown(&line));
-    }
-    (text.len() > length).then_some(text)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn scaling_rounds_to_the_nearest_but_never_up_to_full_marks() {
-        for (score, most, steps, points) in [
-            (100, 200.0, 1.0, "200"),
-            (60, 200.0, 1.0, "120"),
-            (63, 20.0, 1.0, "13"),
-            (62, 20.0, 1.0, "12"),
-            (99, 20.0, 1.0, "19"),
-            (99, 1.0, 1.0, "0"),
-            (0, 20.0, 1.0, "0"),
-            (33, 12.5, 100.0, "4.13"),
-            (100, 12.5, 100.0, "12.5"),
-        ] {
-            assert_eq!(scaled(score, 100, most, steps).to_string(), points);
-        }
-    }
+fn shared_advice(results: &ClassResults, file: &str) -> [Option<String>; 4] {
+    let left_out = |why: Withheld, words: &str| {
+        let rows = results.rows.iter();
+        let rows = rows.filter(|row| withheld(results, row) == Some(why));
+        naming(
+            &format!("{file} leaves out {words}"),
+            rows.map(StudentResult::who),
+        )
+    };
+    let provenance = &results.provenance;
+    let may_lose = provenance.layout.may_penalise()
+        && provenance.policy().penalty_by != Some(PenaltyBy::Grader);
+    let rows = graded(results).map(|(row, _)| row);
+    let final_and_late = rows.filter(|row| may_lose && row.is_late() && row.by_hand.is_some());
+    [
+        left_out(
+            Withheld::InDoubt,
+            "the grades that need a look, until a score in --overrides settles each",
+        ),
+        left_out(
+            Withheld::Penalised,
+            "late work, which a late policy on the platform would penalise again; add \
+            `--penalty-by grader` if the assignment has none there, or else `--penalty-by platform`",
+        ),
+        left_out(Withheld::Excused, "those whom the gradebook excuses"),
+        naming(
+            "a late policy on the platform would lower these scores, which you set by hand",
+            final_and_late.map(StudentResult::who),
+        ),
+    ]
 }

@@ -1,7 +1,10 @@
-//! Tells which system a download is from, and whose work each of its files is.
+//! The learning platforms, a module for each. This one tells which of them a download is from.
 
 mod aplus;
-mod canvas;
+mod blackboard;
+pub mod canvas;
+mod classroom50;
+mod grades;
 mod gradescope;
 pub mod import;
 pub mod moodle;
@@ -9,20 +12,19 @@ mod nesting;
 mod plain;
 pub mod platform_state;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::dates::{LateMark, Time};
-pub use super::download::work_path::WorkPath;
+use super::download::hand_in::{HandIn, Person, Stray};
+use super::download::item::Item;
+use super::download::work_path::WorkPath;
 use super::download::{Download, Entry};
-use super::{dates, names};
+use super::names;
 use crate::course::Exercise;
-use crate::model::Failure;
 use crate::submission::archive::leads_out;
-use crate::submission::tree::{Tree, is_archive, is_passed_over, is_past_limit};
-use crate::submission::{Found, select};
-use crate::util::error::{Error, IoContext, Result};
+use crate::util::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -31,43 +33,9 @@ pub enum Layout {
     Moodle,
     Canvas,
     Gradescope,
+    Blackboard,
     /// A folder, an archive or a source file for each student
     Plain,
-}
-
-/// One attempt, by one student or a group.
-#[derive(Default)]
-pub struct HandIn<'a> {
-    /// What the download calls it.
-    pub label: String,
-    pub people: Vec<Person>,
-    /// A later attempt has a larger one.
-    pub order: u64,
-    pub time: Option<Time>,
-    pub late: LateMark,
-    /// What the platform's own grader gave it.
-    pub points: Option<u32>,
-    /// What the download should tell of it, and does not.
-    pub doubt: Option<String>,
-    /// Under the names that the student gave them.
-    pub files: Vec<(String, &'a Entry)>,
-}
-
-#[derive(Clone)]
-pub struct Person {
-    pub id: String,
-    /// Empty if the download does not tell.
-    pub name: String,
-    pub email: Option<String>,
-    /// Their student number.
-    pub number: Option<String>,
-}
-
-/// Something that became nobody's row.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stray {
-    pub entry: String,
-    pub reason: String,
 }
 
 /// All that a download holds.
@@ -86,12 +54,8 @@ pub struct Request<'a> {
     pub path: Option<&'a WorkPath>,
     /// All that may be an id on the roster.
     pub listed: HashSet<String>,
-}
-
-/// A file or a folder at the top of the download, with all that is in it by path from there.
-pub struct Item<'a> {
-    name: &'a str,
-    parts: Vec<(&'a str, &'a Entry)>,
+    /// The deadline's, for times that name none.
+    pub zone: Option<&'a TimeZone>,
 }
 
 impl Layout {
@@ -101,15 +65,39 @@ impl Layout {
             Self::Moodle => "a Moodle download",
             Self::Canvas => "a Canvas download",
             Self::Gradescope => "a Gradescope export",
+            Self::Blackboard => "a Blackboard download",
             Self::Plain => "a plain folder",
         }
     }
 
-    /// The system whose names most of the `items` have.
+    /// Whether the download has every attempt. Elsewhere a second hand-in may be another person's.
+    pub fn has_attempts(self) -> bool {
+        matches!(self, Self::Aplus | Self::Blackboard)
+    }
+
+    /// Whether the download lists each member of a team, so that no roster needs to.
+    pub fn names_members(self) -> bool {
+        matches!(self, Self::Aplus | Self::Gradescope)
+    }
+
+    /// Whether the platform can take a late penalty of its own from imported grades.
+    pub fn may_penalise(self) -> bool {
+        matches!(self, Self::Canvas | Self::Moodle)
+    }
+
+    /// The platform whose names most of the `items` have.
     fn of(items: &[Item], exercise: &Exercise) -> Self {
         let could_be_work = items.iter().filter(|item| plain::fits(item, exercise));
         let could_be_work = could_be_work.count();
-        let counts = [Self::Canvas, Self::Gradescope, Self::Aplus, Self::Moodle].map(|layout| {
+        // Of equal counts the last wins, so the loosest pattern is first.
+        let layouts = [
+            Self::Canvas,
+            Self::Gradescope,
+            Self::Aplus,
+            Self::Moodle,
+            Self::Blackboard,
+        ];
+        let counts = layouts.map(|layout| {
             let fitting = items.iter().filter(|item| layout.fits(item, exercise));
             (fitting.count(), layout)
         });
@@ -120,11 +108,13 @@ impl Layout {
     }
 
     fn fits(self, item: &Item, exercise: &Exercise) -> bool {
+        let is_file = item.file().is_some();
         match self {
-            Self::Aplus => aplus::download::fits(item),
-            Self::Moodle => moodle::download::fits(item),
-            Self::Canvas => canvas::download::fits(item),
-            Self::Gradescope => gradescope::download::fits(item),
+            Self::Aplus => is_file && aplus::download::is_named(item.name),
+            Self::Moodle => moodle::download::is_named(item.name),
+            Self::Canvas => is_file && canvas::download::is_named(item.name),
+            Self::Gradescope => !is_file && gradescope::download::is_named(item.name),
+            Self::Blackboard => blackboard::is_named(item.name),
             Self::Plain => plain::fits(item, exercise),
         }
     }
@@ -138,6 +128,10 @@ impl<'a> Contents<'a> {
             strays: Vec::new(),
             exercise_id: None,
         }
+    }
+
+    pub fn people(&self) -> impl Iterator<Item = &Person> {
+        self.hand_ins.iter().flat_map(|hand_in| &hand_in.people)
     }
 
     pub fn read(download: &'a Download, exercise: &Exercise, request: &Request) -> Result<Self> {
@@ -177,7 +171,8 @@ impl<'a> Contents<'a> {
                     gradescope::download::read(&items, metadata, download)?,
                 )
             }
-            Layout::Plain => plain::read(&items, request).map_err(refuse)?,
+            Layout::Blackboard => Self::new(layout, blackboard::read(&items, download, request)?),
+            Layout::Plain => plain::read(&items, exercise, request).map_err(refuse)?,
         };
         strays.append(&mut contents.strays);
         strays.extend(others.iter().map(|item| match layout {
@@ -231,144 +226,4 @@ fn top_items<'a>(
         (items, is_zipped) = (Item::group(&wrapper.parts, strays), false);
     }
     items
-}
-
-impl HandIn<'_> {
-    /// The files to grade. A download that cannot be read is an error, not the student's failure.
-    pub fn submission(
-        &self,
-        download: &Download,
-        exercise: &Exercise,
-        path: Option<&WorkPath>,
-    ) -> Result<Found> {
-        let failure = |failure: Failure| Ok(Err(Box::new(failure)));
-        // What lies elsewhere is not even read, so it counts toward no limit.
-        let unpacked = path.and_then(|path| path.pick(&self.file_names()));
-        let is_wanted = |name: &str| match &unpacked {
-            Some(picked) => picked.files.contains(name),
-            None => path.is_none() || is_archive(name),
-        };
-        let mut tree = Tree::default();
-        for (name, entry) in self.files.iter().filter(|(name, _)| is_wanted(name)) {
-            match download.visit(entry, |member| tree.add(exercise, name, member)) {
-                Err(error) if is_past_limit(&error) => {
-                    return failure(Failure::new(format!("this cannot be graded: {error}")));
-                }
-                other => other.cannot("read", download.path_of(entry))?,
-            }
-        }
-        if let Some(picked) = unpacked {
-            tree.chosen = picked.main.filter(|main| tree.files.contains_key(main));
-        } else if let Some(path) = path {
-            let names: Vec<&str> = tree.files.keys().map(String::as_str).collect();
-            match path.pick(&names) {
-                Some(picked) => {
-                    tree.files.retain(|name, _| picked.files.contains(name));
-                    tree.chosen = picked.main;
-                }
-                // An archive that could not be opened is the cause to report.
-                None if !names.is_empty() && names.iter().all(|name| is_archive(name)) => {}
-                None => {
-                    let absent = Failure::new(format!("{path} was not found"));
-                    return failure(absent.advise("That is where this exercise's work must be."));
-                }
-            }
-        }
-        Ok(select(exercise, &tree))
-    }
-
-    fn file_names(&self) -> Vec<&str> {
-        let files = self.files.iter().filter(|(_, entry)| !entry.is_folder());
-        let names = files.map(|(name, _)| name.as_str());
-        names.filter(|name| !is_passed_over(name)).collect()
-    }
-
-    /// Whether something is at `path`, or could be in an archive.
-    fn may_have(&self, path: &WorkPath) -> bool {
-        let names = self.file_names();
-        path.pick(&names).is_some() || names.into_iter().any(is_archive)
-    }
-}
-
-impl Person {
-    fn new(id: &str, name: &str) -> Self {
-        let (id, name) = (id.trim().to_owned(), name.trim().to_owned());
-        Self {
-            id,
-            name,
-            email: None,
-            number: None,
-        }
-    }
-}
-
-impl Stray {
-    pub fn new(entry: &str, reason: &str) -> Self {
-        let (entry, reason) = (entry.to_owned(), reason.to_owned());
-        Self { entry, reason }
-    }
-}
-
-impl<'a> Item<'a> {
-    fn group(entries: &[(&'a str, &'a Entry)], strays: &mut Vec<Stray>) -> Vec<Self> {
-        let mut by_name: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-        for &(path, entry) in entries.iter().filter(|(path, _)| !path.is_empty()) {
-            let (name, rest) = path.split_once('/').unwrap_or((path, ""));
-            by_name.entry(name).or_default().push((rest, entry));
-        }
-        let items = by_name
-            .into_iter()
-            .map(|(name, parts)| Self { name, parts });
-        let (litter, items): (Vec<_>, _) = items.partition(|item| is_passed_over(item.name));
-        let reason = "its name is that of something hidden, or left by a tool";
-        strays.extend(litter.iter().map(|item| item.stray(reason)));
-        items
-    }
-
-    /// None for a folder.
-    fn file(&self) -> Option<&'a Entry> {
-        match self.parts[..] {
-            [("", entry), ..] if !entry.is_folder() => Some(entry),
-            _ => None,
-        }
-    }
-
-    /// A folder's files by their paths in it, or a file as `own_name`.
-    fn files(&self, own_name: &str) -> impl Iterator<Item = (String, &'a Entry)> {
-        self.parts.iter().map(move |&(path, entry)| match path {
-            "" => (own_name.to_owned(), entry),
-            path => (path.to_owned(), entry),
-        })
-    }
-
-    fn stray(&self, reason: &str) -> Stray {
-        Stray::new(self.name, reason)
-    }
-}
-
-/// A date and a time with its offset from UTC, as platforms write them.
-fn parse_time(text: &str) -> Option<Time> {
-    dates::parse(text, None).ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_time_is_read_in_each_spelling_but_never_without_its_zone() {
-        let spellings = [
-            "2026-03-01 21:59:00 +0000",
-            "2026-03-01 21:59:00.000000000 Z",
-            "2026-03-01 13:59:00.000000000 -08:00",
-            "2026-03-01 21:59:00 UTC",
-            "2026-03-01T23:59+02:00",
-            "2026-03-01 23:59 +02",
-        ];
-        for text in spellings {
-            let seconds = parse_time(text).map(|time| time.timestamp());
-            assert_eq!(seconds, Some(1_772_402_340), "{text}");
-        }
-        assert_eq!(parse_time("2026-03-01 23:59"), None);
-    }
 }

@@ -2,12 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::aplus::download as aplus;
-use super::canvas::download as canvas;
-use super::gradescope::download as gradescope;
-use super::moodle::download as moodle;
-use super::{Item, Request, Stray, plain};
+use super::{Request, aplus, blackboard, canvas, gradescope, moodle, plain};
 use crate::class::download::Download;
+use crate::class::download::hand_in::Stray;
+use crate::class::download::item::Item;
 use crate::class::people::matching::loosely;
 use crate::course::Exercise;
 use crate::submission::tree::{Tree, is_archive};
@@ -124,12 +122,15 @@ fn is_download(item: &Item, download: &Download, exercise: &Exercise) -> bool {
             files.map(|(name, _)| *name).collect()
         }
     };
+    let patterns = [
+        aplus::download::is_named,
+        blackboard::is_named,
+        canvas::download::is_named,
+    ];
     let tops = names.iter().filter_map(|name| name.split('/').next());
-    let fitting =
-        tops.filter(|top| moodle::is_named(top) || aplus::is_named(top) || canvas::is_named(top));
-    names
-        .iter()
-        .any(|name| name.ends_with(gradescope::METADATA))
-        || (names.len() > 1 && 2 * fitting.count() >= names.len())
-        || names.iter().any(|name| moodle::is_named(name))
+    let fitting = tops.filter(|top| patterns.iter().any(|is_named| is_named(top)));
+    let is_unmistakable = |name: &&str| {
+        name.ends_with(gradescope::download::METADATA) || moodle::download::is_named(name)
+    };
+    names.iter().any(is_unmistakable) || (names.len() > 1 && 2 * fitting.count() >= names.len())
 }

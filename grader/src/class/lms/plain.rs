@@ -1,13 +1,38 @@
 //! A folder, an archive or a source file for each student, named by their id.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::LazyLock;
 
-use super::{Contents, HandIn, Item, Layout, Person, Request, Stray};
+use regex_lite::Regex;
+
+use super::classroom50::download::clone_prefix;
+use super::{Contents, Layout, Request};
+use crate::class::download::hand_in::{HandIn, Person, Stray};
+use crate::class::download::item::Item;
 use crate::class::people::matching::loosely;
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::EXERCISES;
 use crate::submission::tree::{is_archive, is_other_archive, is_passed_over, may_be_source};
+
+/// What a browser or a file manager adds to the name of a second copy.
+static COPY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?: ?\(\d\d?\)|(?: -)? copy(?: \d+)?)+$").expect("the pattern is valid")
+});
+
+/// What platforms put in a name beside the id: a date, an attempt's number, or more fields.
+static MORE_THAN_AN_ID: LazyLock<Regex> = LazyLock::new(|| {
+    let signs = [
+        r"20\d\d[-_.][01]\d[-_.][0-3]\d(?:\D|$)",
+        r"20\d{6}[-_ t]\d{4}",
+        r"\d[-_. ]\d\d?[-_., ]+20\d\d(?:\D|$)",
+        r"[-_ ](?:attempt|submission|version)[-_ ]?\d",
+        r" - |[(\[]|(?:_.*){3}",
+    ];
+    Regex::new(&format!("(?i){}", signs.join("|"))).expect("the pattern is valid")
+});
 
 pub fn fits(item: &Item, exercise: &Exercise) -> bool {
     item.file().is_none()
@@ -54,26 +79,44 @@ pub fn id<'a>(item: &Item<'a>) -> &'a str {
     }
 }
 
-pub fn read<'a>(items: &[Item<'a>], request: &Request) -> Result<Contents<'a>, String> {
-    let (prefix, other_prefixes) = clone_prefix(items, request)?;
+pub fn read<'a>(
+    items: &[Item<'a>],
+    exercise: &Exercise,
+    request: &Request,
+) -> Result<Contents<'a>, String> {
+    let (prefix, other_prefixes) = clone_prefix(&items.iter().map(id).collect(), request)?;
+    // A roster shows which names are ids, and `--layout plain` says that all are.
+    let is_guessed = request.layout.is_none() && request.listed.is_empty();
     let (mut by_name, mut strays) = (BTreeMap::<&str, HandIn>::new(), Vec::<Stray>::new());
     for item in items {
         let name = id(item);
-        let is_longer = |other: &&str| other.len() > prefix.len() || !name.starts_with(prefix);
-        if other_prefixes
-            .iter()
-            .any(|other| name.starts_with(other) && is_longer(other))
-        {
+        let is_longer = |other: &str| other.len() > prefix.len() || !name.starts_with(prefix);
+        let is_its_prefix = |other: &&str| name.starts_with(other) && is_longer(other);
+        if other_prefixes.iter().any(is_its_prefix) {
             strays.push(item.stray("its name is that of another assignment"));
             continue;
         }
         let user = name.strip_prefix(prefix).filter(|user| !user.is_empty());
+        let user = user.unwrap_or(name);
+        let original = COPY.replace(user, "");
+        let is_copy = !original.is_empty() && !request.listed.contains(&loosely(user));
+        let user = if is_copy { &original } else { user };
+        let is_odd = is_guessed && is_more_than_an_id(user, exercise);
         let hand_in = by_name.entry(name).or_insert_with(|| HandIn {
             label: name.to_owned(),
-            people: vec![Person::new(user.unwrap_or(name), "")],
+            people: vec![Person::new(user, "")],
+            doubt: is_odd.then(|| "this name seems to be more than an id".to_owned()),
             ..HandIn::default()
         });
         hand_in.files.extend(item.files(item.name));
+    }
+    let odd: Vec<_> = by_name.values().filter(|own| own.doubt.is_some()).collect();
+    if let Some(example) = odd.first().filter(|_| 2 * odd.len() >= by_name.len()) {
+        return Err(format!(
+            "names such as `{}` are in no layout that the grader knows; put each student's work \
+            in a folder named by their id, or add `--layout plain` if these names are the ids",
+            example.label
+        ));
     }
     Ok(Contents {
         strays,
@@ -81,60 +124,13 @@ pub fn read<'a>(items: &[Item<'a>], request: &Request) -> Result<Contents<'a>, S
     })
 }
 
-/// Clones are named `CLASSROOM-ASSIGNMENT-USER`, and each part may have hyphens of its own. So the
-/// roster tells where the user's name starts. Gives the assignment's prefix, and those of others.
-fn clone_prefix<'a>(
-    items: &[Item<'a>],
-    request: &Request,
-) -> Result<(&'a str, Vec<&'a str>), String> {
-    let is_listed = |id: &str| request.listed.contains(&loosely(id));
-    let names: HashSet<&str> = items.iter().map(id).collect();
-    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-    for name in names.iter().filter(|name| !is_listed(name)) {
-        let mut ends = name.match_indices('-').map(|(at, _)| at + 1);
-        if let Some(end) = ends.find(|&end| is_listed(&name[end..])) {
-            *uses.entry(&name[..end]).or_default() += 1;
-        }
-    }
-    let is_extension = |own: &str| {
-        uses.keys()
-            .any(|other| *other != own && own.starts_with(other))
-    };
-    let most = uses.values().copied().max().unwrap_or(0);
-    let is_real = |own: &str, count: usize| {
-        let mut rests = names.iter().filter_map(|name| name.strip_prefix(own));
-        // One name proves little: an unlisted mary-ann is not the listed ann. Nor is team-1 student 1.
-        (count > 1 || own.matches('-').count() > 1)
-            && (!is_extension(own) || 2 * count > most)
-            && rests.any(|rest| rest.parse::<u8>().is_err())
-    };
-    let is_usual = 2 * uses.values().sum::<usize>() > names.len();
-    let are_clones = is_usual || !names.iter().any(|name| is_listed(name));
-    let prefixes = uses
-        .iter()
-        .filter(|&(own, &count)| are_clones && is_real(own, count));
-    let mut prefixes: Vec<&str> = prefixes.map(|(own, _)| *own).collect();
-    let is_chosen = |own: &&str| {
-        request
-            .assignment
-            .is_some_and(|name| format!("-{own}").ends_with(&format!("-{name}-")))
-    };
-    let asked_for: Vec<&str> = prefixes.iter().copied().filter(is_chosen).collect();
-    match (&asked_for[..], &prefixes[..]) {
-        (_, []) => Ok(("", Vec::new())),
-        (&[chosen], _) | (_, &[chosen]) => {
-            prefixes.retain(|other| *other != chosen);
-            Ok((chosen, prefixes))
-        }
-        _ => {
-            let names: Vec<&str> = prefixes
-                .iter()
-                .map(|own| own.trim_end_matches('-'))
-                .collect();
-            Err(format!(
-                "this holds clones of several assignments; choose one with --assignment: {}",
-                names.join(", ")
-            ))
-        }
-    }
+/// A platform that keeps all files in one folder also ends each name with the file's own.
+fn is_more_than_an_id(name: &str, exercise: &Exercise) -> bool {
+    let last_word = name.rsplit_once(['_', '-', ' ']).map(|(_, last)| last);
+    let mut files = exercise.languages.iter().flat_map(Language::files);
+    MORE_THAN_AN_ID.is_match(name)
+        || last_word.is_some_and(|word| {
+            let is_called = |stem: &OsStr| stem.eq_ignore_ascii_case(word);
+            files.any(|file| Path::new(file).file_stem().is_some_and(is_called))
+        })
 }

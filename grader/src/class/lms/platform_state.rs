@@ -21,16 +21,17 @@ pub struct PlatformState {
 
 impl PlatformState {
     pub fn new(contents: &Contents, students: &[Student]) -> Self {
-        let people = contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
-        let downloaded: HashSet<&str> = people.map(|person| &*person.id).collect();
+        let downloaded: HashSet<&str> = contents.people().map(|person| &*person.id).collect();
         let is_downloaded = |student: &&Student| downloaded.contains(&*student.id);
         let needs_proof = match contents.layout {
             Layout::Aplus => true,
-            // Canvas names just one member of a group, so one id speaks for the whole roster.
+            // Canvas names just one member of a group, so one id in common confirms the whole roster's.
             Layout::Canvas => students.iter().filter(is_downloaded).all(|s| s.is_unlisted),
             _ => false,
         };
-        let unconfirmed = students.iter().filter(|s| needs_proof && !is_downloaded(s));
+        let unconfirmed = students
+            .iter()
+            .filter(|s| (needs_proof || s.member.lacks_account) && !is_downloaded(s));
         let most = |student: &Student| {
             let attempts = student.attempts.iter();
             let points = attempts.filter_map(|&at| contents.hand_ins[at].points);

@@ -2,7 +2,6 @@
 
 use askama::Template;
 
-use crate::class::dates;
 use crate::class::names::shown;
 use crate::class::policy::Policy;
 use crate::class::results::row::StudentResult;
@@ -16,8 +15,8 @@ struct Breakdown {
     comment: Vec<String>,
 }
 
-/// For the student and the instructor alike, so it has no reason for an override: that may name
-/// others. It is empty if the tests alone gave the score, and there is no comment.
+/// The student sees this too, so it never has the private reason for an override. It is empty if
+/// the tests alone gave the score, and there is no comment.
 pub fn html(row: &StudentResult, policy: &Policy) -> String {
     let comment = row.comment.iter().flat_map(|text| text.lines());
     html::filled(&Breakdown {
@@ -47,13 +46,13 @@ fn steps(row: &StudentResult, policy: &Policy) -> Vec<(String, String)> {
 
 fn penalty(row: &StudentResult, policy: &Policy) -> Option<(String, String)> {
     let rule = policy.late_penalty.filter(|_| row.is_late())?.in_words();
-    let attempt = row.attempts.get(row.attempt.as_ref()?.number - 1)?;
+    let attempt = row.counted()?;
     let Some(points) = row.penalty else {
         let words = format!("Handed in late; the penalty of {rule} has not been taken");
         return Some((words, String::new()));
     };
-    let due = policy.due().filter(|_| attempt.time.is_some());
-    let due = due.map(|due| format!(" (due {})", dates::shown(due)));
+    let due = policy.due(attempt).filter(|_| attempt.time.is_some());
+    let due = due.map(|due| format!(" (due {})", due.shown_as_deadline()));
     let (lateness, due) = (policy.lateness(attempt), due.unwrap_or_default());
     let words = format!("Handed in {lateness}{due}: {rule}");
     Some((words, signed(-i64::from(points))))

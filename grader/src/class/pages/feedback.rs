@@ -44,7 +44,7 @@ pub fn page(row: &StudentResult, policy: &Policy, mut report: Report) -> String 
 
 /// A few lines of HTML, for a system that takes a whole class's feedback in one request.
 pub fn short(results: &ClassResults, row: &StudentResult) -> String {
-    let breakdown = breakdown::html(row, &results.provenance.policy(row.extension));
+    let breakdown = breakdown::html(row, results.provenance.policy());
     html::filled(&Short {
         results,
         row,

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use askama::Template;
 
-use crate::class::dates;
-use crate::class::lms::Stray;
+use crate::class::download::hand_in::Stray;
+use crate::class::lms::import;
 use crate::class::names::{in_url, shown};
 use crate::class::results::clusters::CaseRate;
 use crate::class::results::row::StudentResult;
@@ -89,7 +89,7 @@ pub fn page(results: &ClassResults) -> String {
         identical,
         doubtful: results.rows.iter().filter(|r| r.needs_a_look()).collect(),
         strays: &results.strays,
-        has_penalty: results.provenance.late_penalty.is_some(),
+        has_penalty: results.provenance.policy().late_penalty.is_some(),
         has_race: results.rows.iter().any(|row| row.race.is_some()),
         has_names: results.rows.iter().any(|row| !row.name.is_empty()),
     })

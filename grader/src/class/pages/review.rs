@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::breakdown;
-use crate::class::dates;
 use crate::class::names::{in_url, shown};
 use crate::class::policy::{AttemptRecord, Policy};
 use crate::class::results::ClassResults;
@@ -30,7 +29,7 @@ struct Review<'a> {
     next: Option<&'a StudentResult>,
     /// Its number, and how many others are in it.
     cluster: Option<(usize, usize)>,
-    policy: Policy,
+    policy: &'a Policy,
     report: &'a ExerciseReport,
     failed: Vec<&'a CaseReport>,
     listings: Vec<Listing<'a>>,
@@ -65,7 +64,7 @@ pub fn page(
         previous: results.rows[..index].last(),
         next: results.rows.get(index + 1),
         cluster: cluster.map(|number| (number, others(number))),
-        policy: results.provenance.policy(row.extension),
+        policy: results.provenance.policy(),
         report,
         failed: failed.collect(),
         listings: listings(report, source),
@@ -82,14 +81,19 @@ impl Review<'_> {
         self.row.attempt.as_ref().map(|own| own.number)
     }
 
-    /// In the deadline's zone, so that the two can be compared at a glance.
-    fn time(&self, attempt: &AttemptRecord) -> Option<String> {
-        let time = attempt.time?;
-        let zone = self.policy.deadline.unwrap_or(time).timezone();
-        Some(dates::shown(time.with_timezone(&zone)))
+    fn extension(&self) -> Option<String> {
+        let shared = self.row.counted().and_then(|own| own.extension.as_ref());
+        Some(shared.or(self.row.extension.as_ref())?.shown_as_deadline())
     }
 
-    /// One attempt with no time says nothing that the page does not.
+    /// In the deadline's zone, so that the two can be compared at a glance.
+    fn time(&self, attempt: &AttemptRecord) -> Option<String> {
+        let time = attempt.time.as_ref()?;
+        let zoned = self.policy.deadline.as_ref().unwrap_or(time);
+        Some(time.in_zone_of(zoned).shown())
+    }
+
+    /// Whether the table of attempts is worth showing.
     fn has_history(&self) -> bool {
         self.row.attempts.len() > 1 || self.row.attempts.iter().any(|own| own.time.is_some())
     }

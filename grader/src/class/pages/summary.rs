@@ -8,10 +8,11 @@ use anstyle::Style;
 
 use crate::class::lms::import;
 use crate::class::names;
-use crate::class::results::folder::{GRADES, INDEX};
+use crate::class::results::folder::INDEX;
 use crate::class::results::row::StudentResult;
 use crate::class::results::shard::Shard;
-use crate::class::results::{ClassResults, Provenance};
+use crate::class::results::{ClassResults, grades_csv};
+use crate::class::settings::Setting;
 use crate::render::style::{BAD, COMMAND, FAINT, NOTICE, STRONG, paint};
 use crate::render::words;
 use crate::util::files;
@@ -106,37 +107,51 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
         if moved.is_empty() {
             moved.push("No score moved.".to_owned());
         }
+        let before = previous.toolchains();
+        for (language, now) in results.toolchains() {
+            let old = before.get(language).filter(|&&old| old != now);
+            moved.extend(old.map(|old| format!("Graded with {now}, and last time with {old}.")));
+        }
         lists.all(STRONG, "Since the last run", moved);
     }
+    let heading = "Settings, kept for later runs until --unset NAME";
+    lists.all(STRONG, heading, settings(results, folder));
 
     let always = [
         (INDEX, "the class at a glance"),
-        (GRADES, "every score"),
+        (grades_csv::FILE, "every score"),
         ("review", "each student's code and failures, for you"),
         ("feedback", "a page for each student"),
     ];
-    let import = import::name(results).map(|name| (name, "to import into the course system"));
+    let purpose = match import::left_out(results) {
+        0 => "to import into the platform".to_owned(),
+        some => format!(
+            "to import into the platform, without {}",
+            count(some, "withheld grade")
+        ),
+    };
+    let import = import::name(results).map(|name| (name, &*purpose));
     lists.written(folder, always.into_iter().chain(import));
     lists.text
 }
 
-/// A warning for each flag that changed scores in the last run, and was left out of this one.
-pub fn forgotten_flags(before: &ClassResults, now: &ClassResults) -> Vec<String> {
-    let flags = |own: &Provenance| {
-        [
-            ("--overrides", own.overrides.is_some()),
-            ("--extensions", own.extensions.is_some()),
-            ("--late-penalty", own.late_penalty.is_some()),
-            ("--path", own.path.is_some()),
-        ]
-    };
-    let both = flags(&before.provenance)
+/// Those in force, each as its flag and its value.
+fn settings(results: &ClassResults, folder: &Path) -> Vec<String> {
+    let tables = Setting::TABLES.map(|table| {
+        let file = results
+            .file_of(table, folder)
+            .map(|path| files::shown(&path));
+        let recorded = || "as class.json has it; to change it, give the file again".to_owned();
+        (
+            table,
+            results.has(table).then(|| file.unwrap_or_else(recorded)),
+        )
+    });
+    let all = tables
         .into_iter()
-        .zip(flags(&now.provenance));
-    let forgotten = both.filter(|((_, had), (_, has))| *had && !has);
-    let warning =
-        |flag| format!("the last run had {flag} and this one has not, so none is applied");
-    forgotten.map(|((flag, _), _)| warning(flag)).collect()
+        .chain(results.provenance.settings.listed());
+    let lines = all.filter_map(|(setting, value)| Some(format!("{} {}", setting.flag(), value?)));
+    lines.map(|line| names::shown(&line)).collect()
 }
 
 /// Those that no named mistake accounts for.
@@ -170,6 +185,7 @@ fn opening(results: &ClassResults) -> String {
         (having(&|row| row.is_late()), "late"),
         (having(&|row| row.penalty > Some(0)), "with a penalty"),
         (having(&|row| row.attempt.is_none()), "handed in nothing"),
+        (having(&|row| row.is_excused()), "excused"),
         (having(&|row| row.by_hand.is_some()), "set by hand"),
         (having(&|row| row.adjustment.is_some()), "adjusted"),
         (results.identical().concat().len(), "identical to another's"),

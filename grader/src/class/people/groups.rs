@@ -1,11 +1,10 @@
 //! Finds the members of a group whose work the download has under the group's name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use super::matching;
-use super::matching::{Key, Lookup, Match};
+use super::matching::{self, Key, Lookup, Match, loosely};
 use super::member::Member;
-use crate::class::lms::{Contents, Layout, Person};
+use crate::class::lms::{Contents, Layout};
 use crate::class::names;
 
 /// The characters that Moodle leaves out of a file's name.
@@ -21,89 +20,144 @@ pub enum Owner<'a> {
     Unknown(Vec<&'a Member>),
 }
 
+type Groups<'a> = BTreeMap<&'a str, Vec<&'a Member>>;
+
 /// The owner of each hand-in.
 pub fn owners<'a>(contents: &Contents, members: &'a [Member]) -> Vec<Owner<'a>> {
-    let mut owners = vec![Owner::People; contents.hand_ins.len()];
-    let keys: &[Key] = match contents.layout {
-        Layout::Aplus | Layout::Gradescope => return owners,
-        Layout::Moodle => &[as_in_moodle, |name| as_typed(&as_in_moodle(name))],
-        Layout::Canvas => &[names::squashed],
-        Layout::Plain => &[as_typed],
-    };
-    let mut groups: BTreeMap<&str, Vec<&Member>> = BTreeMap::new();
+    let mut groups = Groups::new();
     for member in members.iter().filter(|member| !member.group.is_empty()) {
         groups.entry(&member.group).or_default().push(member);
     }
-    let listed = Lookup::new(members.iter().map(|member| &*member.id));
-    let (mut indices, mut hand_in_names) = (Vec::new(), Vec::new());
-    let mut unclaimed = groups.clone();
-    for (index, hand_in) in contents.hand_ins.iter().enumerate() {
-        let person = &hand_in.people[0];
-        let is_called = |name: &str| names::squashed(name) == names::squashed(person.title());
-        match (
-            contents.layout,
-            listed.find(&person.id).map(|at| &members[at]),
-        ) {
-            (Layout::Plain, Some(_)) => {}
-            (_, Some(member)) if is_called(&member.name) => {}
+    if contents.layout.names_members() {
+        return vec![Owner::People; contents.hand_ins.len()];
+    }
+    // Each hand-in's name, and the member who has its id.
+    let ids = Lookup::new(members.iter().map(|member| &*member.id));
+    let named = contents.people().map(|person| {
+        let member = ids.find(&person.id).map(|at| &members[at]);
+        (person.title(), member)
+    });
+    match contents.layout {
+        Layout::Moodle | Layout::Canvas => numbered(contents.layout, named.collect(), groups),
+        _ => by_name_alone(&named.collect::<Vec<_>>(), &groups),
+    }
+}
+
+/// Where a hand-in has one name, which may be a student's id, a group's name, or both.
+fn by_name_alone<'a>(named: &[(&str, Option<&'a Member>)], groups: &Groups<'a>) -> Vec<Owner<'a>> {
+    let titles: Vec<&str> = named.iter().map(|(title, _)| *title).collect();
+    let owners = matched(&titles, groups, &[as_typed]);
+    // The names that can only be one or the other tell how this class hands in its work.
+    let (mut by_students, mut by_groups) = (false, false);
+    for ((_, member), owner) in named.iter().zip(&owners) {
+        match (member, owner) {
+            (Some(member), Owner::People) => by_students |= !member.group.is_empty(),
+            (None, Owner::Group(_)) => by_groups = true,
+            _ => {}
+        }
+    }
+    let with_work: HashSet<&str> = titles.iter().copied().collect();
+    let settle = |((title, member), owner): (&(&str, Option<&'a Member>), Owner<'a>)| {
+        let mut team = match owner {
+            _ if member.is_some() && by_students && !by_groups => return Owner::People,
+            Owner::Group(team) => team,
+            other => return other,
+        };
+        let size = team.len();
+        // A team whose name is typed in two ways would leave some members without its work.
+        for (name, others) in groups {
+            if *name != team[0].group
+                && !with_work.contains(name)
+                && as_typed(name) == as_typed(title)
+            {
+                team.extend(others);
+            }
+        }
+        let is_rival =
+            |one: &&Member| one.group != team[0].group && (by_students || one.group.is_empty());
+        team.extend(member.filter(is_rival));
+        if team.len() == size {
+            Owner::Group(team)
+        } else {
+            Owner::Unknown(team)
+        }
+    };
+    named.iter().zip(owners).map(settle).collect()
+}
+
+/// Where a hand-in has both a number and a name, which is a student's or a group's.
+fn numbered<'a>(
+    layout: Layout,
+    named: Vec<(&str, Option<&'a Member>)>,
+    mut groups: Groups<'a>,
+) -> Vec<Owner<'a>> {
+    let mut owners = vec![Owner::People; named.len()];
+    let (mut indices, mut titles) = (Vec::new(), Vec::new());
+    for (index, (title, member)) in named.into_iter().enumerate() {
+        let is_called = |name: &str| names::squashed(name) == names::squashed(title);
+        match member {
+            Some(member) if is_called(&member.name) => {}
             // Canvas drops a name's punctuation, but gives the id of one member.
-            (Layout::Canvas, Some(member)) if is_called(&member.group) => {
-                if let Some(group) = groups.get(&*member.group) {
-                    owners[index] = Owner::Group(group.clone());
-                    unclaimed.remove(&*member.group);
-                }
+            Some(member) if layout == Layout::Canvas && is_called(&member.group) => {
+                owners[index] = groups
+                    .remove(&*member.group)
+                    .map_or(Owner::People, Owner::Group);
             }
             _ => {
                 indices.push(index);
-                hand_in_names.push(person.title());
+                titles.push(title);
             }
         }
     }
-
-    let (group_names, groups): (Vec<&str>, Vec<_>) = unclaimed.into_iter().unzip();
-    let matches = matching::pair(&hand_in_names, &group_names, keys);
+    let keys: &[Key] = match layout {
+        Layout::Moodle => &[as_in_moodle, |name| as_typed(&as_in_moodle(name))],
+        _ => &[names::squashed, key],
+    };
+    let found = matched(&titles, &groups, keys);
     // Moodle names a group's work by the group's number, which may be a participant's too.
     let is_numbered_by_group =
-        contents.layout == Layout::Moodle && matches.iter().any(|found| *found != Match::None);
-    for (index, found) in indices.into_iter().zip(matches) {
-        owners[index] = match found {
-            Match::One(group) => Owner::Group(groups[group].clone()),
-            Match::Ambiguous(candidates) => Owner::Unknown(
-                candidates
-                    .iter()
-                    .flat_map(|&at| groups[at].clone())
-                    .collect(),
-            ),
-            Match::None if is_numbered_by_group => Owner::Unknown(Vec::new()),
-            Match::None => Owner::People,
+        layout == Layout::Moodle && found.iter().any(|owner| !matches!(owner, Owner::People));
+    for (index, owner) in indices.into_iter().zip(found) {
+        owners[index] = match owner {
+            Owner::People if is_numbered_by_group => Owner::Unknown(Vec::new()),
+            owner => owner,
         };
     }
     owners
 }
 
-impl Person {
-    /// The name to look for among the roster's groups.
-    pub fn title(&self) -> &str {
-        if self.name.is_empty() {
-            &self.id
-        } else {
-            &self.name
-        }
-    }
+/// The group that each of `titles` names.
+fn matched<'a>(titles: &[&str], groups: &Groups<'a>, keys: &[Key]) -> Vec<Owner<'a>> {
+    let names: Vec<&str> = groups.keys().copied().collect();
+    let members = |at: usize| groups[names[at]].clone();
+    let owner = |found| match found {
+        Match::None => Owner::People,
+        Match::One(at) => Owner::Group(members(at)),
+        Match::Ambiguous(all) => Owner::Unknown(all.into_iter().flat_map(members).collect()),
+    };
+    let matches = matching::pair(titles, &names, keys);
+    matches.into_iter().map(owner).collect()
+}
+
+/// The same for every spelling that any platform gives a group's name. Two groups may share it.
+pub fn key(name: &str) -> String {
+    names::squashed(&as_typed(name))
 }
 
 fn as_in_moodle(name: &str) -> String {
     name.replace('_', " ").replace(NOT_IN_MOODLE, "")
 }
 
-/// Ignores letter case, spaces, `_` and `-`, except that 1-11 and 11-1 stay apart.
+/// Ignores letter case, leading zeros, spaces, `_` and `-`, except that 1-11 and 11-1 stay apart.
 fn as_typed(name: &str) -> String {
     let mut key = String::new();
     for word in name.split([' ', '_', '-']) {
         if key.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
             key.push(' ');
         }
-        key += &word.to_lowercase();
+        let (letters, number) = word.split_at(word.find(char::is_numeric).unwrap_or(0));
+        key += &letters.to_lowercase();
+        key += &loosely(number);
     }
     key
 }
@@ -114,7 +168,9 @@ mod tests {
 
     #[test]
     fn a_group_may_be_typed_loosely_but_keeps_its_numbers_and_signs() {
-        for name in ["team7", "Team 7", "TEAM_7", "team - 7"] {
+        for name in [
+            "team7", "Team 7", "TEAM_7", "team - 7", "team07", "Team 007",
+        ] {
             assert_eq!(as_typed(name), "team7");
         }
         for (one, other) in [("1-11", "11-1"), ("1-11", "111"), ("C++", "C#")] {

@@ -9,7 +9,7 @@ const MAX_CANDIDATES: usize = 5;
 pub enum Match {
     None,
     One(usize),
-    /// The candidates. There may be just one, which another name resembles as much.
+    /// The candidates. There is just one if two of our names resemble it equally.
     Ambiguous(Vec<usize>),
 }
 

@@ -1,6 +1,8 @@
 //! Who is in the class, and whose work each hand-in is.
 
-pub mod groups;
+mod columns;
+mod groups;
+pub mod headings;
 pub mod matching;
 pub mod member;
 pub mod roster;

@@ -1,247 +1,161 @@
 //! The list of who is in the class: any table with ids, or Moodle's grading worksheet.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
+use super::columns::{self, Columns, value};
+use super::groups;
+use super::headings::{FIRST_NAME, GROUP, ID, LAST_NAME, NAME};
 use super::matching::loosely;
-use super::member::{GROUP, Member, NUMBER};
-use crate::class::lms::moodle::worksheet;
-use crate::class::lms::moodle::worksheet::Worksheet;
-use crate::class::lms::{Contents, Layout, Stray};
-use crate::class::names;
-use crate::class::sheet::{Line, Sheet, decimal};
+use super::member::Member;
+use crate::class::download::hand_in::Stray;
+use crate::class::lms::canvas::gradebook::{self, Column};
+use crate::class::lms::moodle::worksheet::{self, Worksheet};
+use crate::class::lms::{Contents, Layout};
+use crate::class::sheet::{Line, Sheet};
 use crate::util::error::{Error, Result};
-
-/// Headings, as [`names::squashed`] leaves them.
-#[rustfmt::skip]
-pub const ID: &[&str] = &[
-    "id", "studentid", "studentnumber", "studentno", "sid", "idnumber", "identifier", "userid",
-    "opiskelijanumero", "matrikelnummer", "username", "login", "githubusername", "sisuserid",
-    "sisloginid", "email", "emailaddress",
-];
-const NAME: &[&str] = &["name", "fullname", "studentname", "student", "nimi"];
-const FIRST_NAME: &[&str] = &["firstname", "givenname", "first", "etunimi", "vorname"];
-#[rustfmt::skip]
-const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last", "sukunimi", "nachname"];
-const SECTION: &[&str] = &["section"];
-const EMAIL: &[&str] = &[
-    "email",
-    "emailaddress",
-    "sähköposti",
-    "sähköpostiosoite",
-    "emailadresse",
-];
-/// In Canvas's gradebook, the name on the line that tells what each assignment is worth.
-const WORTH: &str = "Points Possible";
 
 #[derive(Default)]
 pub struct Roster {
     pub members: Vec<Member>,
     pub worksheet: Option<Worksheet>,
-    /// The assignments in Canvas's gradebook.
-    pub columns: Vec<Column>,
+    /// The assignment in Canvas's gradebook, if that is the roster.
+    pub column: Option<Column>,
     pub strays: Vec<Stray>,
-}
-
-/// An assignment in Canvas's gradebook.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Column {
-    /// Its name, and then its id in brackets.
-    pub heading: String,
-    pub points: f64,
-    /// What the gradebook has already, by id.
-    #[serde(default)]
-    pub grades: BTreeMap<String, String>,
 }
 
 /// All that may be an id in the roster at `path`, as [`loosely`] leaves it. It helps to read the
 /// download, which [`Roster::read`] needs first; that also reports any fault in the file.
 pub fn possible_ids(path: &Path) -> HashSet<String> {
-    let Ok(Some(sheet)) = Sheet::read(path, has_ids) else {
+    let Ok(sheet) = table(path) else {
         return HashSet::new();
     };
-    let columns = sheet.header.columns(ID);
+    let fields = columns::id_candidates(&sheet);
     let lines = sheet.lines.iter();
-    let cells = lines.flat_map(|line| columns.iter().map(|&at| line.cell(at)));
-    cells.filter(|id| !id.is_empty()).map(loosely).collect()
+    let values = lines.flat_map(|line| fields.iter().map(|field| loosely(&value(line, field))));
+    values.filter(|id| !id.is_empty()).collect()
 }
 
-fn has_ids(line: &Line, _: &[Line]) -> bool {
-    line.column(ID).is_some()
+/// The header is the first line with a heading for ids. Failing that, it is the first that is
+/// wider than a title, and has another known heading or at least no digit.
+fn table(path: &Path) -> Result<Sheet> {
+    let known = [NAME, FIRST_NAME, LAST_NAME, GROUP].concat();
+    let is_like_header = |line: &Line, below: &[Line]| {
+        let has_digit = line.cells.concat().contains(char::is_numeric);
+        below
+            .first()
+            .is_some_and(|next| line.width() >= next.width())
+            && (line.column(&known).is_some() || !has_digit)
+    };
+    let sheet = match Sheet::read(path, |line, _| line.column(ID).is_some())? {
+        None => Sheet::read(path, is_like_header)?,
+        found => found,
+    };
+    sheet.ok_or_else(|| Error::in_file(path, None, NO_HEADER))
 }
+
+const NO_HEADER: &str = "no line of this roster is a header; add one, with `id` above the ids";
 
 impl Roster {
-    pub fn read(path: &Path, contents: &Contents) -> Result<Self> {
+    /// `assignment` is its name or id in Canvas.
+    pub fn read(path: &Path, contents: &Contents, assignment: &str) -> Result<Self> {
         if contents.layout == Layout::Moodle
-            && let Some((members, worksheet)) = worksheet::read(path)?
+            && let Some(sheet) = worksheet::table(path)?
         {
-            return Ok(Self {
-                members,
-                worksheet: Some(worksheet),
-                ..Self::default()
-            });
+            return Self::from_worksheet(&sheet);
         }
-        let has_names = |line: &Line, _: &[Line]| line.column(NAME).is_some();
-        let sheet = match Sheet::read(path, has_ids)? {
-            None => Sheet::read(path, has_names)?,
-            found => found,
-        };
-        let cause = "no line of this roster is a header: it needs a column headed `id`";
-        Self::from_table(
-            &sheet.ok_or_else(|| Error::in_file(path, None, cause))?,
-            contents,
-        )
-    }
-
-    /// The column in Canvas's gradebook that has this heading, or else this name or id.
-    pub fn column_for(&self, assignment: &str) -> Result<Option<Column>> {
-        let name = |heading: &str| heading.rsplit_once(" (").map(|(name, _)| name.to_owned());
-        let tests: [&dyn Fn(&str) -> bool; 4] = [
-            &|heading| heading == assignment,
-            &|heading| name(heading).is_some_and(|name| name == assignment),
-            &|heading| heading.ends_with(&format!(" ({assignment})")),
-            &|heading| {
-                name(heading).is_some_and(|name| name.to_lowercase() == assignment.to_lowercase())
-            },
-        ];
-        for is_meant in tests {
-            let meant = self
-                .columns
-                .iter()
-                .filter(|column| is_meant(&column.heading));
-            match meant.collect::<Vec<_>>()[..] {
-                [] => {}
-                [column] => return Ok(Some(column.clone())),
-                [one, other, ..] => {
-                    return Err(Error::new(names::shown(&format!(
-                        "the gradebook has both `{}` and `{}`; give one of these as --assignment",
-                        one.heading, other.heading
-                    ))));
-                }
-            }
+        let mut sheet = table(path)?;
+        let is_heading = |id: &String| sheet.header.cells.contains(id);
+        if sheet.header.column(ID).is_none() && contents.people().any(|own| is_heading(&own.id)) {
+            return Err(sheet.error(&sheet.header, NO_HEADER));
         }
-        Ok(None)
-    }
-
-    fn from_table(sheet: &Sheet, contents: &Contents) -> Result<Self> {
-        let header = &sheet.header;
-        let ids = id_column(sheet, contents)?;
-        let name_columns = match [FIRST_NAME, LAST_NAME, NAME].map(|set| header.column(set)) {
-            [Some(first), Some(last), _] | [Some(first), None, Some(last)] => vec![first, last],
-            [first, last, whole] => Vec::from_iter(whole.or(last).or(first)),
-        };
-        let (group, section) = (header.column(GROUP), header.column(SECTION));
-        let people = contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
-        let by_email = people.filter_map(|person| Some((person.email.as_ref()?, &*person.id)));
-        let (by_email, email): (HashMap<_, _>, _) = (by_email.collect(), header.column(EMAIL));
-        let number = header.column(NUMBER);
-        let (mut roster, mut assignments) = (Self::default(), Vec::new());
-        let mut seen: HashMap<&str, (&Line, String)> = HashMap::new();
-        // A program that took the ids for numbers has added this to each.
-        let mut cells = sheet.lines.iter().map(|line| line.cell(ids));
-        let are_floats = cells.all(|cell| cell.is_empty() || cell.ends_with(".0"));
-        for line in &sheet.lines {
-            let parts = name_columns.iter().map(|&at| sheet.one_line(line, at));
-            let name = names::tidy(&parts.collect::<Result<Vec<_>>>()?.join(" "));
-            let email = line.optional(email).map(|text| text.to_lowercase());
-            let known = email.as_ref().and_then(|email| by_email.get(email));
-            let typed = sheet.one_line(line, ids)?;
-            let whole = typed.strip_suffix(".0").filter(|_| are_floats);
-            let id = known.copied().or(whole).unwrap_or(typed);
-            if id.is_empty() {
-                // Canvas puts lines about the assignments below its header.
-                if contents.layout == Layout::Canvas && name.eq_ignore_ascii_case(WORTH) {
-                    assignments = assignments_in(header, line);
-                } else if contents.layout != Layout::Canvas || !name.is_empty() {
-                    let reason = format!("this line has no {}", header.cell(ids));
-                    roster.strays.push(Stray::new(&sheet.place(line), &reason));
-                }
-                continue;
-            }
-            if let Some((earlier, other)) = seen.insert(id, (line, name.clone())) {
-                let cause = if other != name {
-                    format!(
-                        "{name} has the id {id}, as {other} has on line {}",
-                        earlier.number
-                    )
-                } else if changes_work(contents, &[earlier, line].map(|own| own.optional(group))) {
-                    format!("{id} is in another group on line {}", earlier.number)
-                } else {
-                    continue;
-                };
-                return Err(sheet.error(line, cause));
-            }
-            for (at, column) in &mut assignments {
-                let grade = line.optional(Some(*at));
-                column
-                    .grades
-                    .extend(grade.map(|grade| (id.to_owned(), grade)));
-            }
-            roster.members.push(Member {
-                id: id.to_owned(),
-                name,
-                group: line.optional(group).unwrap_or_default(),
-                section: line.optional(section).unwrap_or_default(),
-                email,
-                number: line.optional(number),
-                ..Member::default()
-            });
+        let columns = Columns::find(&sheet, contents)?;
+        let mut roster = Self::default();
+        if contents.layout == Layout::Canvas {
+            roster.column = gradebook::column(&sheet, columns.id[0], assignment)?;
+            gradebook::keep_students(&mut sheet);
         }
-        roster.columns = assignments.into_iter().map(|(_, column)| column).collect();
+        roster.add_members(&sheet, &columns, contents)?;
         Ok(roster)
     }
+
+    pub fn from_worksheet(sheet: &Sheet) -> Result<Self> {
+        let (members, worksheet) = worksheet::read(sheet)?;
+        Ok(Self {
+            members,
+            worksheet: Some(worksheet),
+            ..Self::default()
+        })
+    }
+
+    fn add_members(&mut self, sheet: &Sheet, columns: &Columns, contents: &Contents) -> Result<()> {
+        let by_email = contents.people();
+        let by_email = by_email.filter_map(|person| Some((person.email.as_ref()?, &person.id)));
+        let by_email: HashMap<_, _> = by_email.collect();
+        // A program that took the ids for numbers has added this to each.
+        let mut typed_ids = sheet.cells(columns.id[0]);
+        let are_floats = typed_ids.all(|cell| cell.is_empty() || cell.ends_with(".0"));
+        let mut seen: HashMap<String, (usize, usize)> = HashMap::new();
+        for line in &sheet.lines {
+            for &at in columns.id.iter().chain(&columns.name) {
+                sheet.one_line(line, at)?;
+            }
+            let mut member = columns.member(&sheet.header, line);
+            if let Some(&id) = member.email.as_ref().and_then(|own| by_email.get(own)) {
+                (member.id, member.lacks_account) = (id.clone(), false);
+            } else if are_floats && member.id.ends_with(".0") {
+                member.id.truncate(member.id.len() - 2);
+            }
+            if member.id.is_empty() {
+                let stray = Stray::new(&sheet.place(line), "this line has no id and no name");
+                self.strays.push(stray);
+                continue;
+            }
+            let Some(&(number, index)) = seen.get(&member.id) else {
+                seen.insert(member.id.clone(), (line.number, self.members.len()));
+                self.members.push(member);
+                continue;
+            };
+            let (id, earlier) = (&member.id, &self.members[index]);
+            if earlier.name != member.name {
+                let (name, other) = (&member.name, &earlier.name);
+                let cause = format!("{name} has the id {id}, as {other} has on line {number}");
+                return Err(sheet.error(line, cause));
+            }
+            // Two groups that handed in nothing may be just tutorial groups.
+            let has_work = |group: &str| {
+                let mut titles = contents.people().map(|person| groups::key(person.title()));
+                titles.any(|title| title == groups::key(group))
+            };
+            if earlier.group != member.group
+                && (has_work(&earlier.group) || has_work(&member.group))
+            {
+                let cause = format!("{id} is in another group on line {number}");
+                return Err(sheet.error(line, cause));
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Whether it matters which of two groups a student is in. They may be just tutorial groups.
-fn changes_work(contents: &Contents, groups: &[Option<String>; 2]) -> bool {
-    let people = || contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
-    let has_work = |group: &String| {
-        people().any(|person| names::squashed(person.title()) == names::squashed(group))
-    };
-    groups[0] != groups[1] && groups.iter().flatten().any(has_work)
-}
-
-/// Each with its place in the table.
-fn assignments_in(header: &Line, worth: &Line) -> Vec<(usize, Column)> {
-    let column = |at: usize| {
-        let column = Column {
-            heading: header.cell(at).to_owned(),
-            points: decimal(worth.cell(at)).filter(|points| *points > 0.0)?,
-            grades: BTreeMap::new(),
-        };
-        Some((at, column))
-    };
-    (0..header.cells.len()).filter_map(column).collect()
-}
-
-/// Of the columns that may hold ids, the one that has the most of the download's.
-fn id_column(sheet: &Sheet, contents: &Contents) -> Result<usize> {
-    let people = || contents.hand_ins.iter().flat_map(|hand_in| &hand_in.people);
-    let known = people().flat_map(|person| person.email.iter().chain([&person.id]));
-    let known: HashSet<String> = known.map(|id| loosely(id)).collect();
-    let matches = |&column: &usize| {
-        let ids = sheet.lines.iter().map(|line| loosely(line.cell(column)));
-        ids.filter(|id| known.contains(id)).count()
-    };
-    let mut columns = sheet.header.columns(ID);
-    columns.extend(sheet.header.column(NAME));
-    let best = columns.into_iter().rev().max_by_key(matches).unwrap_or(0);
-    let has_groups = sheet.header.column(GROUP).is_some_and(|column| {
-        let groups = sheet.lines.iter().map(|line| line.cell(column));
-        let groups: HashSet<String> = groups.map(names::squashed).collect();
-        people().any(|person| groups.contains(&names::squashed(person.title())))
-    });
-    match people().next() {
-        Some(person) if matches(&best) == 0 && !has_groups => Err(sheet.error(
-            &sheet.header,
-            format!(
-                "nobody on this roster is in the download, whose ids are like `{}`; \
-                put such ids in a column headed `id`",
-                person.id
-            ),
-        )),
-        _ => Ok(best),
+impl Columns {
+    /// Somebody who has no account on the platform goes by another id, or else by their name.
+    fn member(&self, header: &Line, line: &Line) -> Member {
+        let (own, name) = (value(line, &self.id), value(line, &self.name));
+        let other = |&at: &usize| Some((header.cell(at).to_owned(), line.optional(Some(at))?));
+        let identifiers: Vec<_> = self.identifiers.iter().filter_map(other).collect();
+        let others = identifiers.iter().map(|(_, id)| id);
+        let id = [&own].into_iter().chain(others).find(|id| !id.is_empty());
+        Member {
+            id: id.unwrap_or(&name).clone(),
+            lacks_account: own.is_empty(),
+            name,
+            group: line.optional(self.group).unwrap_or_default(),
+            section: line.optional(self.section).unwrap_or_default(),
+            email: line.optional(self.email).map(|text| text.to_lowercase()),
+            number: line.optional(self.number),
+            identifiers: identifiers.into_iter().collect(),
+            ..Member::default()
+        }
     }
 }

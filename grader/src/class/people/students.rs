@@ -1,13 +1,11 @@
 //! Joins the download and the roster into one list, with each student's attempts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::groups::Owner;
-use super::matching::{Match, loosely};
+use super::groups::{self, Owner};
+use super::matching::{self, Lookup, Match, loosely};
 use super::member::Member;
 use super::roster::Roster;
-use super::{groups, matching};
-use crate::class::dates::LateMark;
 use crate::class::lms::{Contents, Layout};
 use crate::class::names;
 use crate::util::error::{Error, Result};
@@ -18,15 +16,12 @@ const MAX_STUDENTS: usize = 20_000;
 pub struct Student {
     pub id: String,
     pub name: String,
-    pub section: String,
     /// The name of their files among the results, without an extension.
     pub stem: String,
     /// Indices of hand-ins, earliest first.
     pub attempts: Vec<usize>,
-    /// What Moodle's worksheet says.
-    pub late: LateMark,
-    /// When the roster says that their work came, as it writes that.
-    pub handed_in: Option<String>,
+    /// Their line of the roster, or an empty one.
+    pub member: Member,
     pub email: Option<String>,
     /// Their student number, which stays the same from one assignment to the next.
     pub number: Option<String>,
@@ -54,15 +49,15 @@ pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student
 
     let stems = names::file_stems(&students.keys().copied().collect::<Vec<_>>());
     let finish = |((id, mut student), stem): ((&str, Student), String)| {
-        let order = |&index: &usize| contents.hand_ins[index].order;
-        student.attempts.sort_by_key(order);
-        // Only A+ has attempts. Elsewhere, a second hand-in may be another person's.
-        if student.attempts.len() > 1 && contents.layout != Layout::Aplus {
-            let labels = student.attempts.iter();
-            let labels: Vec<&str> = labels.map(|&at| &*contents.hand_ins[at].label).collect();
-            let doubt = format!("they have several hand-ins: {}", labels.join(", "));
-            student.doubts.push(doubt);
-        }
+        let hand_in = |index: usize| &contents.hand_ins[index];
+        let are_timed = student
+            .attempts
+            .iter()
+            .all(|&at| hand_in(at).time.is_some());
+        let time = |at: usize| hand_in(at).time.as_ref().filter(|_| are_timed);
+        student
+            .attempts
+            .sort_by_key(|&at| (time(at), hand_in(at).order));
         student.doubts.dedup();
         Student {
             id: id.to_owned(),
@@ -83,7 +78,7 @@ fn from_download<'a>(contents: &'a Contents, members: &'a [Member]) -> Students<
             Owner::People => {
                 for person in &hand_in.people {
                     let student = students.entry(&person.id).or_default();
-                    // A+ names a group's members only all together.
+                    // A+ gives every member of a group all the names, so a name of their own wins.
                     if student.name.is_empty() || hand_in.people.len() == 1 {
                         student.name.clone_from(&person.name);
                     }
@@ -98,7 +93,8 @@ fn from_download<'a>(contents: &'a Contents, members: &'a [Member]) -> Students<
                     let doubt = format!("the work in {label} may be their group's");
                     students.entry(&member.id).or_default().doubts.push(doubt);
                 }
-                let groups: BTreeSet<&str> = candidates.iter().map(|one| &*one.group).collect();
+                let groups = candidates.iter().map(|one| &*one.group);
+                let groups: BTreeSet<&str> = groups.filter(|name| !name.is_empty()).collect();
                 let doubt = match Vec::from_iter(groups).join(" or ") {
                     groups if groups.is_empty() => {
                         "no group on the roster has this name".to_owned()
@@ -162,9 +158,7 @@ fn add_roster<'a>(students: &mut Students<'a>, members: &'a [Member], layout: La
         }
         student.email = member.email.clone().or(student.email.take());
         student.number = member.number.clone().or(student.number.take());
-        student.section.clone_from(&member.section);
-        student.handed_in.clone_from(&member.handed_in);
-        (student.late, student.is_unlisted) = (member.late, false);
+        (student.member, student.is_unlisted) = (member.clone(), false);
     }
 }
 
@@ -194,4 +188,49 @@ pub fn teams(students: &[Student]) -> Vec<Vec<&Student>> {
         teams.entry(&student.attempts).or_default().push(student);
     }
     teams.into_values().collect()
+}
+
+/// Finds whom the instructor means by an id in the overrides or the extensions.
+pub struct Finder<'a> {
+    students: &'a [Student],
+    ids: Lookup,
+    /// By email address, student number and the like, in lower case.
+    aliases: HashMap<String, BTreeSet<usize>>,
+    groups: HashMap<&'a str, Vec<&'a Student>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(students: &'a [Student]) -> Self {
+        let mut finder = Self {
+            students,
+            ids: Lookup::new(students.iter().map(|student| &*student.id)),
+            aliases: HashMap::new(),
+            groups: HashMap::new(),
+        };
+        for (index, student) in students.iter().enumerate() {
+            for alias in student.email.iter().chain(&student.number) {
+                let owners = finder.aliases.entry(alias.to_lowercase());
+                owners.or_default().insert(index);
+            }
+            let members = finder.groups.entry(&student.member.group);
+            members.or_default().push(student);
+        }
+        finder.groups.remove("");
+        finder
+    }
+
+    /// The student with exactly this id, or else the members of this group, or else the only
+    /// student with such an id or alias.
+    pub fn find(&self, id: &str) -> Vec<&'a Student> {
+        let by_id = self.ids.find(id).map(|at| &self.students[at]);
+        let is_exact = by_id.is_some_and(|student| student.id == id);
+        if let Some(group) = self.groups.get(id).filter(|_| !is_exact) {
+            return group.clone();
+        }
+        let owners = self.aliases.get(&id.to_lowercase());
+        let by_alias = owners
+            .filter(|all| all.len() == 1)
+            .and_then(BTreeSet::first);
+        Vec::from_iter(by_id.or(by_alias.map(|&at| &self.students[at])))
+    }
 }

@@ -4,24 +4,21 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::{Adjustment, Override, student_table};
+use serde::{Deserialize, Serialize};
+
+use super::student_table::StudentTable;
 use crate::class::people::students::Student;
-use crate::class::sheet::{Line, Sheet, decimal};
+use crate::class::sheet::{Line, decimal};
 use crate::util::error::Result;
 
-const SCORE: &[&str] = &["score", "points", "grade"];
-const ADJUST: &[&str] = &["adjust", "adjustment"];
-const REASON: &[&str] = &["reason", "why"];
-const COMMENT: &[&str] = &["comment"];
-const NOTE: &[&str] = &["note"];
-
-#[derive(Default)]
-pub struct Overrides {
-    /// By the student's id.
-    pub decisions: HashMap<String, Decision>,
-    /// Whether the `comment` column was taken for the reason, and so is shown to nobody.
-    pub has_private_comments: bool,
-}
+const HEADINGS: [&[&str]; 5] = [
+    &["score", "points", "grade"],
+    &["adjust", "adjustment"],
+    &["reason", "why"],
+    &["comment"],
+    // As private as the reason, which it may stand for.
+    &["note"],
+];
 
 /// One line of the file.
 #[derive(Clone, Default)]
@@ -32,91 +29,81 @@ pub struct Decision {
     pub comment: Option<String>,
 }
 
-struct Columns {
-    score: Option<usize>,
-    adjust: Option<usize>,
-    reason: Option<usize>,
-    comment: Option<usize>,
+/// A score that the instructor has set by hand. No penalty is taken from it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Override {
+    pub score: u32,
+    pub reason: String,
 }
 
-pub fn read(path: &Path, students: &[Student], max_score: u32) -> Result<Overrides> {
-    let has_columns = |header: &Line| {
-        let own = Columns::of(header);
-        let has_words = own.reason.or(own.comment).is_some();
-        own.comment.is_some() || (has_words && own.score.or(own.adjust).is_some())
+/// Points that the instructor adds or takes, after the penalty.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Adjustment {
+    pub points: i32,
+    pub reason: String,
+}
+
+/// By the student's id.
+pub fn read(path: &Path, students: &[Student], most: u32) -> Result<HashMap<String, Decision>> {
+    let table = StudentTable::open(path, HEADINGS)?;
+    let (sheet, [score, adjust, reason, comment, note]) = (&table.sheet, table.columns);
+    if score.and(comment).is_some() && adjust.or(reason).is_none() {
+        let cause = "it is unclear whether students may read these comments; head the column \
+            `reason` to keep them private, or add a column `reason` to show them";
+        return Err(sheet.error(&sheet.header, cause));
+    }
+    // The only trace of an unquoted comma, in a line that leaves out its last cell, is the space
+    // after it. The rest of the private reason would be shown as the comment.
+    let is_cut_reason = |line: &Line| {
+        let is_spaced = |at: usize| line.raw.get(at).is_some_and(|cell| cell.starts_with(' '));
+        let mut private = [reason, note].into_iter().flatten();
+        private.any(|at| {
+            comment == Some(at + 1)
+                && !line.cell(at).is_empty()
+                && !line.cell(at + 1).is_empty()
+                && is_spaced(at + 1)
+                && !is_spaced(at)
+        })
     };
-    let wanted =
-        "`id`, `score` and `reason`, or `id`, `adjust` and `reason`, or `id` and `comment`";
-    let mut has_private_comments = false;
-    let decisions = student_table::read(path, students, (wanted, has_columns), |sheet, line| {
-        let columns = Columns::of(&sheet.header);
-        has_private_comments = columns.comment != sheet.header.column(COMMENT);
-        columns.decision(sheet, line, max_score)
-    })?;
-    Ok(Overrides {
-        decisions,
-        has_private_comments,
+    table.by_student(students, |line, cells| {
+        if is_cut_reason(line) {
+            return Err(
+                "the comment seems to be the rest of the reason; put a cell that holds a \
+                comma in \"quotes\", or remove the space before the comment"
+                    .to_owned(),
+            );
+        }
+        decision(cells, most.cast_signed())
     })
 }
 
-impl Columns {
-    fn of(header: &Line) -> Self {
-        let [score, adjust, reason, mut comment, note] =
-            [SCORE, ADJUST, REASON, COMMENT, NOTE].map(|headings| header.column(headings));
-        // Version 0.1 read `id,score,comment` with the comment as the reason, which is private.
-        let is_old_form = score.is_some() && adjust.or(reason).is_none();
-        let reason = reason.or(comment.take_if(|_| is_old_form)).or(note);
-        Self {
-            score,
-            adjust,
-            reason,
-            comment,
+fn decision(cells: [Option<String>; 5], most: i32) -> Result<Decision, String> {
+    let [score, adjust, reason, comment, note] = cells;
+    let score = score.map(|text| whole_number(&text, "score", 0..=most));
+    let points = adjust.map(|text| whole_number(&text, "adjustment", -most..=most));
+    let (score, points) = (score.transpose()?, points.transpose()?);
+    let reason = reason.or(note).or(comment.clone());
+    let reason = reason.ok_or("give a reason, or a comment for the student")?;
+    let mut decision = Decision {
+        comment,
+        ..Decision::default()
+    };
+    match (score.map(i32::cast_unsigned), points) {
+        (Some(_), Some(_)) => return Err("give `score` or `adjust`, not both".to_owned()),
+        (Some(score), None) => decision.score = Some(Override { score, reason }),
+        (None, Some(points)) => decision.adjustment = Some(Adjustment { points, reason }),
+        (None, None) if decision.comment.is_some() => {}
+        (None, None) => {
+            return Err("this line has a reason, but no score, adjustment or comment".to_owned());
         }
     }
-
-    fn decision(&self, sheet: &Sheet, line: &Line, max_score: u32) -> Result<Decision> {
-        let cell = |column: Option<usize>| Some(line.cell(column?)).filter(|c| !c.is_empty());
-        let points = |column: Option<usize>, what: &str, range: RangeInclusive<i32>| {
-            let Some(column) = column.filter(|_| cell(column).is_some()) else {
-                return Ok(None);
-            };
-            let text = sheet.one_line(line, column)?;
-            let (least, most) = (range.start(), range.end());
-            let cause = format!("the {what} `{text}` is not a whole number from {least} to {most}");
-            let number = whole_number(text, range).ok_or_else(|| sheet.error(line, cause));
-            number.map(Some)
-        };
-        let most = max_score.cast_signed();
-        let score = points(self.score, "score", 0..=most)?.map(i32::cast_unsigned);
-        let points = points(self.adjust, "adjustment", -most..=most)?;
-        let comment = cell(self.comment).map(str::to_owned);
-        let Some(reason) = cell(self.reason).or(cell(self.comment)) else {
-            return Err(sheet.error(line, "give a reason, or a comment for the student"));
-        };
-        let cause = match (score, points, &comment) {
-            (Some(_), Some(_), _) => "give `score` or `adjust`, not both",
-            (None, None, None) => "this line has a reason, but no score, adjustment or comment",
-            _ => {
-                let reason = || reason.to_owned();
-                return Ok(Decision {
-                    score: score.map(|score| Override {
-                        score,
-                        reason: reason(),
-                    }),
-                    adjustment: points.map(|points| Adjustment {
-                        points,
-                        reason: reason(),
-                    }),
-                    comment,
-                });
-            }
-        };
-        Err(sheet.error(line, cause))
-    }
+    Ok(decision)
 }
 
 /// As a spreadsheet may write it: `85,0`, or with a typographic minus.
-fn whole_number(text: &str, mut range: RangeInclusive<i32>) -> Option<i32> {
+fn whole_number(text: &str, what: &str, mut range: RangeInclusive<i32>) -> Result<i32, String> {
+    let (least, most) = (*range.start(), *range.end());
     let number = decimal(&text.replace(['−', '–'], "-"));
-    range.find(|&whole| number == Some(whole.into()))
+    let whole = range.find(|&whole| number == Some(whole.into()));
+    whole.ok_or_else(|| format!("the {what} `{text}` is not a whole number from {least} to {most}"))
 }

@@ -3,27 +3,31 @@
 
 pub mod clusters;
 pub mod folder;
+pub mod grades_csv;
+pub mod place;
 pub mod record;
 pub mod row;
 pub mod shard;
-pub mod symptom;
+mod symptom;
+pub mod written;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::dates::Time;
+use self::clusters::{CaseRate, Cluster};
+use self::row::StudentResult;
+use self::shard::Shard;
+use super::download::hand_in::Stray;
+use super::lms::Layout;
+use super::lms::canvas::gradebook::Column;
 use super::lms::moodle::worksheet::Worksheet;
 use super::lms::platform_state::PlatformState;
-use super::lms::{Layout, Stray};
-use super::people::roster::Column;
-use super::policy::{AttemptPolicy, LatePenalty, Policy};
-use super::results::clusters::{CaseRate, Cluster};
-use super::results::row::StudentResult;
-use super::results::shard::Shard;
-use super::{names, sheet};
+use super::names;
+use super::policy::Policy;
+use super::settings::{Setting, Settings};
 use crate::model::{CaseReport, Condition, CourseInfo};
 use crate::util::error::{Error, Result};
 use crate::util::files;
@@ -36,6 +40,9 @@ pub struct ClassResults {
     pub version: u32,
     #[serde(rename = "basis")]
     pub provenance: Provenance,
+    /// The path to each table's file, from the folder of results.
+    #[serde(default)]
+    pub files: BTreeMap<Setting, String>,
     pub shard: Shard,
     pub title: String,
     /// The groups of cases that have points.
@@ -58,24 +65,22 @@ pub struct ClassResults {
 }
 
 /// The inputs and settings that gave the grades. The shards of one class must agree in all of them.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Provenance {
     pub exercise: String,
     pub grader: String,
     pub course: CourseInfo,
+    /// Only the earliest results have this, in place of each row's toolchain.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub rustc: Option<String>,
     pub layout: Layout,
-    /// The digests of the download's list of files, and of the three tables.
+    /// The digests of the download and of the three tables.
     pub download: String,
     pub roster: Option<String>,
     pub overrides: Option<String>,
     pub extensions: Option<String>,
-    pub attempt: AttemptPolicy,
-    pub deadline: Option<Time>,
-    pub late_penalty: Option<LatePenalty>,
-    pub assignment: Option<String>,
-    pub path: Option<String>,
-    pub max_points: Option<f64>,
+    #[serde(flatten)]
+    pub settings: Settings,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,18 +100,21 @@ pub struct ClusterResult {
     pub conditions: Vec<Condition>,
     /// The representative's files, as submissions/ has them.
     pub files: Vec<String>,
-    /// Whether it fails a stored case that students see. A mistake can be named by those alone.
+    /// Whether it fails a stored case that students see. Only such a case can show a named mistake.
     pub is_visible: bool,
 }
 
 impl Provenance {
-    /// The rules for a student who has this `extension`.
-    pub fn policy(&self, extension: Option<Time>) -> Policy {
-        Policy {
-            attempt: self.attempt,
-            deadline: self.deadline,
-            extension,
-            late_penalty: self.late_penalty,
+    pub fn policy(&self) -> &Policy {
+        &self.settings.policy
+    }
+
+    pub fn digest_of(&self, table: Setting) -> Option<&String> {
+        match table {
+            Setting::Roster => self.roster.as_ref(),
+            Setting::Overrides => self.overrides.as_ref(),
+            Setting::Extensions => self.extensions.as_ref(),
+            _ => None,
         }
     }
 }
@@ -130,41 +138,40 @@ impl ClassResults {
         let mut files = results.rows.iter().map(|row| &row.file);
         match files.find(|file| !names::is_safe_stem(file)) {
             Some(file) => Err(broken(format!("{file:?} is not a plain file name"))),
-            None => Ok(results),
+            None => Ok(results.migrated()),
         }
+    }
+
+    /// Fills in what version 0.1.0 stored elsewhere.
+    fn migrated(mut self) -> Self {
+        let mut emails = HashMap::new();
+        if let Some(sheet) = &self.worksheet {
+            for (id, cells) in &sheet.rows {
+                let mut before_grade = cells.iter().take(sheet.grade_column);
+                let email = before_grade.find(|cell| cell.contains('@'));
+                emails.extend(email.map(|email| (id, email.trim().to_lowercase())));
+            }
+        }
+        for row in &mut self.rows {
+            row.email = row.email.take().or_else(|| emails.remove(&row.id));
+            for attempt in &mut row.attempts {
+                attempt.extension = attempt.extension.take().or_else(|| row.extension.clone());
+            }
+        }
+        self
+    }
+
+    pub fn has(&self, table: Setting) -> bool {
+        self.provenance.digest_of(table).is_some()
+    }
+
+    /// The file that `table` was read from, if it is still there. These results are in `folder`.
+    pub fn file_of(&self, table: Setting, folder: &Path) -> Option<PathBuf> {
+        folder.join(self.files.get(&table)?).canonicalize().ok()
     }
 
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("it is plain data") + "\n"
-    }
-
-    pub fn grades_csv(&self) -> String {
-        let fixed = ["id", "name", "score", "max_score", "verdict", "late"].map(String::from);
-        let groups = self.groups.iter().map(|g| format!("group:{}", g.name));
-        let last = ["note", "tested", "penalty"].map(String::from);
-        let header = fixed.into_iter().chain(groups).chain(last);
-        let number = |number: Option<u32>| number.map(|n| n.to_string()).unwrap_or_default();
-        let line = |row: &StudentResult| {
-            let verdict = serde_json::to_value(row.verdict).unwrap_or_default();
-            let mut cells = vec![
-                names::shown(&row.id),
-                names::shown(&row.name),
-                number(row.score()),
-                row.max_score.to_string(),
-                verdict.as_str().unwrap_or_default().to_owned(),
-                row.late.map(|late| late.to_string()).unwrap_or_default(),
-            ];
-            let scores = self.groups.iter().map(|group| row.groups.get(&group.name));
-            cells.extend(scores.map(|score| number(score.copied())));
-            cells.extend([
-                row.notes().join(". "),
-                number(row.tested),
-                number(row.penalty),
-            ]);
-            cells
-        };
-        let lines = self.rows.iter().map(line);
-        sheet::write([header.collect()].into_iter().chain(lines))
     }
 
     pub fn max_score(&self) -> u32 {

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::symptom;
 use crate::class::dates::Time;
+use crate::class::names;
 use crate::class::people::students::Student;
-use crate::class::policy::overrides::Decision;
-use crate::class::policy::{Adjustment, AttemptRecord, Override, Policy};
-use crate::class::{dates, names, policy};
+use crate::class::policy::overrides::{Adjustment, Decision, Override};
+use crate::class::policy::{self, AttemptRecord, Policy};
 use crate::model::{ExerciseReport, GroupKind, Verdict};
 use crate::render::html;
 
@@ -17,10 +17,15 @@ use crate::render::html;
 pub struct StudentResult {
     pub id: String,
     pub name: String,
-    /// These two stay the same from one assignment to the next, as a course system's id may not.
+    /// These two stay the same from one assignment to the next, as a platform's id may not.
     pub email: Option<String>,
     pub number: Option<String>,
+    /// What else the roster identifies them by, under its headings.
+    #[serde(default)]
+    pub identifiers: BTreeMap<String, String>,
     pub section: String,
+    /// Empty if they are in none. Version 0.1.0 did not store it.
+    pub group: Option<String>,
     /// The name of their files among the results, without an extension.
     pub file: String,
     /// What the tests gave; none if the grader failed.
@@ -37,7 +42,11 @@ pub struct StudentResult {
     pub verdict: Verdict,
     /// None if it cannot be told.
     pub late: Option<bool>,
+    /// Their own. A teammate's is in `attempts`.
     pub extension: Option<Time>,
+    /// Whether the platform's gradebook excuses them.
+    #[serde(default)]
+    pub excused: bool,
     /// Whether there is a roster, and they are not on it.
     pub unlisted: bool,
     /// None if nothing was handed in.
@@ -62,6 +71,9 @@ pub struct StudentResult {
     pub problem: Option<String>,
     /// Reasons to check the score: it may be for the wrong file, person or time.
     pub doubts: Vec<String>,
+    /// Reasons to read the work, which put no score in doubt.
+    #[serde(default)]
+    pub remarks: Vec<String>,
 }
 
 /// The attempt that counts.
@@ -99,21 +111,14 @@ impl StudentResult {
         let run = run.filter(|group| group.kind != GroupKind::Race && group.max_score > 0);
         let mut doubts = student.doubts.clone();
         doubts.extend(report_doubts(report));
-        if let Some(doubt) = counted.and_then(|own| policy.doubt(own)) {
-            doubts.push(doubt);
-            let listed = student.handed_in.as_ref().zip(policy.deadline);
-            let time = listed.map(|(text, deadline)| dates::parse(text, Some(deadline.timezone())));
-            doubts.extend(
-                time.and_then(Result::err)
-                    .map(|cause| format!("in the roster, {cause}")),
-            );
-        }
         Self {
             id: student.id.clone(),
             name: student.name.clone(),
             email: student.email.clone(),
             number: student.number.clone(),
-            section: student.section.clone(),
+            identifiers: student.member.identifiers.clone(),
+            section: student.member.section.clone(),
+            group: Some(student.member.group.clone()),
             file: student.stem.clone(),
             tested: report.score,
             penalty: counted.map_or(Some(0), |own| policy.penalty(own)),
@@ -122,8 +127,12 @@ impl StudentResult {
             comment: decision.comment,
             max_score: report.max_score,
             verdict: report.verdict,
-            late: counted.map_or(Some(false), |own| policy.lateness(own).is_late()),
-            extension: policy.extension,
+            late: match counted {
+                Some(own) => policy.lateness(own).is_late(),
+                None => policy.deadline.as_ref().map(|_| false),
+            },
+            extension: None,
+            excused: false,
             unlisted: student.is_unlisted,
             attempt,
             attempts,
@@ -136,6 +145,7 @@ impl StudentResult {
             race: report.race.map(|race| race.ratio),
             problem: problem(report),
             doubts,
+            remarks: remarks(report),
         }
     }
 
@@ -144,6 +154,16 @@ impl StudentResult {
         let adjustment = self.adjustment.as_ref().map(|own| own.points);
         let computed = policy::final_score(self.tested, self.penalty, adjustment, self.max_score);
         self.by_hand.as_ref().map(|set| set.score).or(computed)
+    }
+
+    /// The attempt that counts. The earliest results have no list of attempts.
+    pub fn counted(&self) -> Option<&AttemptRecord> {
+        self.attempts.get(self.attempt.as_ref()?.number - 1)
+    }
+
+    /// Whether the platform excuses them, and no score is set by hand in spite of that.
+    pub fn is_excused(&self) -> bool {
+        self.excused && self.by_hand.is_none()
     }
 
     /// Work in another language may have fewer points to earn than the exercise has.
@@ -206,19 +226,28 @@ impl StudentResult {
         let adjusted = self.adjustment.as_ref();
         let adjusted = adjusted.map(|own| format!("adjusted by {:+}: {}", own.points, own.reason));
         let unlisted = self.unlisted.then(|| "not on the roster".to_owned());
-        let notes = [by_hand, adjusted, self.problem.clone(), unlisted];
-        let notes = notes.iter().flatten().chain(&self.doubts);
+        let excused = self.is_excused().then(|| "excused".to_owned());
+        let notes = [by_hand, adjusted, excused, self.problem.clone(), unlisted];
+        let notes = notes
+            .iter()
+            .flatten()
+            .chain(&self.doubts)
+            .chain(&self.remarks);
         notes
             .map(|note| names::shown(&note.replace('\n', " ")))
             .collect()
     }
 
-    /// Whether a person should check the score. Setting it settles that, but an adjustment may
-    /// be about something else.
+    /// Whether the score may be wrong. Setting it by hand settles that, but an adjustment may be
+    /// about something else.
+    pub fn is_in_doubt(&self) -> bool {
+        let has_problem = self.attempt.is_some() && self.problem.is_some();
+        (has_problem || !self.doubts.is_empty()) && self.by_hand.is_none() && !self.excused
+    }
+
     pub fn needs_a_look(&self) -> bool {
-        let has_work = self.attempt.is_some();
-        let is_in_doubt = (has_work && self.problem.is_some()) || !self.doubts.is_empty();
-        (is_in_doubt && self.by_hand.is_none()) || (has_work && self.unlisted)
+        let has_remarks = !self.remarks.is_empty() && self.by_hand.is_none();
+        self.is_in_doubt() || has_remarks || (self.attempt.is_some() && self.unlisted)
     }
 }
 
@@ -239,10 +268,25 @@ fn report_doubts(report: &ExerciseReport) -> impl Iterator<Item = String> {
         format!("graded from {graded}, though this looks like an answer too: {others}")
     });
     let varies = "the same input gave two different outputs, so a regrade may give another score";
-    let table = "it seems to hold a table of the visible answers, so its score is capped";
-    let marks = [(report.varies, varies), (report.answer_table, table)];
-    let marks = marks.into_iter().filter(|(is_set, _)| *is_set);
     twice
         .into_iter()
-        .chain(marks.map(|(_, says)| says.to_owned()))
+        .chain(report.varies.then(|| varies.to_owned()))
+}
+
+fn remarks(report: &ExerciseReport) -> Vec<String> {
+    let mut warnings = report.warnings.iter();
+    let may_be_luck = report.score == Some(report.max_score)
+        && warnings.any(|warning| warning.message.contains("uninitialized"));
+    let remarks = [
+        (
+            report.answer_table,
+            "it seems to hold a table of the visible answers",
+        ),
+        (
+            may_be_luck,
+            "it has full marks, but the compiler warns of a variable that is not set",
+        ),
+    ];
+    let remarks = remarks.into_iter().filter(|(applies, _)| *applies);
+    remarks.map(|(_, says)| says.to_owned()).collect()
 }

@@ -64,11 +64,6 @@ impl Toolchain {
         })
     }
 
-    /// The version of rustc, if anything has needed it.
-    pub fn version_used() -> Option<String> {
-        TOOLCHAIN.get().map(|toolchain| toolchain.version.clone())
-    }
-
     /// The instructor's own release, so that a platform compiles what their laptop compiles.
     pub fn release_to_install(course: &Path) -> &'static str {
         Self::find(course).map_or(OLDEST_RELEASE, |own| pinned(&own.version))

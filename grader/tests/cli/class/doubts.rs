@@ -56,11 +56,11 @@ fn a_roster_finds_gradescopes_people_by_email() {
 fn work_without_an_owner_or_a_time_holds_up_nobody_else() {
     let scene = gradescope(&[("11", "ann@example.org", RIGHT)]);
     scene.hand_in(&[("submission_9/answer.sh", RIGHT)]);
-    let said = scene.grade("--deadline 2026-03-01T23:59:59Z");
+    let said = scene.grade("--deadline 2026-03-01T23:59:59Z --late-penalty 20%");
     assert_has(
         &said,
         "Needs a look\n  submission_9: submission_metadata.yml does not tell whose this is; \
-        the download does not tell when it came\n",
+        no penalty was taken: the download does not tell when it came\n",
     );
     assert_eq!(scene.grades("id late"), ["11 | false", "submission_9 | "]);
 }
@@ -117,5 +117,34 @@ fn canvas_grades_are_scaled_where_the_assignments_points_are_known() {
     assert_eq!(
         scene.read("out/canvas.csv"),
         "Student,ID,Section,Week 3 (77)\nAnn Lee,11,Tue,7.2\n"
+    );
+}
+
+#[test]
+fn of_two_hand_ins_the_later_by_time_is_graded_and_both_are_named() {
+    let scene = gradescope(&[
+        ("11", "ann@example.org", RIGHT),
+        ("11", "ann@example.org", WRONG),
+    ]);
+    scene.edit(
+        "in/submission_metadata.yml",
+        "01 23:59:59.900000000 Z\nsubmission_2",
+        "02 09:00:00 Z\nsubmission_2",
+    );
+    scene.grade("");
+    assert_eq!(
+        scene.grades("id score note"),
+        ["11 | 100 | graded from submission_1, though they also handed in submission_2"]
+    );
+}
+
+#[test]
+fn a_second_copy_of_a_students_file_is_theirs_and_needs_a_look() {
+    let scene = Scene::new();
+    scene.hand_in(&[("ann.sh", WRONG), ("ann (1).sh", RIGHT)]);
+    let said = scene.grade("");
+    assert_has(
+        &said,
+        "Needs a look\n  ann: graded from ann (1), though they also handed in ann\n",
     );
 }

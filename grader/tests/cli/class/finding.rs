@@ -35,7 +35,6 @@ fn a_path_tells_one_rounds_file_from_a_later_rounds() {
         assert_has(&notes[2], "3 was not found");
         assert_has(&notes[4], "this archive cannot be read");
     }
-    assert_has(&scene.grade(""), "the last run had --path");
 }
 
 #[test]

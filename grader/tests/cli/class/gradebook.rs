@@ -116,7 +116,7 @@ fn moodles_participants_are_joined_by_address_and_else_listed() {
         bo@example.org,Bo Wu,60,60,120\nlee@example.org,Ann Lee,0,0,0\n"
     );
 
-    scene.run(second).success();
+    scene.run(&format!("{second} --unset roster")).success();
     let said = gradebook();
     assert_has(&said, "again/12 (Ann Lee) may be the same as ");
     assert_has(&said, "1 of the students could be matched by name alone");

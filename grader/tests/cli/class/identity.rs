@@ -97,7 +97,7 @@ fn moodle_teams_that_the_download_cannot_tell_apart_get_no_grade() {
     );
     assert_has(
         &said,
-        "so moodle.csv lacks their grades:\n  Team 12_71\n  Team 12_72\n",
+        "in --overrides settles each:\n  Team 12_71\n  Team 12_72\n",
     );
     let worksheet = scene.read("sheet.csv");
     assert_eq!(
@@ -251,5 +251,56 @@ fn a_name_that_merely_ends_in_a_listed_one_is_no_clone() {
     assert_has(
         &scene.refusal("--roster roster.csv"),
         "nobody on this roster",
+    );
+}
+
+#[test]
+fn a_groups_work_goes_to_its_members_and_not_to_a_student_with_such_an_id() {
+    let scene = Scene::new();
+    scene.hand_in(&[("07/answer.sh", RIGHT), ("12/answer.sh", SMALL_ONLY)]);
+    for (roster, grades) in [
+        (
+            "id,group\n1,7\n2,7\n3,12\n",
+            ["1 | 100 | ", "2 | 100 | ", "3 | 60 | "],
+        ),
+        (
+            "id,group\n7,12\n8,07\n9,07\n",
+            ["7 | 60 | ", "8 | 100 | ", "9 | 100 | "],
+        ),
+        (
+            "id,group\n12,07\n7,12\n9,07\n",
+            ["12 | 100 | ", "7 | 60 | ", "9 | 100 | "],
+        ),
+        (
+            "id,project team\n1,07\n12,\n2,07\n",
+            ["1 | 100 | ", "12 | 60 | ", "2 | 100 | "],
+        ),
+    ] {
+        scene.write("roster.csv", roster);
+        scene.grade("--roster roster.csv");
+        assert_eq!(scene.grades("id score note"), grades, "{roster}");
+    }
+}
+
+#[test]
+fn a_students_own_work_is_not_given_to_a_tutorial_group_with_that_number() {
+    let scene = Scene::new();
+    scene.hand_in(&[("1.sh", RIGHT), ("2.sh", SMALL_ONLY), ("3.sh", WRONG)]);
+    scene.write("roster.csv", "id,group\n1,2\n2,1\n3,1\n");
+    scene.grade("--roster roster.csv");
+    assert_eq!(
+        scene.grades("id score note"),
+        ["1 | 100 | ", "2 | 60 | ", "3 | 0 | "]
+    );
+}
+
+#[test]
+fn a_team_whose_name_is_typed_in_two_ways_needs_a_look() {
+    let scene = Scene::new();
+    scene.hand_in(&[("owls.sh", RIGHT)]);
+    scene.write("roster.csv", "id,group\n1,owls\n2,Owls\n");
+    assert_has(
+        &scene.grade("--roster roster.csv"),
+        "2: nothing was handed in; the work in owls may be their group's",
     );
 }

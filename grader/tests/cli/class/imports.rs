@@ -110,7 +110,9 @@ fn shards_merge_into_the_same_import_file_and_warnings() {
         "100004 (Overgraded Test): up to 20 in A+",
     );
     assert_eq!(scene.read("all/aplus.json"), scene.read("out/aplus.json"));
-    scene.run("class double in --out s2 --shard 2/2").success();
+    scene
+        .run("class double in --out s2 --shard 2/2 --unset max-points")
+        .success();
     let mixed = scene.run("merge s1 s2 --out all").code(2);
     assert_has(&printed(&mixed), "differ in --max-points");
 }
@@ -133,7 +135,8 @@ fn those_whom_aplus_will_not_penalise_or_lower_are_named() {
     let said = scene.grade(&format!(
         "{DEADLINE} --max-points 20 --late-penalty 10%/day"
     ));
-    let late = "--late-penalty took:\n  100002 (Late Test): 16, late by 1 day 1 minute\nwarning";
+    let late =
+        "--late-penalty took, are:\n  100002 (Late Test): 16, late by 1 day 1 minute\nwarning";
     assert_has(&said, late);
     assert_eq!(batch(&scene)[2].split(' ').nth(2), Some("0"));
 }
@@ -149,11 +152,12 @@ fn of_many_with_a_penalty_the_latest_are_named() {
         scene.append("in/info.csv", &line);
     }
     let said = scene.grade(&format!("{DEADLINE} --late-penalty 20%"));
-    assert_has(&said, "took:\n  21 (S): 80, late by 20 days\n");
     assert_has(
         &said,
-        "12 (S): 80, late by 11 days\n  and 2 who came earlier",
+        "are:\n  21 (S): 80, late by 19 days 23 hours 59 minutes\n",
     );
+    assert_has(&said, "12 (S): 80, late by 10 days");
+    assert!(!said.contains("11 (S)"), "{said}");
 }
 
 #[test]
@@ -217,19 +221,16 @@ fn moodles_late_work_is_late_or_unknown_in_any_language() {
             .each_ref()
             .map(|status| (&**status, ",100.00,Yes,-,-,")),
     );
-    let said = scene.grade("--roster sheet.csv");
+    let said = scene.grade("--roster sheet.csv --late-penalty 20%");
     assert_eq!(
         scene.grades("late"),
         ["true", "true", "true", "true", "true", "true", "", "false"]
     );
-    assert_has(
-        &said,
-        "Needs a look\n  507 (S 507): whether it was late cannot be told",
-    );
+    assert_has(&said, "Needs a look\n  507 (S 507): no penalty was taken");
 }
 
 #[test]
-fn moodles_times_are_taken_from_the_worksheet_and_its_extensions_are_told_of() {
+fn moodles_times_are_taken_from_the_worksheet_and_its_extensions_count() {
     let extended = "\"Submitted - Extension granted until: Friday, 4 December 2026, 11:59 PM\"";
     let scene = moodle(&[
         (
@@ -257,15 +258,11 @@ fn moodles_times_are_taken_from_the_worksheet_and_its_extensions_are_told_of() {
         ));
         assert_eq!(
             scene.grades("late penalty"),
-            ["false | 0", "true | 20", "true | 10", "true | "]
+            ["false | 0", "true | 20", "false | 0", "true | "]
         );
         assert_has(
             &said,
-            "--extensions:\n  503 (S 503): Extension granted until: Friday",
-        );
-        assert_has(
-            &said,
-            "504 (S 504): it is marked late, but the download does not tell by how much",
+            "504 (S 504): no penalty was taken: it is marked late, but the download does not tell by how much",
         );
     }
 }
@@ -390,27 +387,20 @@ fn canvas_gets_no_student_number_as_a_users_id() {
 }
 
 #[test]
-fn canvas_is_scaled_and_its_own_penalty_and_grades_are_told_of() {
+fn canvas_is_scaled_to_the_assignment_that_is_named() {
     let scene = Scene::new();
-    scene.hand_in(&[
-        ("leeann_11_900_answer.sh", SMALL_ONLY),
-        ("wucy_LATE_12_901_answer.sh", RIGHT),
-    ]);
-    let said = scene.grade("--max-points 12.5 --assignment=+Extra --late-penalty 20%");
+    scene.hand_in(&[("leeann_11_900_answer.sh", SMALL_ONLY)]);
+    scene.grade("--max-points 12.5 --assignment=+Extra");
     assert_eq!(
         scene.read("out/canvas.csv"),
-        "Student,ID,Section,+Extra\nleeann,11,,7.5\nwucy,12,,10\n"
-    );
-    assert_has(
-        &said,
-        "its own penalty from these final grades too:\n  12 (wucy)\n",
+        "Student,ID,Section,+Extra\nleeann,11,,7.5\n"
     );
 
-    let gradebook = "Student,ID,Section,Lab (76),Lab (77)\nPoints Possible,,,10,10\n\
-        Ann Lee,11,,,EX\nCy Wu,12,,,10.00\n";
+    let gradebook =
+        "Student,ID,Section,Lab (76),Lab (77)\nPoints Possible,,,10,10\nAnn Lee,11,,,9\n";
     scene.write("book.csv", gradebook);
     let both = "the gradebook has both `Lab (76)` and `Lab (77)`";
     assert_has(&scene.refusal("--roster book.csv --assignment Lab"), both);
-    let said = scene.grade("--roster book.csv --assignment 77");
-    assert_has(&said, "remove its line:\n  11 (Ann Lee): EX → 6\nwarning");
+    let said = scene.grade("--roster book.csv --assignment 77 --unset max-points");
+    assert_has(&said, "use --overrides:\n  11 (Ann Lee): 9 → 6\n");
 }

@@ -43,11 +43,11 @@ fn a_plain_class_is_the_same_as_a_folder_a_zip_or_a_tar() {
         assert_eq!(
             scene.read("out/grades.csv"),
             "id,name,score,max_score,verdict,late,group:small,group:large,note,tested,penalty\n\
-            ann,,100,100,passed,false,60,40,,100,0\n\
-            bo.b,,60,100,wrong_output,false,60,0,,60,0\n\
-            cy,,100,100,passed,false,60,40,,100,0\n\
-            di,,0,100,wrong_output,false,0,0,,0,0\n\
-            ed,,0,100,missing_file,false,0,0,answer.sh was not found (essay.pdf),0,0\n"
+            ann,,100,100,passed,,60,40,,100,0\n\
+            bo.b,,60,100,wrong_output,,60,0,,60,0\n\
+            cy,,100,100,passed,,60,40,,100,0\n\
+            di,,0,100,wrong_output,,0,0,,0,0\n\
+            ed,,0,100,missing_file,,0,0,answer.sh was not found (essay.pdf),0,0\n"
         );
         assert_has(&said, "notes.txt: it is no folder, archive or source file");
         assert_eq!(scene.read("out/submissions/bo.b/answer.sh"), SMALL_ONLY);
@@ -215,7 +215,7 @@ fn moodle_in_each_of_its_forms_fills_in_a_translated_worksheet() {
             "11 | Åsa Mäki | 100 | false",
             "12 | Lee, Bo | 60 | true",
             "13 | Cy Wu | 0 | false",
-            "14 | Di Ng | 0 | false"
+            "14 | Di Ng | 0 | "
         ]
     );
     let filled = worksheet(["\"24,00\"", "\"14,40\"", "\"0,00\""]);
@@ -279,8 +279,8 @@ fn canvas_marks_late_work_and_renames_repeated_files() {
     assert!(!said.contains("Not graded"), "{said}");
     assert_eq!(
         scene.read("out/canvas.csv"),
-        "Student,ID,Section,Week 3 (77)\n\"Lee, Ann\",11,Tue,100\no_neilbo,12,,60\nwucy,13,,0\n\
-        ngdi,14,,0\n\"Ek, Eva\",15,Wed,100\n\"Fox, Fay\",16,Wed,100\n"
+        "Student,ID,Section,Week 3 (77)\n\"Lee, Ann\",11,Tue,100\no_neilbo,12,,60\n\
+        \"Ek, Eva\",15,Wed,100\n\"Fox, Fay\",16,Wed,100\n"
     );
 }
 
@@ -337,4 +337,65 @@ fn a_layout_can_be_named() {
     let said = scene.grade("--layout plain --max-points 20");
     assert_has(&said, "there is none for a plain folder");
     assert_eq!(scene.grades("id"), ["ann_2026_03_final"]);
+}
+
+#[test]
+fn blackboard_has_attempts_whose_times_are_in_the_deadlines_zone() {
+    let scene = Scene::new();
+    let attempt = |user: &str, time: &str| format!("in/Lab_2_{user}_attempt_2026-03-01-{time}");
+    for (user, time, answer) in [
+        ("s_jelm", "11-00-40", WRONG),
+        ("s_jelm", "18-30-09", RIGHT),
+        ("s_poak", "10-15-02", SMALL_ONLY),
+    ] {
+        let receipt = format!("Name: Student {} ({user})\nAssignment: Lab_2\n", &user[2..]);
+        scene.write(&format!("{}.txt", attempt(user, time)), receipt);
+        scene.write(&format!("{}_answer.sh", attempt(user, time)), answer);
+    }
+    assert_has(&scene.grade(""), "2 students from a Blackboard download");
+    assert_eq!(
+        scene.grades("id name score late note"),
+        [
+            "s_jelm | Student jelm | 100 |  | ",
+            "s_poak | Student poak | 60 |  | "
+        ]
+    );
+
+    let roster =
+        "Last Name,First Name,Username,Student ID\nOak,Pia,s_poak,7001\nElm,Jon,s_jelm,7002\n";
+    scene.write("roster.csv", roster);
+    scene.grade("--roster roster.csv --deadline '2026-03-01 18:00 America/Chicago'");
+    assert_eq!(
+        scene.grades("id name score late"),
+        [
+            "s_jelm | Jon Elm | 100 | true",
+            "s_poak | Pia Oak | 60 | false"
+        ]
+    );
+    scene.write(
+        "in/Lab_3_s_poak_attempt_2026-03-08-10-00-00_answer.sh",
+        RIGHT,
+    );
+    assert_has(&scene.refusal(""), "this holds several assignments");
+}
+
+#[test]
+fn a_layout_that_is_not_known_is_refused() {
+    for pattern in [
+        "1234-567 - WHO - Mar 1, 2026 1015 AM/answer.sh",
+        "Oak, Pia(WHO)/Submission attachment(s)/answer.sh",
+        "Oak_Pia_WHO_4711/answer.sh",
+        "WHO 2026-03-01T10.15.sh",
+        "WHO_attempt1/answer.sh",
+        "WHO_answer.sh",
+    ] {
+        let scene = Scene::new();
+        for who in ["poak", "jelm"] {
+            scene.hand_in(&[(&pattern.replace("WHO", who), RIGHT)]);
+        }
+        assert_has(&scene.refusal(""), "in no layout that the grader knows");
+        assert!(!scene.path("out").exists());
+        scene.grade("--layout plain");
+        assert_eq!(scene.grades("score note"), ["100 | "; 2], "{pattern}");
+    }
 }

@@ -1,9 +1,9 @@
-//! Late work, extensions, adjustments and comments. The arithmetic is tested in class/policy.rs.
+//! Late work, extensions, adjustments and comments. The arithmetic is tested in class/policy/tests.rs.
 
 use std::fmt::Write;
 use std::time::{Duration, SystemTime};
 
-use super::scene::Scene;
+use super::scene::{APLUS_HEADER, Scene};
 use crate::common::double::{RIGHT, SMALL_ONLY};
 use crate::common::{assert_has, files_below};
 
@@ -12,9 +12,7 @@ pub const DEADLINE: &str = "--deadline '1.3.2026 23:59 +02:00'";
 /// An A+ download. Student 1 is just in time, 2 tries again late, 3 is late and 4 is very late.
 pub fn timed_class() -> Scene {
     let scene = Scene::new();
-    let mut info = "filename,label,created_at,original_name,points,submission_id,submitter_name,\
-        exercise_form_name,submission_index\n"
-        .to_owned();
+    let mut info = APLUS_HEADER.to_owned();
     let attempts = [
         (1, 1, "01 21:59:00", RIGHT),
         (2, 1, "01 10:00:00", SMALL_ONLY),
@@ -65,14 +63,13 @@ fn a_change_of_policy_runs_nothing_and_lists_who_moved() {
     assert_has(&said, "judged 0 submissions anew");
     assert_has(&said, "2 (Student 2): 70 → 60 (tested 100 → 60)");
     assert_has(&scene.read("out/feedback/2.html"), "attempt 1 of 2");
-    assert_has(&scene.grade(DEADLINE), "the last run had --late-penalty");
 }
 
 #[test]
 fn extensions_are_read_as_people_type_them_in_the_deadlines_zone() {
     let scene = timed_class();
     let flags = format!("{DEADLINE} --late-penalty 50% --extensions own.csv");
-    // Student 3 came at midnight in that zone, and student 2 a minute after their extension.
+    // Student 3 came at midnight in that zone, and student 2 just after their extension.
     for table in [
         "id,deadline\n3,2026-03-03 00:00\n2,2026-03-04 11:59\n",
         "Extensions;\r\n;\r\nDeadline;Student ID\r\n3.3.2026 0.00;3\r\n4.3.2026 11:59;2\r\n",
@@ -83,6 +80,12 @@ fn extensions_are_read_as_people_type_them_in_the_deadlines_zone() {
         scene.grade(&flags);
         assert_eq!(scene.grades("score"), ["100", "50", "60", "30"], "{table}");
     }
+}
+
+#[test]
+fn an_extension_that_is_unclear_is_refused_with_its_line() {
+    let scene = timed_class();
+    let flags = format!("{DEADLINE} --late-penalty 50% --extensions own.csv");
     for (lines, message) in [
         ("3,4/3/2026", "own.csv:2: `4/3/2026` is ambiguous"),
         ("3,next week", "own.csv:2: `next week` is not a date"),
@@ -94,6 +97,17 @@ fn extensions_are_read_as_people_type_them_in_the_deadlines_zone() {
         scene.write("own.csv", format!("id,deadline\n{lines}\n"));
         assert_has(&scene.refusal(&flags), message);
     }
+    scene.write("own.csv", "id,deadline,days\n3,4.3.2026,2\n");
+    assert_has(
+        &scene.refusal(&flags),
+        "own.csv:1: the heading `days` is not known",
+    );
+}
+
+#[test]
+fn an_extension_before_the_deadline_is_told_of_and_costs_nothing() {
+    let scene = timed_class();
+    let flags = format!("{DEADLINE} --late-penalty 50% --extensions own.csv");
     scene.write("own.csv", "id,deadline\n1,3.1.2026\n");
     assert_has(&scene.grade(&flags), "ends before --deadline");
     assert_eq!(scene.grades("score")[0], "100");
@@ -133,15 +147,6 @@ fn an_adjustment_follows_a_regrade_and_the_student_sees_one_score_with_its_steps
 }
 
 #[test]
-fn a_comment_that_stood_for_the_reason_stays_private() {
-    let scene = timed_class();
-    scene.write("set.csv", "id,score,comment\n3,10,Copied from 4\n");
-    let said = scene.grade("--overrides set.csv");
-    assert_has(&said, "its comments are taken for the reasons");
-    assert!(!scene.read("out/feedback/3.html").contains("Copied"));
-}
-
-#[test]
 fn a_penalty_that_needs_an_unknown_time_is_flagged_and_not_taken() {
     let scene = Scene::new();
     scene.hand_in(&[
@@ -154,7 +159,7 @@ fn a_penalty_that_needs_an_unknown_time_is_flagged_and_not_taken() {
     scene.write("set.csv", "id,adjust,reason\n2,-1,Style\n");
     let said = scene.grade("--late-penalty 10%/day --overrides set.csv");
     assert_has(&said, "Needs a look\n  2 (bo): ");
-    assert_has(&said, "so no penalty was taken");
+    assert_has(&said, "no penalty was taken");
     assert_eq!(scene.grades("score penalty"), ["100 | 0", "99 | "]);
 }
 
@@ -201,4 +206,75 @@ fn moodles_worksheet_gives_the_times_and_one_that_cannot_be_read_is_flagged() {
         ["100 | 0 | false", "80 | 20 | true", "100 |  | true"]
     );
     assert_has(&said, "in the roster, `3/4/2026 01:59` is ambiguous");
+}
+
+/// An A+ download of right work, which `ids` handed in together at `time`.
+fn one_attempt(ids: &str, time: &str) -> Scene {
+    let (scene, file) = (Scene::new(), format!("{ids}_file1_submission1"));
+    let info = format!("{APLUS_HEADER}{file},{ids},{time},answer.sh,0,501,Ada Fenn,file1,1\n");
+    scene.hand_in(&[(&file, RIGHT), ("info.csv", &info)]);
+    scene
+}
+
+#[test]
+fn a_deadline_lasts_its_minute_and_late_days_follow_its_zones_calendar() {
+    for (deadline, time, grade) in [
+        (
+            "2026-03-01 23:59 +02:00",
+            "2026-03-01 23:59:30 +0200",
+            "100 | false",
+        ),
+        (
+            "2026-03-01 23:59:00 +02:00",
+            "2026-03-01 23:59:30 +0200",
+            "90 | true",
+        ),
+        (
+            "2026-03-28 23:59 Europe/Helsinki",
+            "2026-03-30 00:30:00 +0300",
+            "80 | true",
+        ),
+        (
+            "2026-10-24 23:59 Europe/Helsinki",
+            "2026-10-25 23:30:00 +0200",
+            "90 | true",
+        ),
+    ] {
+        let scene = one_attempt("1", time);
+        // The second run has the deadline from the results.
+        for flags in [
+            &format!("--deadline '{deadline}' --late-penalty 10%/day"),
+            "",
+        ] {
+            assert_has(&scene.grade(flags), &format!("--deadline {deadline}\n"));
+            assert_eq!(scene.grades("score late"), [grade], "{deadline}");
+        }
+    }
+}
+
+#[test]
+fn an_extension_past_a_change_of_the_clocks_keeps_to_the_local_time() {
+    let scene = one_attempt("1", "2026-10-27 11:30:00 +0200");
+    scene.write("own.csv", "id,deadline\n1,27.10.2026 12:00\n");
+    scene.grade(
+        "--deadline '2026-10-23 12:00 Europe/Helsinki' --late-penalty 20% --extensions own.csv",
+    );
+    assert_eq!(scene.grades("score late"), ["100 | false"]);
+}
+
+#[test]
+fn a_teams_extension_is_the_teams() {
+    let scene = one_attempt("1+2", "2026-03-03 12:00:00 +0200");
+    scene.write("roster.csv", "id,team\n1,Owls\n2,Owls\n");
+    for whose in ["1", "Owls"] {
+        scene.write("own.csv", format!("id,deadline\n{whose},2026-03-05\n"));
+        scene.grade(&format!(
+            "{DEADLINE} --late-penalty 10%/day --extensions own.csv --roster roster.csv"
+        ));
+        assert_eq!(
+            scene.grades("id score late"),
+            ["1 | 100 | false", "2 | 100 | false"]
+        );
+    }
+    assert_has(&scene.read("out/review/2.html"), "Extension to 2026-03-05");
 }

@@ -99,6 +99,19 @@ fn only_a_changed_submission_is_graded_again() {
 }
 
 #[test]
+fn a_regrade_says_that_the_toolchain_has_changed() {
+    let scene = common::Scratch::tally();
+    scene.write("in/ann.rs", common::tally::RIGHT);
+    scene.run("class tally in --out out").success();
+    let mut results = scene.json("out/class.json");
+    results["rows"][0]["toolchain"] = "rustc 1.0.0".into();
+    scene.write("out/class.json", results.to_string());
+    fs::remove_file(scene.path("out/.class/written-1")).unwrap();
+    let said = scene.stdout("class tally in --out out");
+    assert_has(&said, ", and last time with rustc 1.0.0.\n");
+}
+
+#[test]
 fn only_a_changed_case_is_run_again() {
     let scene = Scene::new();
     // Its process id tells one run from another.

@@ -67,6 +67,16 @@ fn shards_that_had_two_versions_of_a_compiler_are_refused() {
 }
 
 #[test]
+fn downloads_with_the_same_names_and_sizes_are_compared_by_content() {
+    let scene = class(2);
+    scene.run("class double in --shard 1/2 --out a").success();
+    scene.edit("in/s00.sh", "* 2", "+ 2");
+    scene.run("class double in --shard 2/2 --out b").success();
+    let said = printed(&scene.run("merge a b --out out").code(2));
+    assert_has(&said, "a and b differ in the submissions");
+}
+
+#[test]
 fn missing_or_mismatched_shards_are_refused() {
     let scene = class(3);
     let shard = |flags: &str| drop(scene.run(&format!("class double in {flags}")).success());

@@ -51,11 +51,17 @@ fn a_roster_may_be_pasted_with_its_fence_and_have_ids_that_became_floats() {
 #[test]
 fn whoever_is_only_on_one_side_is_told_of() {
     let scene = scene();
-    scene.write("roster.csv", "id,name\n007,Ann\n\n,No Number\n");
+    scene.write(
+        "roster.csv",
+        "id,name,section\n007,Ann,\n\n,No Number,\n,,Tue\n",
+    );
     let said = scene.grade("--roster roster.csv");
     assert_has(&said, "k2: not on the roster");
-    assert_has(&said, "roster.csv:4: this line has no id");
-    assert_eq!(scene.grades("id score"), ["007 | 100", "k2 | 60"]);
+    assert_has(&said, "roster.csv:5: this line has no id");
+    assert_eq!(
+        scene.grades("id score"),
+        ["007 | 100", "No Number | 0", "k2 | 60"]
+    );
 }
 
 #[test]
@@ -79,7 +85,16 @@ fn a_roster_in_doubt_is_refused_with_its_line() {
             "id,name\nk2,Lee, Bo\n",
             "roster.csv:2: this line has more cells",
         ),
-        ("PK\x03\x04", "roster.csv: this is a workbook"),
+        ("k2,Bo\n007,Ann\n", "no line of this roster is a header"),
+        (
+            "Old,New\nk2,007\n007,k2\n",
+            "roster.csv:1: both `Old` and `New` have the download's ids",
+        ),
+        (
+            "id,name,pair\n007,Ann,\n8,Bo,k2\n9,Cy,k2\n",
+            "roster.csv:1: the download has work by `k2`, which is no id here, but stands under `pair`",
+        ),
+        ("PK\x03\x04", "roster.csv: this workbook cannot be read"),
     ] {
         scene.write("roster.csv", roster);
         assert_has(&scene.refusal("--roster roster.csv"), message);
@@ -105,10 +120,6 @@ fn an_override_survives_a_regrade_and_its_reason_stays_with_the_instructor() {
     assert_has(&page, "85 of 100");
     assert_has(&page, "Set by hand to 85");
     assert!(!page.contains("30 of 100") && !page.contains("Helped"));
-
-    let said = scene.grade("");
-    assert_has(&said, "k2: 85 → 30");
-    assert_has(&said, "the last run had --overrides");
 }
 
 #[test]
@@ -134,4 +145,85 @@ fn a_bad_override_stops_the_run_before_it_starts() {
         assert_has(&scene.refusal("--overrides set.csv"), message);
     }
     assert!(!scene.path("out").exists());
+}
+
+#[test]
+fn overrides_that_could_publish_a_private_remark_are_refused() {
+    let scene = scene();
+    let all = "id,score,adjust,reason,comment\nk2,60,,Second chance, suspect copying";
+    for (table, message) in [
+        (
+            "id,score,comment,feedback,adjust\nk2,60,Suspect,See me,",
+            ":1: the heading `feedback` is not known",
+        ),
+        (
+            "id,new score,comment\nk2,60,Suspect",
+            ":1: the heading `new score` is not known",
+        ),
+        (
+            "id,score,comment\nk2,60,Suspect",
+            ":1: it is unclear whether students may read",
+        ),
+        (
+            "id,score,comment,note\nk2,60,Suspect,",
+            ":1: it is unclear whether students may read",
+        ),
+        (
+            "id,comment,Comment\nk2,Suspect,See me",
+            ":1: `Comment` is a second column for `comment`",
+        ),
+        (
+            "id,,comment\nk2,60,Suspect",
+            ":2: `60` stands under no heading",
+        ),
+        (&format!("{all},"), ":2: this line has more cells"),
+        (all, ":2: the comment seems to be the rest of the reason"),
+    ] {
+        scene.write("set.csv", table);
+        assert_has(&scene.refusal("--overrides set.csv"), message);
+    }
+    assert!(!scene.path("out").exists());
+}
+
+#[test]
+fn a_rosters_ids_are_told_by_their_values_and_its_other_ids_are_kept() {
+    let scene = scene();
+    for (roster, kept) in [
+        (
+            "Tunnus;Sukunimi;Etunimi;Nro\n007;Lee;Ann;s1\nk2;Wu;Bo;s2\n",
+            "roster:Nro",
+        ),
+        (
+            "Spring term\nid,Prénom,Nom,Compte\ns1,Ann,Lee,007\ns2,Bo,Wu,k2\n",
+            "roster:id",
+        ),
+    ] {
+        scene.write("roster.csv", roster);
+        scene.grade("--roster roster.csv");
+        assert_eq!(
+            scene.grades(&format!("id name score {kept}")),
+            ["007 | Ann Lee | 100 | s1", "k2 | Bo Wu | 60 | s2"]
+        );
+    }
+}
+
+#[test]
+fn a_student_with_no_account_has_a_row_under_the_institutions_id() {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("double-night-owl/answer.sh", SMALL_ONLY),
+        ("double-wizkid77/answer.sh", RIGHT),
+    ]);
+    let roster = "identifier,github_username,github_id,name\n\
+        s1001,wizkid77,5550001,Pia Oak\ns1002,night-owl,5550002,\ns1003,,,\n";
+    scene.write("roster.csv", roster);
+    scene.grade("--roster roster.csv");
+    assert_eq!(
+        scene.grades("id roster:identifier score note"),
+        [
+            "night-owl | s1002 | 60 | ",
+            "s1003 | s1003 | 0 | nothing was handed in",
+            "wizkid77 | s1001 | 100 | "
+        ]
+    );
 }

@@ -23,7 +23,9 @@ fn assert_same_results(stored: &Stored, folder: &str) {
     let scores: Vec<&str> = rows.iter().map(|row| row["score"].as_str()).collect();
     assert_eq!(scores, ["0", "50", "57", "82", "100", "95"]);
     for (old_row, row) in old_rows.iter().zip(&rows) {
-        for (heading, cell) in old_row.iter().filter(|(heading, _)| *heading != "note") {
+        // A note's words may change, and `late` was false where it is not known.
+        let is_promised = |heading: &str| !["note", "late"].contains(&heading);
+        for (heading, cell) in old_row.iter().filter(|(heading, _)| is_promised(heading)) {
             assert_eq!(&row[heading], cell, "{heading} of {}", row["id"]);
         }
     }
@@ -118,6 +120,14 @@ fn the_class_is_regraded_in_place_to_the_same_results() {
     // The release stored grades that rested on a machine's fault, so none of its cache is used.
     let said = common::printed(&stored.class("--out results").assert().success());
     common::assert_has(&said, "judged 5 submissions anew");
+    assert_same_results(&stored, "results");
+}
+
+#[test]
+fn the_class_is_regraded_with_the_roster_and_overrides_that_class_json_has() {
+    let stored = Stored::new();
+    let line = "class words download --course course --allow-unconfined --out results";
+    stored.grader("", line).assert().success();
     assert_same_results(&stored, "results");
 }
 

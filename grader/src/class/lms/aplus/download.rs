@@ -6,8 +6,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Read;
 
 use crate::class::dates::Time;
+use crate::class::download::hand_in::{HandIn, Person, Stray};
+use crate::class::download::item::Item;
 use crate::class::download::{Download, Entry};
-use crate::class::lms::{Contents, HandIn, Item, Layout, Person, Stray, parse_time};
+use crate::class::lms::{Contents, Layout};
 use crate::class::names;
 use crate::course::Exercise;
 use crate::submission::archive::Archive;
@@ -40,10 +42,6 @@ struct Info<'a> {
     rest: Vec<&'a str>,
     submitters: String,
     exercise_name: &'a str,
-}
-
-pub fn fits(item: &Item) -> bool {
-    item.file().is_some() && is_named(item.name)
 }
 
 pub fn is_named(name: &str) -> bool {
@@ -114,7 +112,7 @@ pub fn read<'a>(
                 people,
                 // Attempts are numbered anew for each group, but A+'s own ids only grow.
                 order: info.submission_id.unwrap_or(name.attempt),
-                time: info.time,
+                time: info.time.clone(),
                 points: info.points,
                 doubt: shadowed.first().map(|other| {
                     format!(
@@ -145,7 +143,8 @@ type Index<'a> = BTreeMap<&'a str, Vec<Info<'a>>>;
 
 fn read_index(text: &str) -> Index<'_> {
     let lines: Vec<(&str, Name, Info)> = text.lines().filter_map(Info::parse).collect();
-    // The form's labels may hold commas too, but they end every line alike.
+    // The form's labels follow the submitters' names, and both may hold commas. The labels are the
+    // cells at the end that are the same on every line.
     let has_several = lines.iter().any(|(_, name, _)| name.ids != lines[0].1.ids);
     let is_label = |&back: &usize| {
         let mut cells = lines
@@ -247,7 +246,7 @@ impl<'a> Info<'a> {
         let cells: Vec<&str> = line.split(',').collect();
         let name = Name::parse(cells[0])?;
         let mut info = Self {
-            time: cells.get(2).copied().and_then(parse_time),
+            time: cells.get(2).and_then(|cell| cell.parse().ok()),
             ..Self::default()
         };
         let number = |at: usize| cells[at].parse::<u64>().ok();
@@ -261,7 +260,7 @@ impl<'a> Info<'a> {
         Some((cells[0], name, info))
     }
 
-    /// Enough to find the submission in A+, to end a sentence with.
+    /// ": NAMES (submission ID)", by which the instructor can find it in A+.
     fn whose(&self) -> String {
         let whose = |id| format!(": {} (submission {id})", self.submitters);
         self.submission_id.map_or_else(String::new, whose)

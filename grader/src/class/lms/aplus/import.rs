@@ -2,23 +2,40 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
-use std::time::SystemTime;
 
-use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
+use jiff::SignedDuration;
 use serde_json::json;
 
 use crate::class::dates::Time;
-use crate::class::lms::import::{graded, naming, scaled};
+use crate::class::lms::grades::{graded, naming, scaled};
 use crate::class::names;
 use crate::class::pages::feedback;
 use crate::class::results::ClassResults;
 use crate::class::results::row::StudentResult;
+use crate::class::settings::Settings;
 
 pub const FILE: &str = "aplus.json";
 /// The largest form that Django takes, unless a site has raised it.
 const MAX_REQUEST: usize = 2_621_440;
 /// How many of those who have a late penalty are named.
 const LATEST: usize = 10;
+
+pub fn check(settings: &Settings) -> Result<(), &'static str> {
+    if settings
+        .assignment
+        .iter()
+        .any(|id| id.parse::<u64>().is_err())
+    {
+        Err("this is an A+ download, so --assignment is the exercise's id there, a number")
+    } else if settings
+        .max_points
+        .is_some_and(|points| points.fract() > 0.0)
+    {
+        Err("A+ takes whole points only, so --max-points must be a whole number")
+    } else {
+        Ok(())
+    }
+}
 
 /// One object is one submission, which a group shares.
 pub fn file(results: &ClassResults) -> String {
@@ -29,18 +46,18 @@ pub fn file(results: &ClassResults) -> String {
         submissions.entry(key).or_default().push(row);
     }
     let last_in_class = results.rows.iter().filter_map(last_attempt).max();
-    let fallback = last_in_class.unwrap_or_else(|| DateTime::<Utc>::from(SystemTime::now()).into());
+    let fallback = last_in_class.cloned().unwrap_or_else(Time::now);
     // Where the last submission counts, ours must be it, even if an earlier attempt was graded.
-    let delay = TimeDelta::seconds(1 + i64::from(results.platform.revision));
+    let delay = SignedDuration::from_secs(1 + i64::from(results.platform.revision));
     let objects = submissions.into_iter().map(|((_, score, feedback), rows)| {
         let last = rows.iter().copied().filter_map(last_attempt).max();
-        let time = last.unwrap_or(fallback) + delay;
+        let time = Time(&last.unwrap_or(&fallback).0 + delay);
         json!({
             "exercise_id": exercise_id(results),
             "students_by_student_id": rows.iter().map(|row| &row.id).collect::<Vec<_>>(),
             "points": points(results, score),
             "feedback": feedback,
-            "submission_time": time.to_rfc3339_opts(SecondsFormat::Secs, false),
+            "submission_time": time.rfc3339(),
         })
     });
     format!("{:#}\n", json!({ "objects": objects.collect::<Vec<_>>() }))
@@ -65,7 +82,12 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
         submissions; download them from the course's page of all submissions";
     vec![
         exercise_id(results).is_none().then_some(no_id),
-        results.provenance.max_points.is_none().then_some(unscaled),
+        results
+            .provenance
+            .settings
+            .max_points
+            .is_none()
+            .then_some(unscaled),
         lateness(results),
         lowered(results),
         previous.and_then(|previous| lowered_since(results, previous)),
@@ -82,20 +104,26 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
 }
 
 fn exercise_id(results: &ClassResults) -> Option<u64> {
-    let named = results.provenance.assignment.as_ref();
+    let named = results.provenance.settings.assignment.as_ref();
     named.map_or(results.platform.exercise_id, |id| id.parse().ok())
 }
 
-fn last_attempt(row: &StudentResult) -> Option<Time> {
-    // Results from version 0.1 have only the attempt that counts.
-    let counted = row.attempt.as_ref().and_then(|attempt| attempt.time);
-    let times = row.attempts.iter().filter_map(|attempt| attempt.time);
+fn last_attempt(row: &StudentResult) -> Option<&Time> {
+    // The earliest results have only the attempt that counts.
+    let counted = row
+        .attempt
+        .as_ref()
+        .and_then(|attempt| attempt.time.as_ref());
+    let times = row
+        .attempts
+        .iter()
+        .filter_map(|attempt| attempt.time.as_ref());
     times.chain(counted).max()
 }
 
 fn most(results: &ClassResults) -> f64 {
     let own = results.max_score().into();
-    results.provenance.max_points.unwrap_or(own)
+    results.provenance.settings.max_points.unwrap_or(own)
 }
 
 #[expect(
@@ -107,43 +135,36 @@ fn points(results: &ClassResults, score: u32) -> u32 {
     scaled(score, results.max_score(), most(results), 1.0) as u32
 }
 
+/// The late students who get points. With a penalty, only those who may have missed the closing.
 fn lateness(results: &ClassResults) -> Option<String> {
     let fact = "A+ takes no late penalty from an import, and counts work that came after closing";
-    let provenance = &results.provenance;
-    if provenance.deadline.is_none() {
+    let policy = results.provenance.policy();
+    if policy.deadline.is_none() {
         return Some(format!("{fact}; give --deadline to see who was late"));
     }
-    let late = graded(results).filter(|(row, score)| {
-        row.late != Some(false) && row.by_hand.is_none() && points(results, *score) > 0
-    });
-    let mut late: Vec<_> = late.collect();
+    let mut late: Vec<_> = graded(results)
+        .filter(|(row, score)| {
+            row.is_late() && row.by_hand.is_none() && points(results, *score) > 0
+        })
+        .filter_map(|(row, score)| Some((row.counted()?, row, points(results, score))))
+        .collect();
     let mut warning = format!("{fact}; without --late-penalty, these lose nothing");
-    let mut rest = None;
-    if provenance.late_penalty.is_some() {
-        warning = format!("{fact}; these lose only what --late-penalty took");
-        // Only the latest can have missed the closing, and the others need nothing more.
-        late.sort_by_key(|(row, _)| Reverse(row.attempt.as_ref().map(|own| own.time)));
-        let earlier = late.split_off(late.len().min(LATEST)).len();
-        rest =
-            (earlier > 0).then(|| format!("and {earlier} who came earlier, as grades.csv shows"));
+    if policy.late_penalty.is_some() {
+        warning = format!("{fact}; the latest, who lose only what --late-penalty took, are");
+        late.sort_by_key(|(attempt, ..)| Reverse(&attempt.time));
+        late.truncate(LATEST);
     }
-    let lines = late.into_iter().filter_map(|(row, score)| {
-        let attempt = row.attempts.get(row.attempt.as_ref()?.number - 1);
-        let lateness = attempt.map(|own| provenance.policy(row.extension).lateness(own));
-        let lateness = lateness
-            .filter(|_| row.is_late())
-            .map(|own| format!(", {own}"));
-        let (who, points) = (row.who(), points(results, score));
-        Some(format!("{who}: {points}{}", lateness.unwrap_or_default()))
-    });
-    naming(&warning, lines.chain(rest))
+    let line = |(attempt, row, points): (_, &StudentResult, u32)| {
+        format!("{}: {points}, {}", row.who(), policy.lateness(attempt))
+    };
+    naming(&warning, late.into_iter().map(line))
 }
 
 /// info.csv has each attempt's points before any penalty, on a scale that it does not state.
 fn lowered(results: &ClassResults) -> Option<String> {
     let theirs = &results.platform.points;
     let highest = f64::from(*theirs.values().max()?);
-    // Of the likely scales, the smallest that fits overlooks nobody.
+    // The smallest likely scale gives the highest estimate, so no lowered grade is missed.
     let scales = [results.max_score().into(), most(results)].into_iter();
     let scale = scales.filter(|scale| *scale >= highest).reduce(f64::min);
     let scale = scale.unwrap_or(highest);

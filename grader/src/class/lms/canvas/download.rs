@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 
 use crate::class::dates::LateMark;
-use crate::class::lms::{HandIn, Item, Person};
+use crate::class::download::hand_in::{HandIn, Person};
+use crate::class::download::item::Item;
 
 /// A group's name may end in a number, and a file's may start with one. So `a_1_2_3_lib.rs` has two
 /// readings: the first pattern gives user 1, and the second user 2 of the group `a_1`.
@@ -36,10 +37,6 @@ struct Upload<'a> {
     /// None for text or a link that was typed into Canvas.
     attachment: Option<u64>,
     file: String,
-}
-
-pub fn fits(item: &Item) -> bool {
-    item.file().is_some() && is_named(item.name)
 }
 
 pub fn is_named(name: &str) -> bool {
@@ -91,7 +88,7 @@ pub fn read<'a>(items: &[Item<'a>], listed: &HashSet<String>) -> Vec<HandIn<'a>>
 fn hand_in<'a>(uploads: &[(&Item<'a>, Upload)], doubt: Option<String>) -> HandIn<'a> {
     let mut files = Vec::new();
     for (item, upload) in uploads {
-        // lib.rs and lib-1.rs both stay, so that neither is taken for the other.
+        // lib.rs and lib-1.rs both become lib.rs. Each gets a folder, so that neither hides the other.
         let path = match uploads
             .iter()
             .filter(|(_, other)| other.file == upload.file)

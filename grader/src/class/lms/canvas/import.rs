@@ -1,16 +1,16 @@
 //! Canvas's gradebook import: three columns about the student, and one for the assignment.
 
-use crate::class::lms::import::{differ, graded, naming, scaled};
+use crate::class::lms::grades::{differ, graded, naming, scaled};
+use crate::class::names;
 use crate::class::results::ClassResults;
 use crate::class::results::row::StudentResult;
-use crate::class::sheet::decimal;
-use crate::class::{names, sheet};
+use crate::class::sheet::{self, decimal};
 
 pub const FILE: &str = "canvas.csv";
 
 pub fn file(results: &ClassResults) -> String {
     let header = ["Student", "ID", "Section", heading(results)].map(String::from);
-    // Canvas goes by the heading and the id, and stores no other cell that we might escape.
+    // Canvas matches the heading and the id exactly, so only the name and the section are escaped.
     let text = |cell: &str| sheet::escaped(&names::shown(cell));
     let lines = grades(results).map(|(row, grade)| {
         let id = row.id.clone();
@@ -24,8 +24,6 @@ pub fn advice(results: &ClassResults) -> Vec<Option<String>> {
     let (anonymous, others): (Vec<_>, Vec<_>) = rows
         .filter(|row| !is_known(results, row))
         .partition(|row| row.id.starts_with("anon_"));
-    let penalised = grades(results).filter(|(row, _)| row.penalty > Some(0));
-    let late = grades(results).filter(|(row, _)| row.is_late() && row.by_hand.is_some());
     vec![
         no_column(results),
         naming(
@@ -42,20 +40,13 @@ pub fn advice(results: &ClassResults) -> Vec<Option<String>> {
             ),
             others.into_iter().map(StudentResult::who),
         ),
-        naming(
-            "if the course has a late policy, Canvas takes its own penalty from these final grades too",
-            penalised
-                .filter(|(row, _)| row.by_hand.is_none())
-                .chain(late)
-                .map(|(row, _)| row.who()),
-        ),
         replaced(results),
     ]
 }
 
 fn heading(results: &ClassResults) -> &str {
     let column = results.column.as_ref().map(|column| &column.heading);
-    let named = column.or(results.provenance.assignment.as_ref());
+    let named = column.or(results.provenance.settings.assignment.as_ref());
     named.unwrap_or(&results.title)
 }
 
@@ -66,8 +57,8 @@ fn is_known(results: &ClassResults, row: &StudentResult) -> bool {
 
 /// Scaled to the assignment's points, where those are known.
 fn grades(results: &ClassResults) -> impl Iterator<Item = (&StudentResult, f64)> {
-    let stated = results.column.as_ref().map(|column| column.points);
-    let most = stated.or(results.provenance.max_points);
+    let stated = results.column.as_ref().and_then(|column| column.points);
+    let most = stated.or(results.provenance.settings.max_points);
     let known = graded(results).filter(|(row, _)| is_known(results, row));
     known.map(move |(row, score)| {
         let most = most.unwrap_or(row.max_score.into());
@@ -75,27 +66,23 @@ fn grades(results: &ClassResults) -> impl Iterator<Item = (&StudentResult, f64)>
     })
 }
 
+/// Without the gradebook, neither the assignment's name and points nor who is excused is known.
 fn no_column(results: &ClassResults) -> Option<String> {
-    let provenance = &results.provenance;
-    let heading = names::shown(heading(results));
-    match (
-        &results.column,
-        provenance.max_points,
-        &provenance.assignment,
-    ) {
-        (Some(_), ..) | (None, Some(_), Some(_)) => None,
-        (None, Some(_), None) => Some(format!(
-            "{FILE} is for an assignment called `{heading}`; give Canvas's name for it as --assignment"
+    let (heading, settings) = (names::shown(heading(results)), &results.provenance.settings);
+    let most = settings.max_points.unwrap_or(results.max_score().into());
+    match &results.column {
+        Some(column) if column.points.or(settings.max_points).is_some() => None,
+        Some(_) => Some(format!(
+            "{FILE} has scores out of {most}; to scale them, give --max-points"
         )),
-        (None, None, _) => Some(format!(
-            "{FILE} has scores out of {} for `{heading}`; to scale them, give --max-points, or the \
-            gradebook's export as --roster and the assignment's name there as --assignment",
-            results.max_score()
+        None => Some(format!(
+            "{FILE} has scores out of {most} for `{heading}`, and would replace any EX (excused); give \
+            the gradebook's export as --roster, and the assignment's name there as --assignment"
         )),
     }
 }
 
-/// A grade that is in Canvas already may have been agreed there, or be EX for excused.
+/// A grade that is in Canvas already may have been agreed there.
 fn replaced(results: &ClassResults) -> Option<String> {
     let theirs = &results.column.as_ref()?.grades;
     let lines = grades(results).filter_map(|(row, new)| {
@@ -104,7 +91,7 @@ fn replaced(results: &ClassResults) -> Option<String> {
         is_changed.then(|| format!("{}: {old} → {new}", row.who()))
     });
     naming(
-        &format!("{FILE} replaces grades that the gradebook has; to keep one, remove its line"),
+        &format!("{FILE} replaces grades that the gradebook has; to keep one, use --overrides"),
         lines,
     )
 }

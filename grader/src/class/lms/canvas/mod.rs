@@ -1,4 +1,5 @@
 //! Canvas.
 
 pub mod download;
+pub mod gradebook;
 pub mod import;

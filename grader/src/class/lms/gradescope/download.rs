@@ -6,8 +6,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use yaml_rust2::parser::{Event, Parser};
 
 use crate::class::dates::Time;
+use crate::class::download::hand_in::{HandIn, Person};
+use crate::class::download::item::Item;
 use crate::class::download::{Download, Entry};
-use crate::class::lms::{HandIn, Item, Person, parse_time};
 use crate::class::names;
 use crate::util::error::Result;
 
@@ -25,8 +26,8 @@ struct Metadata {
     created_at: String,
 }
 
-pub fn fits(item: &Item) -> bool {
-    item.file().is_none() && number(item.name).is_some()
+pub fn is_named(name: &str) -> bool {
+    number(name).is_some()
 }
 
 fn number(folder: &str) -> Option<u64> {
@@ -174,12 +175,12 @@ impl Metadata {
         }
     }
 
-    /// The first that stands after any key, tag, anchor or quote.
+    /// Ruby may put a tag, an anchor or a quote before the time, so each word is tried as its start.
     fn time(&self) -> Option<Time> {
         self.created_at.lines().find_map(|line| {
             let line = line.trim_end_matches(['\'', '"']);
             let mut starts = line.match_indices([' ', '\'', '"']);
-            starts.find_map(|(at, _)| parse_time(&line[at + 1..]))
+            starts.find_map(|(at, _)| line[at + 1..].parse().ok())
         })
     }
 }

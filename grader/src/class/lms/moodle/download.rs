@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::class::lms::{HandIn, Item, Person};
+use crate::class::download::hand_in::{HandIn, Person};
+use crate::class::download::item::Item;
 
 const MARK: &str = "_assignsubmission_";
-
-pub fn fits(item: &Item) -> bool {
-    is_named(item.name)
-}
 
 pub fn is_named(name: &str) -> bool {
     name.contains(MARK)

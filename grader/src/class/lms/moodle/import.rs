@@ -4,11 +4,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::worksheet::Worksheet;
-use crate::class::lms::import::{differ, graded, naming, scaled};
+use crate::class::lms::grades::{differ, graded, naming, scaled};
 use crate::class::results::ClassResults;
 use crate::class::results::row::StudentResult;
-use crate::class::sheet;
-use crate::class::sheet::decimal;
+use crate::class::sheet::{self, decimal};
 
 pub const FILE: &str = "moodle.csv";
 
@@ -50,11 +49,6 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
         let (who, old) = (grade.student.who(), grade.old?);
         Some(format!("{who}: {old} → {}", grade.new))
     });
-    let extended = grades(results, worksheet).filter_map(|Grade { student, cells, .. }| {
-        let granted = worksheet.extension(cells).filter(|_| student.is_late())?;
-        let is_missed = student.extension.is_none() && results.provenance.deadline.is_some();
-        is_missed.then(|| format!("{}: {granted}", student.who()))
-    });
     vec![
         naming(
             &format!("the worksheet has no row for these, so {FILE} lacks their grades"),
@@ -68,10 +62,6 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
             &format!("{FILE} replaces grades that the worksheet has; to keep one, use --overrides"),
             replaced,
         ),
-        naming(
-            "these count as late, though Moodle gave them more time; list them in --extensions",
-            extended,
-        ),
         previous.and_then(|previous| stale(results, previous)),
     ]
 }
@@ -81,15 +71,17 @@ fn grades<'a>(
     results: &'a ClassResults,
     worksheet: &'a Worksheet,
 ) -> impl Iterator<Item = Grade<'a>> {
-    worksheet.rows.iter().filter_map(|(id, cells)| {
-        let student = results.row(id).filter(|row| row.has_grade())?;
+    let scores = graded(results).map(|(row, score)| (&row.id, (row, score)));
+    let scores: HashMap<_, _> = scores.collect();
+    worksheet.rows.iter().filter_map(move |(id, cells)| {
+        let &(student, score) = scores.get(id)?;
         let old = cells.get(worksheet.grade_column);
         let most = worksheet.maximum()?;
         Some(Grade {
             student,
             cells,
             old: old.and_then(|cell| decimal(cell)),
-            new: scaled(student.score()?, student.max_score, most, 100.0),
+            new: scaled(score, student.max_score, most, 100.0),
         })
     })
 }

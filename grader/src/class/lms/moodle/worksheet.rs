@@ -8,7 +8,8 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::class::dates::LateMark;
-use crate::class::people::member::{GROUP, Member, NUMBER};
+use crate::class::people::headings::{GROUP, NUMBER};
+use crate::class::people::member::Member;
 use crate::class::sheet::{Line, Sheet, decimal};
 use crate::util::error::Result;
 
@@ -32,7 +33,7 @@ static YEAR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\d{4}").expect("the pattern is valid"));
 
 /// Kept as it came, so that it can be filled in.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Worksheet {
     pub header: Vec<String>,
     /// Each with its participant's number.
@@ -53,28 +54,31 @@ impl Worksheet {
         after_maximum.any(|cell| NO.contains(&&*cell.trim().to_lowercase()))
     }
 
-    /// The part of a row's status that grants an extension: the only one with a date.
-    pub fn extension<'a>(&self, cells: &'a [String]) -> Option<&'a str> {
-        let before_grade = cells.iter().take(self.grade_column).skip(1);
-        let mut details = before_grade.flat_map(|cell| parts(cell).skip(1));
-        details.find(|part| YEAR.is_match(part) && part.contains([':', '.']))
+    /// The table again, as it was read from the file that `path` stands for.
+    pub fn to_table(&self, path: &Path) -> Option<Sheet> {
+        let rows = self.rows.iter().map(|(_, cells)| cells);
+        let rows = [&self.header].into_iter().chain(rows).cloned();
+        Sheet::of(path, (1..).zip(rows).collect(), is_header)
     }
 }
 
 /// None if the file is no worksheet.
-pub fn read(path: &Path) -> Result<Option<(Vec<Member>, Worksheet)>> {
-    let Some(sheet) = Sheet::read(path, is_header)? else {
-        let has_maximum = |line: &Line, _: &[Line]| line.column(MAXIMUM).is_some();
-        let cause = "this is Moodle's worksheet, but its next line does not start with a \
-            participant; keep its columns and lines as Moodle wrote them";
-        let changed = Sheet::read(path, has_maximum)?;
-        return changed.map_or(Ok(None), |sheet| Err(sheet.error(&sheet.header, cause)));
-    };
+pub fn table(path: &Path) -> Result<Option<Sheet>> {
+    if let Some(sheet) = Sheet::read(path, is_header)? {
+        return Ok(Some(sheet));
+    }
+    let cause = "this is Moodle's worksheet, but its next line does not start with a \
+        participant; keep its columns and lines as Moodle wrote them";
+    let changed = Sheet::read(path, |line, _| line.column(MAXIMUM).is_some())?;
+    changed.map_or(Ok(None), |sheet| Err(sheet.error(&sheet.header, cause)))
+}
+
+pub fn read(sheet: &Sheet) -> Result<(Vec<Member>, Worksheet)> {
     let mut lines = sheet.lines.iter();
     if let Some(line) = lines.find(|line| participant(line.cell(0)).is_none()) {
         return Err(sheet.error(line, "this line does not start with a participant's number"));
     }
-    let columns = Columns::find(&sheet)?;
+    let columns = Columns::find(sheet)?;
     let (mut members, mut rows, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
     for line in &sheet.lines {
         let id = participant(line.cell(0)).unwrap_or_default();
@@ -87,22 +91,28 @@ pub fn read(path: &Path) -> Result<Option<(Vec<Member>, Worksheet)>> {
             None => {}
         }
         let status = line.optional(columns.status).unwrap_or_default();
-        let marks = columns
-            .may_be_status
-            .iter()
-            .map(|&at| late_mark(line.cell(at)));
+        let statuses = columns.may_be_status.iter().map(|&at| line.cell(at));
+        let marks = statuses.clone().map(late_mark);
+        // An extension is the only detail of a status that has a date.
+        let mut details = statuses.flat_map(|status| parts(status).skip(1));
+        let identifier = |at: usize| Some((sheet.header.cell(at).into(), line.optional(Some(at))?));
+        let identifiers = [columns.number, columns.email].into_iter().flatten();
         members.push(Member {
             id: id.to_owned(),
             name: sheet.one_line(line, columns.name)?.to_owned(),
             group: line.cell(columns.group).to_owned(),
-            section: String::new(),
             email: line.optional(columns.email).map(|text| text.to_lowercase()),
             number: line.optional(columns.number),
+            identifiers: identifiers.filter_map(identifier).collect(),
             status: parts(&status).next().unwrap_or_default().to_owned(),
             late: marks
                 .reduce(|one, other| if one == LateMark::OnTime { other } else { one })
                 .unwrap_or(LateMark::Unknown),
             handed_in: line.optional(columns.handed_in).filter(|text| text != "-"),
+            extension: details
+                .find(|part| YEAR.is_match(part) && part.contains([':', '.']))
+                .map(str::to_owned),
+            ..Member::default()
         });
         rows.push((id.to_owned(), line.raw.clone()));
     }
@@ -111,7 +121,7 @@ pub fn read(path: &Path) -> Result<Option<(Vec<Member>, Worksheet)>> {
         rows,
         grade_column: columns.grade,
     };
-    Ok(Some((members, worksheet)))
+    Ok((members, worksheet))
 }
 
 struct Columns {
@@ -129,7 +139,7 @@ struct Columns {
 impl Columns {
     fn find(sheet: &Sheet) -> Result<Self> {
         let header = &sheet.header;
-        let cells = |at: usize| sheet.lines.iter().map(move |line| line.cell(at));
+        let cells = |at: usize| sheet.cells(at);
         let maximum = maximum_column(sheet)?;
         let (grade, group, status) = (maximum - 1, header.column(GROUP), header.column(STATUS));
         // Where grading is anonymous, the status follows the participant at once.
@@ -174,7 +184,7 @@ fn maximum_column(sheet: &Sheet) -> Result<usize> {
         lines.find(|line| first.is_none() || decimal(line.cell(at)) != first)
     };
     let is_maximum = |&at: &usize| {
-        let mut grades = sheet.lines.iter().map(|line| line.cell(at - 1));
+        let mut grades = sheet.cells(at - 1);
         odd_line(at).is_none() && grades.all(|cell| cell.is_empty() || decimal(cell).is_some())
     };
     let named = sheet.header.column(MAXIMUM).filter(|&at| at >= 2);
@@ -200,8 +210,8 @@ fn parts(status: &str) -> impl Iterator<Item = &str> {
         .map(str::trim)
 }
 
-/// A status gives a length of time only for work that is late, or overdue. Since a site may reword
-/// it, one beside a word that we do not know is unknown.
+/// A status has a length of time only if the work is late, but a site may reword that. So a length
+/// of time with no word for "late" beside it gives an unknown mark.
 fn late_mark(status: &str) -> LateMark {
     let mut details = parts(status).skip(1);
     match details.find(|part| part.contains(char::is_numeric) && !YEAR.is_match(part)) {

@@ -1,0 +1,63 @@
+//! A folder of cloned repositories.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::class::lms::Request;
+use crate::class::people::matching::loosely;
+
+/// Clones are named `CLASSROOM-ASSIGNMENT-USER`, and each part may have hyphens of its own. So the
+/// roster tells where the user's name starts. Gives the assignment's prefix, and those of others.
+pub fn clone_prefix<'a>(
+    names: &HashSet<&'a str>,
+    request: &Request,
+) -> Result<(&'a str, Vec<&'a str>), String> {
+    let is_listed = |id: &str| request.listed.contains(&loosely(id));
+    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+    for name in names.iter().filter(|name| !is_listed(name)) {
+        let mut ends = name.match_indices('-').map(|(at, _)| at + 1);
+        if let Some(end) = ends.find(|&end| is_listed(&name[end..])) {
+            *uses.entry(&name[..end]).or_default() += 1;
+        }
+    }
+    let is_extension = |own: &str| {
+        uses.keys()
+            .any(|other| *other != own && own.starts_with(other))
+    };
+    let most = uses.values().copied().max().unwrap_or(0);
+    let is_real = |own: &str, count: usize| {
+        let mut rests = names.iter().filter_map(|name| name.strip_prefix(own));
+        // One name proves little: an unlisted mary-ann is not the listed ann. Nor is team-1 student 1.
+        (count > 1 || own.matches('-').count() > 1)
+            && (!is_extension(own) || 2 * count > most)
+            && rests.any(|rest| rest.parse::<u8>().is_err())
+    };
+    let is_usual = 2 * uses.values().sum::<usize>() > names.len();
+    let are_clones = is_usual || !names.iter().any(|name| is_listed(name));
+    let prefixes = uses
+        .iter()
+        .filter(|&(own, &count)| are_clones && is_real(own, count));
+    let mut prefixes: Vec<&str> = prefixes.map(|(own, _)| *own).collect();
+    let is_chosen = |own: &&str| {
+        request
+            .assignment
+            .is_some_and(|name| format!("-{own}").ends_with(&format!("-{name}-")))
+    };
+    let asked_for: Vec<&str> = prefixes.iter().copied().filter(is_chosen).collect();
+    match (&asked_for[..], &prefixes[..]) {
+        (_, []) => Ok(("", Vec::new())),
+        (&[chosen], _) | (_, &[chosen]) => {
+            prefixes.retain(|other| *other != chosen);
+            Ok((chosen, prefixes))
+        }
+        _ => {
+            let names: Vec<&str> = prefixes
+                .iter()
+                .map(|own| own.trim_end_matches('-'))
+                .collect();
+            Err(format!(
+                "this holds clones of several assignments; choose one with --assignment: {}",
+                names.join(", ")
+            ))
+        }
+    }
+}

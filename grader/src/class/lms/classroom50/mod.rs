@@ -1,0 +1,3 @@
+//! Classroom 50, and other hosts that give each student a repository.
+
+pub mod download;
