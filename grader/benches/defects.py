@@ -24,7 +24,7 @@ IS_WIDE = "--wide" in sys.argv
 # Neither the course's seed, nor one that the grader tests conditions on.
 OTHER_SEEDS = range(301, 331) if IS_WIDE else [31415926]
 MAX_TRIALS = 2000 if IS_WIDE else 300
-STOPS = {"panicked", "crashed", "timed_out", "memory_limit", "output_limit"}
+STOPS = {"panicked", "exception", "crashed", "timed_out", "memory_limit", "output_limit"}
 
 
 @dataclass

@@ -29,11 +29,18 @@ pub enum Wanted {
 
 impl Wanted {
     pub fn named(folder: &str) -> Option<Self> {
-        let crashes = [Verdict::Crashed, Verdict::Panicked, Verdict::MemoryLimit];
+        let crashes = [
+            Verdict::Crashed,
+            Verdict::Panicked,
+            Verdict::Exception,
+            Verdict::MemoryLimit,
+        ];
         Some(match folder {
             "passed" | "accepted" => Self::Passed,
             "partially_accepted" => Self::Partial,
             "rejected" => Self::Failed,
+            // One folder may hold samples in Rust and in other languages.
+            "panicked" | "exception" => Self::OneOf(vec![Verdict::Panicked, Verdict::Exception]),
             "wrong_answer" => Self::OneOf(vec![Verdict::WrongOutput]),
             "time_limit_exceeded" => Self::OneOf(vec![Verdict::TimedOut]),
             "run_time_error" => Self::OneOf(crashes.into()),

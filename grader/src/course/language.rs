@@ -163,6 +163,15 @@ impl Language {
         language
     }
 
+    /// The same language, with each file that it asks for under a new name.
+    pub fn with_files(&self, rename: impl Fn(&str) -> String) -> Self {
+        let mut language = self.clone();
+        for name in &mut language.settings.files.0 {
+            *name = rename(name);
+        }
+        language
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -192,7 +201,7 @@ impl Language {
     pub fn takes_along(&self, name: &str) -> bool {
         match self.profile {
             Some(profile) => profile.is_source(name) || profile.is_companion(name),
-            None => self.is_source(name) || extension(name) == "txt",
+            None => self.is_source(name),
         }
     }
 
@@ -233,7 +242,7 @@ pub struct Languages(Vec<Language>);
 impl Languages {
     /// The languages of the exercise in `folder`.
     pub fn of(mut self, folder: &Path) -> Vec<Language> {
-        // Rust's driver goes without saying, so only its absence tells that hello.rs is a program.
+        // Rust's driver is never declared, so hello.rs is a whole program if there is no driver.
         for language in &mut self.0 {
             if language.profile.is_some_and(|own| own.id == BuiltIn::Rust)
                 && !Path::new(language.main_file()).ends_with("lib.rs")

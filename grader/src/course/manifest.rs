@@ -7,6 +7,8 @@ use toml::{Table, Value};
 use super::toml_file::TomlFile;
 use crate::util::error::{Error, Result};
 
+pub const MANIFEST: &str = "Cargo.toml";
+
 pub struct Manifest {
     pub edition: String,
     /// The library's name, as code spells it.
@@ -28,18 +30,16 @@ impl Manifest {
 
     /// Reads the package in `folder`, of the workspace at `root`.
     pub fn read(folder: &Path, root: &Path) -> Result<Self> {
-        let path = folder.join("Cargo.toml");
+        let path = folder.join(MANIFEST);
         let table: Table = TomlFile::read(&path)?.parse()?;
         let fault = |cause: String| Error::in_file(&path, None, cause);
         let inherited = |section: &str, key: &str| -> Result<Option<Value>> {
-            let workspace: Table = TomlFile::read(&root.join("Cargo.toml"))?.parse()?;
+            let workspace: Table = TomlFile::read(&root.join(MANIFEST))?.parse()?;
             Ok(lookup(&workspace, &["workspace", section, key]).cloned())
         };
 
-        let name = lookup(&table, &["lib", "name"]).or(lookup(&table, &["package", "name"]));
-        let name = name
-            .and_then(Value::as_str)
-            .ok_or_else(|| fault("it has no package.name".into()))?;
+        let crate_name =
+            library_name(&table).ok_or_else(|| fault("it has no package.name".into()))?;
         let edition = match lookup(&table, &["package", "edition"]) {
             Some(Value::Table(_)) => inherited("package", "edition")?,
             other => other.cloned(),
@@ -70,10 +70,16 @@ impl Manifest {
                 .and_then(Value::as_str)
                 .unwrap_or("2015")
                 .to_owned(),
-            crate_name: name.replace('-', "_"),
+            crate_name,
             dependencies,
         })
     }
+}
+
+/// The name by which code uses the library of the package with this `manifest`.
+pub fn library_name(manifest: &Table) -> Option<String> {
+    let name = lookup(manifest, &["lib", "name"]).or(lookup(manifest, &["package", "name"]));
+    Some(name?.as_str()?.replace('-', "_"))
 }
 
 fn lookup<'a>(table: &'a Table, keys: &[&str]) -> Option<&'a Value> {

@@ -81,7 +81,7 @@ pub const RUST: Profile = Profile {
     packages: &[],
     usual_file: "src/main.rs",
     extensions: &["rs"],
-    companions: &["txt"],
+    companions: &[],
     scaffolding: &["build.rs"],
     entry: r"\bfn\s+(main)\s*\(",
     import: r"\bmod\s+(\w+)\s*[;{]",
@@ -183,6 +183,20 @@ pub const JAVA: Profile = Profile {
 pub const JAVA_CLASSES: &str = in_java_code!(r"\b(?:class|interface|enum|record)\s+(\w+)");
 /// Finds the words of Java code.
 pub const JAVA_WORDS: &str = in_java_code!(r"(\w+)");
+
+/// Whether Java code has its `main` outside any class, as Java 25 allows.
+pub fn is_compact_java(source: &str) -> bool {
+    let mut depth = 0;
+    for token in found(in_java_code!(r"([{}]|\bvoid\s+main\b)"), source) {
+        match token {
+            "{" => depth += 1,
+            "}" => depth -= 1,
+            _ if depth == 0 => return true,
+            _ => {}
+        }
+    }
+    false
+}
 
 pub const PROFILES: [&Profile; 5] = [&RUST, &C, &CPP, &PYTHON, &JAVA];
 

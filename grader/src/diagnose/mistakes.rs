@@ -102,7 +102,7 @@ impl<'a> Suspect<'a> {
         let failed: BTreeSet<&str> = witnesses.filter(fails).collect();
         // What comes of reading outside an array, say, is up to the program and its language.
         let mut verdicts = evidence.witnesses.values().map(|seen| seen.verdict);
-        let crashes = verdicts.any(|one| matches!(one, Verdict::Panicked | Verdict::Crashed));
+        let crashes = verdicts.any(|one| one.is_uncaught() || one == Verdict::Crashed);
 
         let (grounds, matched) = match trials.len() >= LEAST_TRIALS {
             true if contrast_passes => (Grounds::Trials, failed),

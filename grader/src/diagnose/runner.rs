@@ -7,7 +7,7 @@ use crate::course::config::Group;
 use crate::course::trials::Framing;
 use crate::engine::{Judge, Judged, Subject};
 use crate::language::ending;
-use crate::model::{Case, Compare, Output, Trial, Verdict};
+use crate::model::{Case, Compare, Exit, Output, Trial, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::text;
@@ -119,7 +119,7 @@ impl<'a> Runner<'a> {
         let rest = parts.get(outcomes.len()).map(|part| &printed[part.start..]);
         output.stdout = rest.unwrap_or_default().into();
         let limits = self.subject.limits(self.case(&[stuck]).limits);
-        let ending = ending::explain(&output, stuck.answer.len(), limits, code);
+        let ending = ending::explain(&output, Exit::Zero, stuck.answer.len(), limits, code);
         let verdict = ending.map_or(Verdict::WrongOutput, |(verdict, _)| verdict);
         outcomes.push(Outcome::Stuck(verdict, output));
         Ok(outcomes)

@@ -3,7 +3,6 @@
 use super::subject::Subject;
 use crate::compare::{self, Masks};
 use crate::course::config::Group;
-use crate::course::profile::RUST;
 use crate::language::ending;
 use crate::model::{Case, Ending, Exit, Failure, Observation, Output, Verdict};
 use crate::util::cancel::Cancel;
@@ -58,8 +57,13 @@ impl<'a> Judge<'a> {
     pub fn judge(&self, case: &Case, output: Output, cancel: &Cancel) -> Result<Judged> {
         let (subject, mut seen) = (self.subject, Observation::passed(case, &output));
         let (length, code) = (case.expected.stdout().len(), subject.submission());
-        let crash = ending::explain(&output, length, subject.limits(case.limits), code)
-            .filter(|(verdict, _)| !case.expected.exit.excuses(output.ending, *verdict));
+        let crash = ending::explain(
+            &output,
+            case.expected.exit,
+            length,
+            subject.limits(case.limits),
+            code,
+        );
         let ran_to_its_end = crash.is_none();
         // Of a flood, no more is needed than reaches past the expected output.
         let enough = crash.as_ref().map_or(usize::MAX, |_| 2 * length + 4096);
@@ -77,9 +81,7 @@ impl<'a> Judge<'a> {
         else {
             return Ok(seen.into());
         };
-        let is_rust = code.is_none_or(|code| code.language.name() == RUST.name);
-        failure.exception = verdict == Verdict::Panicked && !is_rust;
-        if matches!(verdict, Verdict::WrongOutput | Verdict::Panicked) {
+        if verdict == Verdict::WrongOutput || verdict.is_uncaught() {
             failure.hint.clone_from(&case.hint);
         }
         if !verdict.is_limit() {
@@ -194,7 +196,9 @@ fn afterwards(verdict: Verdict, ending: &Failure) -> String {
     let (place, summary) = (place.unwrap_or_default(), &ending.summary);
     let what = match verdict {
         Verdict::NotImplemented => format!("it came to unwritten code{place}"),
-        Verdict::Panicked => format!("it {}{place} ({summary})", ending.title(verdict)),
+        Verdict::Panicked | Verdict::Exception => {
+            format!("it {}{place} ({summary})", ending.title(verdict))
+        }
         _ => format!("{summary}{place}"),
     };
     format!("Later {what}. That may follow from this, so fix this first.")

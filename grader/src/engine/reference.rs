@@ -57,13 +57,12 @@ impl Reference {
         let (output, code) = (self.try_run(case, cancel)?, &self.built(cancel)?.code);
         let limits = code.language.limits(case.limits);
         let exit = case.expected.exit;
-        match ending::explain(&output, usize::MAX / 4, limits, Some(code)) {
+        match ending::explain(&output, exit, usize::MAX / 4, limits, Some(code)) {
             None if exit.accepts(output.ending) => Ok(output),
             None => Err(Error::new(format!(
                 "the reference of `{}` exits with 0 on {}, whose `exit` is {exit}",
                 self.exercise.name, case.name
             ))),
-            Some((verdict, _)) if exit.excuses(output.ending, verdict) => Ok(output),
             Some((verdict, failure)) => Err(Error::new(format!(
                 "the reference of `{}` fails on {} ({}): {failure}",
                 self.exercise.name,

@@ -186,8 +186,10 @@ impl<'a> Subject<'a> {
             return Ok(Vec::new());
         };
         let (.., scratch) = self.built(cancel)?;
-        let program = builder.shared_program(scratch.path(), &builder.confinement(Trust::Student));
-        together::run(&program, inputs, self.limits(limits), cancel)
+        match builder.shared_program(scratch.path(), &builder.confinement(Trust::Student)) {
+            Some(program) => together::run(&program, inputs, self.limits(limits), cancel),
+            None => Ok(Vec::new()),
+        }
     }
 
     pub fn take_as_run(&self, case: &Case, attempt: usize, output: &Output) {
@@ -232,7 +234,7 @@ impl<'a> Subject<'a> {
             let build = builder.build(code, &confinement, scratch.path(), cancel)?;
             Ok((
                 build,
-                builder.program(scratch.path(), &confinement),
+                builder.program(code, scratch.path(), &confinement),
                 scratch,
             ))
         };

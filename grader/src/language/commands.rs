@@ -68,8 +68,8 @@ impl Builder for Recipe {
         &self.setup
     }
 
-    fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
-        Program::hosted(in_folder(&self.run, folder), confinement.reading(folder))
+    fn launch(&self, _: &Submission, folder: &Path, confinement: Confinement) -> Program {
+        Program::hosted(in_folder(&self.run, folder), confinement)
     }
 
     fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {

@@ -2,7 +2,7 @@
 
 use super::crash::{Crash, tail};
 use super::{Support, rust, support};
-use crate::model::{Ending, Failure, Limits, Output, Verdict};
+use crate::model::{Ending, Exit, Failure, Limits, Output, Verdict};
 use crate::submission::Submission;
 use crate::util::escape;
 
@@ -12,9 +12,11 @@ const STDERR_LINES: usize = 8;
 /// A program that ran out of time this far past the expected output was printing without end.
 const RUNAWAY_BYTES: usize = 32 << 10;
 
-/// The verdict and its explanation, or None if the program ended as it should.
+/// The verdict and its explanation. None if the program chose to exit, with 0 or with the `wanted`
+/// status: a crash is never the error exit that a case asks for.
 pub fn explain(
     outcome: &Output,
+    wanted: Exit,
     expected_bytes: usize,
     limits: Limits,
     submission: Option<&Submission>,
@@ -90,7 +92,13 @@ pub fn explain(
             (Verdict::TimedOut, Failure::new(summary).advise(advice))
         }
         Ending::Exited(_) | Ending::Signalled(_) => {
-            return Some(crashed(outcome, limits, language, submission));
+            let stderr = String::from_utf8_lossy(&outcome.stderr).replace("\r\n", "\n");
+            let crash = match account(&stderr, outcome.ending, submission) {
+                Some(crash) => crash,
+                None if wanted.accepts(outcome.ending) => return None,
+                None => unexplained(outcome.ending, language, submission),
+            };
+            return Some(crashed(crash, &stderr, limits, submission));
         }
     };
     let log = log(&stderr_tail(outcome), submission);
@@ -102,7 +110,7 @@ fn stderr_tail(outcome: &Output) -> String {
     String::from_utf8_lossy(tail).replace("\r\n", "\n")
 }
 
-/// The last lines of `stderr`, drawn.
+/// The last lines of `stderr`, escaped and with the student's own paths.
 fn log(stderr: &str, submission: Option<&Submission>) -> Vec<String> {
     let lines: Vec<&str> = stderr.trim().lines().collect();
     let before = lines.len().saturating_sub(STDERR_LINES);
@@ -114,19 +122,22 @@ fn log(stderr: &str, submission: Option<&Submission>) -> Vec<String> {
     cut.into_iter().chain(escape::log(&text)).collect()
 }
 
+/// What the exercise's rules or the runtime say of a crash.
+fn account(stderr: &str, ending: Ending, code: Option<&Submission>) -> Option<Crash> {
+    match code {
+        Some(own) => by_rule(stderr, own)
+            .or_else(|| support(Some(&own.language)).crash(stderr, ending, code)),
+        // A command of `--exec` is in no known language, but may well be `cargo run`.
+        None => rust::Rust.crash(stderr, ending, None),
+    }
+}
+
 fn crashed(
-    outcome: &Output,
+    crash: Crash,
+    stderr: &str,
     limits: Limits,
-    language: &dyn Support,
     code: Option<&Submission>,
 ) -> (Verdict, Failure) {
-    let stderr = String::from_utf8_lossy(&outcome.stderr).replace("\r\n", "\n");
-    // A command of `--exec` is in no known language, but may well be `cargo run`.
-    let reader = code.map_or(&rust::Rust as &dyn Support, |_| language);
-    let crash = code
-        .and_then(|code| by_rule(&stderr, code))
-        .or_else(|| reader.crash(&stderr, code))
-        .unwrap_or_else(|| unexplained(outcome.ending, language, code));
     let message = crash
         .message
         .split_whitespace()
@@ -146,7 +157,7 @@ fn crashed(
     let shown = stderr
         .get(..crash.start)
         .filter(|_| is_told)
-        .unwrap_or(&stderr);
+        .unwrap_or(stderr);
     let failure = Failure {
         advice: crash.advice.or(failure.advice),
         location: crash.location,
@@ -172,7 +183,7 @@ fn by_rule(stderr: &str, code: &Submission) -> Option<Crash> {
             .parse()
             .ok()
             .and_then(|line| code.locate(part("file"), line)),
-        ..Crash::new(verdict, message, start)
+        ..Crash::new(verdict.in_language(code.language.name()), message, start)
     })
 }
 

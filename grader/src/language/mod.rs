@@ -9,6 +9,7 @@ mod crash;
 pub mod ending;
 mod generator;
 mod java;
+mod locale;
 mod printing;
 mod python;
 mod recursion;
@@ -29,7 +30,7 @@ use self::setup::Setup;
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::BuiltIn;
-use crate::model::{Build, Rejection};
+use crate::model::{Build, Ending, Rejection};
 use crate::sandbox::{Confinement, Program, Trust};
 use crate::store::Store;
 use crate::submission::Submission;
@@ -50,7 +51,7 @@ trait Support: Sync {
     ) -> Result<Box<dyn Builder>>;
 
     /// Finds the runtime's own account of a crash in `stderr`.
-    fn crash(&self, _stderr: &str, _code: Option<&Submission>) -> Option<Crash> {
+    fn crash(&self, _stderr: &str, _ending: Ending, _code: Option<&Submission>) -> Option<Crash> {
         None
     }
 
@@ -87,8 +88,8 @@ pub trait Builder: Send + Sync {
     /// Builds `submission` in `folder`, which is empty. Callers use [`Self::build`].
     fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build>;
 
-    /// What [`Self::build`] left in `folder`, ready to run.
-    fn program(&self, folder: &Path, confinement: &Confinement) -> Program;
+    /// How to start what was built in `folder`. Callers use [`Self::program`].
+    fn launch(&self, submission: &Submission, folder: &Path, confinement: Confinement) -> Program;
 
     fn build(
         &self,
@@ -106,10 +107,22 @@ pub trait Builder: Send + Sync {
             },
         )?;
         let warnings = &mut build.warnings;
+        warnings.extend(locale::warnings(submission));
         warnings.sort_by_key(|one| one.location.as_ref().map(|at| (at.file.clone(), at.line)));
         warnings.dedup();
         warnings.truncate(MAX_WARNINGS);
         Ok(build)
+    }
+
+    /// What [`Self::build`] left in `folder`, ready to run.
+    fn program(
+        &self,
+        submission: &Submission,
+        folder: &Path,
+        confinement: &Confinement,
+    ) -> Program {
+        let program = self.launch(submission, folder, confinement.reading(folder));
+        program.with_data(self.setup().without_fixtures(submission.data()))
     }
 
     /// Changes when the driver, the flags or the toolchain do.
@@ -127,8 +140,8 @@ pub trait Builder: Send + Sync {
     }
 
     /// The same as a program that [`together::run`] can use, if the build says that it `may_share`.
-    fn shared_program(&self, folder: &Path, confinement: &Confinement) -> Program {
-        self.program(folder, confinement)
+    fn shared_program(&self, _folder: &Path, _confinement: &Confinement) -> Option<Program> {
+        None
     }
 }
 
@@ -182,6 +195,5 @@ fn stored(
             }
         }
     })?;
-    let program = builder.program(&folder, &confinement);
-    Ok((program.with_data(code.data()), key))
+    Ok((builder.program(code, &folder, &confinement), key))
 }

@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::tool::{About, Tool};
 use crate::course::Exercise;
 use crate::course::language::Language;
+use crate::course::layout::FIXTURES;
+use crate::submission::paths::file_name;
 use crate::util::digest::Digest;
 use crate::util::error::Result;
 use crate::util::files::{self, Files};
@@ -18,6 +22,7 @@ pub struct Setup {
     pub key: Digest,
     /// The toolchain's name and version, as in "gcc 12.2.0".
     pub version: Option<String>,
+    fixtures: Option<PathBuf>,
 }
 
 impl Setup {
@@ -39,8 +44,22 @@ impl Setup {
                 .flat_map(|path| expand(path))
                 .collect(),
             version: None,
+            fixtures: exercise.map(|own| own.root.join(FIXTURES).join(&own.name)),
             files,
         })
+    }
+
+    /// The work's `data`, less each file that has the name of one among the exercise's cases. The
+    /// student's copy would else stand in for a file that must be written, or must be missing.
+    pub fn without_fixtures(&self, mut data: Files) -> Files {
+        let fixtures = self.fixtures.iter().filter(|_| !data.is_empty());
+        let fixtures: Vec<_> = fixtures.flat_map(WalkDir::new).flatten().collect();
+        data.retain(|name, _| {
+            fixtures
+                .iter()
+                .all(|own| own.file_name() != file_name(name))
+        });
+        data
     }
 
     pub fn add_to_key(&mut self, part: impl AsRef<[u8]>) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Limits, Verdict};
+use super::{Ending, Limits};
 use crate::util::digest::Digest;
 use crate::util::files::Files;
 
@@ -130,11 +130,6 @@ impl Expected {
 }
 
 impl Exit {
-    /// Whether a run that looks like a failure ended just as it should. Unwritten code never does.
-    pub fn excuses(self, ending: Ending, verdict: Verdict) -> bool {
-        self.accepts(ending) && matches!(verdict, Verdict::Crashed | Verdict::Panicked)
-    }
-
     pub fn accepts(self, ending: Ending) -> bool {
         match (self, ending) {
             (Self::Zero, Ending::Exited(status)) => status == 0,

@@ -17,9 +17,6 @@ pub struct Failure {
     /// The usual cause, or what to do next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
-    /// Whether a run with the verdict `panicked` is in a language that speaks of exceptions.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub exception: bool,
     /// What the sandbox did not let the run do, such as "use the network".
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub refused: Vec<String>,
@@ -105,11 +102,10 @@ impl Failure {
         }
     }
 
-    /// What it is called: by what went wrong first, and in its language's words.
+    /// What it is called, by what went wrong first.
     pub fn title(&self, verdict: Verdict) -> &'static str {
         match verdict {
             _ if self.afterwards.is_some() => Verdict::WrongOutput.in_words(),
-            Verdict::Panicked if self.exception => "threw an exception",
             _ => verdict.in_words(),
         }
     }

@@ -38,11 +38,20 @@ impl From<Rejection> for Build {
 }
 
 /// What a program did on a case.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Eq, Serialize, Deserialize)]
 pub struct Behaviour {
     pub verdict: Verdict,
     /// A digest of the output, as it was compared; empty if a limit cut the output short.
     pub printed: String,
+}
+
+/// A mistake that makes the reference panic makes work in Java throw.
+impl PartialEq for Behaviour {
+    fn eq(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.verdict, other.verdict);
+        (own == theirs || (own.is_uncaught() && theirs.is_uncaught()))
+            && self.printed == other.printed
+    }
 }
 
 /// One case that was run.

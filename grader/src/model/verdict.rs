@@ -8,6 +8,7 @@ pub enum Verdict {
     WrongOutput,
     NotImplemented,
     Panicked,
+    Exception,
     Crashed,
     TimedOut,
     MemoryLimit,
@@ -41,12 +42,26 @@ impl Verdict {
         matches!(self, Self::TimedOut | Self::MemoryLimit | Self::OutputLimit)
     }
 
+    /// Whether it is a panic, or what other languages have for one.
+    pub fn is_uncaught(self) -> bool {
+        matches!(self, Self::Panicked | Self::Exception)
+    }
+
+    /// Only Rust panics. Files of version 0.1 say `panicked` in every language.
+    pub fn in_language(self, language: &str) -> Self {
+        match self {
+            Self::Panicked if language != "rust" => Self::Exception,
+            other => other,
+        }
+    }
+
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Passed => "passed",
             Self::WrongOutput => "wrong output",
             Self::NotImplemented => "not implemented yet",
             Self::Panicked => "panicked",
+            Self::Exception => "threw an exception",
             Self::Crashed => "crashed",
             Self::TimedOut => "took too long",
             Self::MemoryLimit => "used too much memory",

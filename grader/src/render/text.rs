@@ -48,10 +48,12 @@ pub fn first_failure(case: &CaseReport, layout: Layout) -> String {
 pub fn rest(exercise: &ExerciseReport, listed: usize, layout: Layout) -> String {
     let build = exercise.build.as_ref();
     let build = build.map(|build| Drawing::of_build(exercise.verdict, build, layout).in_full());
+    // Those of failing work are part of the diagnosis.
+    let last_warnings = (exercise.verdict == Verdict::Passed).then(|| warnings(exercise, layout));
     build.unwrap_or_default()
         + &paragraphs([diagnosis(exercise, layout)])
         + &overview(exercise, listed, layout)
-        + &paragraphs([warnings(exercise, layout), score(exercise, layout)])
+        + &paragraphs([last_warnings.unwrap_or_default(), score(exercise, layout)])
 }
 
 /// The other failures, and how each group went.
@@ -126,7 +128,11 @@ fn others(exercise: &ExerciseReport, listed: usize, layout: Layout) -> Vec<Strin
 
 /// What is known of the cause. `watch` keeps the start of it on its first screen.
 pub fn diagnosis(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
-    findings::of_featured(exercise, layout)
+    let mut lines = findings::of_featured(exercise, layout);
+    if exercise.verdict != Verdict::Passed {
+        lines.extend(warnings(exercise, layout));
+    }
+    lines
 }
 
 fn unwritten(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {

@@ -45,11 +45,20 @@ pub fn outcome(exercise: &ExerciseReport) -> String {
     }
 }
 
-/// The heading over the compiler's warnings, which are shown once the work passes.
+/// The heading over the compiler's warnings. Work that is only unfinished is spared them.
 pub fn warnings(exercise: &ExerciseReport) -> Option<String> {
+    let remark = match exercise.verdict {
+        _ if exercise.warnings.is_empty() => return None,
+        Verdict::Passed => "at no cost in points",
+        _ if exercise.cases.iter().any(|case| case.verdict.is_defect()) => {
+            "which may show the cause"
+        }
+        _ => return None,
+    };
     let warnings = count(exercise.warnings.len(), "warning");
-    let is_due = exercise.verdict == Verdict::Passed && !exercise.warnings.is_empty();
-    is_due.then(|| format!("The compiler has {warnings} about your code, at no cost in points"))
+    Some(format!(
+        "The compiler has {warnings} about your code, {remark}"
+    ))
 }
 
 /// A warning after its place, as compilers write it and editors find it.
@@ -126,8 +135,6 @@ pub fn group(exercise: &ExerciseReport, group: &GroupReport) -> String {
                 .find_map(|case| case.failure.as_ref());
             match failure {
                 Some(failure) => failure.title(verdict).to_owned(),
-                // A hidden case's, which does not tell the language's word for it.
-                None if verdict == Verdict::Panicked => Verdict::Crashed.in_words().to_owned(),
                 None => verdict.in_words().to_owned(),
             }
         }
@@ -182,10 +189,10 @@ pub fn case(case: &CaseReport) -> String {
     let verdict = failure.title(case.verdict);
     match (case.verdict, &failure.location) {
         _ if failure.afterwards.is_some() => failure.summary.clone(),
-        (Verdict::Panicked, Some(at)) => {
+        (Verdict::Panicked | Verdict::Exception, Some(at)) => {
             format!("{verdict} at line {}: {}", at.line, failure.summary)
         }
-        (Verdict::Panicked | Verdict::NotImplemented, _) => {
+        (Verdict::Panicked | Verdict::Exception | Verdict::NotImplemented, _) => {
             format!("{verdict}: {}", failure.summary)
         }
         _ => failure.summary.clone(),

@@ -1,19 +1,17 @@
 //! Follows a source file's references to the files beside it: modules, headers and classes.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
+use super::paths::{folder_of, stem};
 use crate::course::profile::{BuiltIn, JAVA_CLASSES, Profile, found};
 
 /// The paths of the files that the file `name` may mean. Most of them do not exist.
 pub fn imported(profile: &Profile, name: &str, source: &[u8]) -> BTreeSet<String> {
     let source = String::from_utf8_lossy(source);
-    let folder = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
-    let stem = Path::new(name).file_stem().unwrap_or_default();
     let mut names = BTreeSet::new();
     for list in found(profile.import, &source) {
-        let words = list.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c));
-        let words = words.map(|word| word.replace('.', "/").trim_matches('/').to_owned());
+        let words = list.split(|c: char| !c.is_alphanumeric() && !r"_-./\".contains(c));
+        let words = words.map(|word| word.replace(['.', '\\'], "/").trim_matches('/').to_owned());
         let words: Vec<String> = words.filter(|word| !word.is_empty()).collect();
         // In `from a import b`, b may be a file in a.
         names.extend(words.iter().skip(1).map(|b| format!("{}/{b}", words[0])));
@@ -27,8 +25,8 @@ pub fn imported(profile: &Profile, name: &str, source: &[u8]) -> BTreeSet<String
     let mut paths = BTreeSet::new();
     for template in profile.import_paths {
         let template = template
-            .replace("{folder}", folder)
-            .replace("{stem}", &stem.to_string_lossy());
+            .replace("{folder}", folder_of(name))
+            .replace("{stem}", stem(name));
         for name in &names {
             let path = template.replace("{name}", name);
             let extensions = profile.extensions.iter().chain(profile.companions);
@@ -37,6 +35,14 @@ pub fn imported(profile: &Profile, name: &str, source: &[u8]) -> BTreeSet<String
     }
     paths.remove(name);
     paths
+}
+
+/// Each part of each path that `source` has in quotes or angle brackets, among other text.
+/// In lower case.
+pub fn quoted_names(source: &[u8]) -> BTreeSet<String> {
+    let source = String::from_utf8_lossy(source);
+    let parts = source.split(['"', '\'', '<', '>', '/', '\\']);
+    parts.map(str::to_lowercase).collect()
 }
 
 /// `roots`, and then the files that they refer to, directly or not. `read` gives those that exist.

@@ -70,8 +70,5 @@ fn words(source: &str) -> impl Iterator<Item = &str> {
 }
 
 fn source(entry: &Entry) -> Option<String> {
-    match entry {
-        Entry::Source(bytes) => Some(text::decode_to_string(bytes)),
-        _ => None,
-    }
+    entry.source().map(text::decode_to_string)
 }

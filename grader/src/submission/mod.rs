@@ -1,8 +1,12 @@
 //! The files of one piece of work, picked from wherever they were handed in.
 
+mod absent;
 pub mod archive;
+mod built;
+mod gather;
 pub mod imports;
 mod likeness;
+pub mod paths;
 mod search;
 mod select;
 pub mod tree;
@@ -13,11 +17,14 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use self::search::{folder_of, is_named_for, prefer, roots};
-pub use self::select::{UNCLEAR, select};
+pub use self::absent::UNCLEAR;
+use self::paths::{file_name, folder_of, normalised, prefer};
+use self::search::{is_named_for, roots};
+pub use self::select::select;
 use self::tree::{Links, Tree};
 use crate::course::Exercise;
 use crate::course::language::Language;
+use crate::course::manifest::MANIFEST;
 use crate::course::profile::Profile;
 use crate::model::{Failure, Location};
 use crate::util::error::{Error, Result};
@@ -39,7 +46,7 @@ static PATH: LazyLock<Regex> =
 #[derive(Clone)]
 pub struct Submission {
     pub language: Language,
-    /// Under the names that the exercise gives them, as UTF-8 with LF.
+    /// Under the names that the exercise gives them, text as UTF-8 with LF.
     pub files: Files,
     /// What the student calls each of `files`.
     pub paths: BTreeMap<String, String>,
@@ -196,7 +203,7 @@ impl Submission {
     /// Which of the files a compiler or a runtime means by `path`.
     fn name_of(&self, path: &str) -> Option<&String> {
         let path = BUILD_FOLDER.replace(path, "").replace('\\', "/");
-        let path = path.trim_start_matches("./");
+        let path = &*normalised(&path)?;
         // A language with packages names a file without its folders.
         let is_bare = self
             .language
@@ -204,13 +211,36 @@ impl Submission {
             .is_some_and(|own| own.package.is_some());
         let mut names = self.paths.keys();
         let exact = self.paths.get_key_value(path).map(|(name, _)| name);
-        exact.or_else(|| names.find(|name| is_bare && search::file_name(name) == path))
+        exact.or_else(|| names.find(|name| is_bare && file_name(name) == path))
     }
 
-    /// The files that are no source.
+    /// Each line of source, after its file's name and its number.
+    pub fn source_lines(&self) -> impl Iterator<Item = (&str, usize, &str)> {
+        let sources = self
+            .files
+            .iter()
+            .filter(|(name, _)| self.language.takes_along(name));
+        sources.flat_map(|(name, bytes)| {
+            let lines = (1..).zip(str::from_utf8(bytes).unwrap_or_default().lines());
+            lines.map(move |(number, line)| (&**name, number, line))
+        })
+    }
+
+    /// The data files, for a working folder. A program may be meant to start in the top folder or
+    /// in its main file's, so each is there under its path from both.
     pub fn data(&self) -> Files {
-        let mut data = self.files.clone();
-        data.retain(|name, _| !self.language.takes_along(name));
+        let (language, mut data) = (&self.language, Files::new());
+        for (name, bytes) in &self.files {
+            if !language.takes_along(name)
+                && !language.files().contains(name)
+                && file_name(name) != MANIFEST
+            {
+                let beside = name.strip_prefix(folder_of(language.main_file()));
+                for path in beside.into_iter().chain([&**name]) {
+                    data.insert(path.to_owned(), bytes.clone());
+                }
+            }
+        }
         data
     }
 

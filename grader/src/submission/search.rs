@@ -4,8 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::Submission;
+use super::built::BuiltFolders;
 use super::imports::{imported, reachable};
 use super::likeness::Likeness;
+use super::paths::{ends_in, file_name, folder_of, prefer};
 use super::tree::{Entry, Tree};
 use crate::course::Exercise;
 use crate::course::language::Language;
@@ -113,7 +115,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Those of the sources called `names` that the others serve: a program's main file is among them.
+/// Those of the sources called `names` that no other imports: a program's main file is among them.
 pub fn roots<'a>(exercise: &Exercise, tree: &Tree, names: Vec<&'a str>) -> Vec<&'a str> {
     let about = |name: &str| {
         let language = exercise.language_of(name)?;
@@ -122,16 +124,21 @@ pub fn roots<'a>(exercise: &Exercise, tree: &Tree, names: Vec<&'a str>) -> Vec<&
     if names.len() < 2 {
         return names;
     }
-    let imports = |name: &&str| about(name).map(|(_, own, source)| imported(own, name, source));
+    let imports =
+        |name: &&str| about(name).map(|(_, own, source)| imported(own, file_name(name), source));
     let served: HashSet<String> = names.iter().filter_map(imports).flatten().collect();
-    prefer(prefer(names, |name| !served.contains(name)), |name| {
+    let is_served = |name: &str| {
+        let below = name.match_indices('/').map(|(slash, _)| &name[slash + 1..]);
+        below.chain([name]).any(|tail| served.contains(tail))
+    };
+    prefer(prefer(names, |name| !is_served(name)), |name| {
         about(name).is_some_and(|(language, profile, source)| {
             language.driver_files().is_empty() && profile.has_entry(source)
         })
     })
 }
 
-/// All but the files of a driver, of the course's other exercises, and of its references.
+/// All but the files of a driver, of the course's other exercises and references, and of a build.
 fn own_files<'a>(exercise: &Exercise, tree: &'a Tree) -> Vec<&'a str> {
     let is_other_exercise = |folder: &str| {
         folder != exercise.name && exercise.root.join(EXERCISES).join(folder).is_dir()
@@ -146,9 +153,17 @@ fn own_files<'a>(exercise: &Exercise, tree: &'a Tree) -> Vec<&'a str> {
             || (own == SOLUTIONS && is_beside(&exercises))
             || ((ends_in(top, &exercises) || is_beside("")) && is_other_exercise(own))
     };
-    names
+    let mut names: Vec<&str> = names
         .filter(|name| !folders_above(name).any(is_foreign))
-        .collect()
+        .collect();
+    let built = BuiltFolders::of(tree);
+    if names
+        .iter()
+        .any(|name| exercise.language_of(name).is_some() && !built.hold(name))
+    {
+        names.retain(|name| !built.hold(name));
+    }
+    names
 }
 
 pub fn is_named_for<'a>(language: &'a Language, name: &'a str) -> bool {
@@ -163,26 +178,4 @@ fn is_scaffolding(name: &str) -> bool {
 
 fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[..slash])
-}
-
-/// Those of `names` that are `better`, or all of them if none is.
-pub fn prefer(mut names: Vec<&str>, better: impl Fn(&str) -> bool) -> Vec<&str> {
-    if names.iter().any(|name| better(name)) {
-        names.retain(|name| better(name));
-    }
-    names
-}
-
-pub fn ends_in(path: &str, tail: &str) -> bool {
-    path.strip_suffix(tail)
-        .is_some_and(|head| head.is_empty() || head.ends_with('/'))
-}
-
-pub fn file_name(path: &str) -> &str {
-    &path[folder_of(path).len()..]
-}
-
-/// With its last `/`, or empty.
-pub fn folder_of(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }

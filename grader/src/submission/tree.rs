@@ -1,13 +1,15 @@
 //! Reads a file, a folder or an archive into memory. No name in it ever reaches the disk.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::ErrorKind::{QuotaExceeded, StorageFull};
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 
 use super::archive::{Archive, Member, leads_out};
-use super::imports::reachable;
+use super::built::is_installed;
+use super::imports::{quoted_names, reachable};
+use super::paths::{file_name, nearest};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::is_litter;
@@ -19,6 +21,8 @@ use crate::util::files;
 pub const MAX_SOURCE: usize = 1 << 20;
 /// The most that is read while looking for it: a repository holds other exercises too.
 const MAX_READ: usize = 32 << 20;
+/// The largest data file that comes along. All of them together get another [`MAX_READ`].
+const MAX_DATA: usize = 4 << 20;
 const MAX_ENTRIES: usize = 100_000;
 const MAX_ARCHIVES: usize = 16;
 const MAX_PACKED: u64 = 512 << 20;
@@ -32,7 +36,8 @@ pub struct Tree {
     pub prefix: String,
     /// The file that the user pointed at, which is the main one whatever its name.
     pub chosen: Option<String>,
-    bytes_read: usize,
+    source_read: usize,
+    data_read: usize,
     archives_met: usize,
     bytes_packed: u64,
     /// How many archives enclose the file that is being added.
@@ -44,8 +49,19 @@ pub enum Entry {
     Source(Vec<u8>),
     /// It is there but was not read, for the reason given.
     Refused(String),
-    /// Of a kind that no language of the exercise uses.
+    /// Of a kind that no language of the exercise is written in. The work may read it.
+    Data(Vec<u8>),
+    /// The same, but too large or unreadable.
     Other,
+}
+
+impl Entry {
+    pub fn source(&self) -> Option<&[u8]> {
+        match self {
+            Self::Source(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +111,7 @@ impl Tree {
                 let path = entry.cannot("read", &folder)?.path();
                 let name = format!("{prefix}{}", path.file_name().unwrap_or_default().display());
                 let is_link = path.is_symlink();
-                if is_passed_over(&name) {
+                if is_passed_over(&name) || is_installed(&name) {
                 } else if is_link && (links == Links::Refuse || !path.is_file()) {
                     tree.add(exercise, &name, Member::Link)
                         .cannot("read", &path)?;
@@ -131,37 +147,44 @@ impl Tree {
         let Some(profile) = language.unwrap_or(&exercise.languages[0]).profile else {
             return Ok(tree);
         };
+        let beside = files::list(&folder.join(".")).unwrap_or_default();
+        let beside = || beside.iter().map(String::as_str);
         reachable(profile, &[&name], |other| {
-            let mut steps = Path::new(other).ancestors();
-            let is_link = |step: &Path| step != Path::new("") && folder.join(step).is_symlink();
-            let path = folder.join(other);
-            if other != name && path.is_file() && !steps.any(is_link) {
-                let entry = tree.load(&mut Unopened(&path, None)).ok()?;
-                tree.files.insert(other.to_owned(), entry);
-            }
+            let other = nearest(beside(), other, "").unwrap_or(other);
+            tree.add_beside(exercise, folder, other).ok()?;
             tree.source(other).map(Vec::from)
         });
-        // The other files that the exercise asks for are taken even if nothing refers to them.
-        for other in language.iter().flat_map(|language| &language.files()[1..]) {
-            let path = folder.join(Path::new(other).file_name().unwrap_or_default());
-            if path.is_file() && !path.is_symlink() {
-                let entry = tree.load(&mut Unopened(&path, None));
-                let name = files::name_in(folder, &path);
-                tree.files.insert(name, entry.cannot("read", &path)?);
-            }
+        let sources = tree.files.values().filter_map(Entry::source);
+        let quoted: BTreeSet<String> = sources.flat_map(quoted_names).collect();
+        let named =
+            beside().filter(|other| quoted.contains(&other.to_lowercase()) && !is_archive(other));
+        let required = language.iter().flat_map(|language| &language.files()[1..]);
+        for other in named.chain(required.map(|other| file_name(other))) {
+            tree.add_beside(exercise, folder, other)
+                .cannot("read", folder.join(other))?;
         }
         Ok(tree)
     }
 
-    /// The contents of a file, if it was read.
-    pub fn source(&self, name: &str) -> Option<&[u8]> {
-        match self.files.get(name)? {
-            Entry::Source(bytes) => Some(bytes),
-            _ => None,
+    /// Adds the file `name` of `folder`, if that is a plain file which no link leads to.
+    fn add_beside(&mut self, exercise: &Exercise, folder: &Path, name: &str) -> io::Result<()> {
+        let is_link = |step: &Path| step != Path::new("") && folder.join(step).is_symlink();
+        let path = folder.join(name);
+        if self.files.contains_key(name)
+            || !path.is_file()
+            || Path::new(name).ancestors().any(is_link)
+        {
+            return Ok(());
         }
+        self.add(exercise, name, Member::File(&mut Unopened(&path, None)))
     }
 
-    /// Takes note of a file, and reads it if it may be source or hold some.
+    /// The contents of a source file, if it was read.
+    pub fn source(&self, name: &str) -> Option<&[u8]> {
+        self.files.get(name)?.source()
+    }
+
+    /// Takes note of a file, and reads it unless it is too large.
     ///
     /// An error that [`is_past_limit`] is the submitter's own.
     pub fn add(&mut self, exercise: &Exercise, name: &str, member: Member) -> io::Result<()> {
@@ -178,7 +201,7 @@ impl Tree {
         let name = name.replace('\\', "/");
         let leaves = leads_out(&name);
         let name = format!("{archive}{}", name.trim_start_matches("./"));
-        if !leaves && is_passed_over(&name) {
+        if !leaves && (is_passed_over(&name) || is_installed(&name)) {
             return Ok(());
         }
         if self.files.len() >= MAX_ENTRIES {
@@ -198,7 +221,7 @@ impl Tree {
             Member::File(_) if is_other_archive(&name) => {
                 refused("only zip and tar archives are opened")
             }
-            Member::File(_) => Entry::Other,
+            Member::File(contents) => self.load_data(contents),
         };
         self.files.insert(name, entry);
         Ok(())
@@ -215,7 +238,7 @@ impl Tree {
         if self.depth >= MAX_DEPTH {
             return Ok(Err(format!("archives are opened only {MAX_DEPTH} deep")));
         } else if self.archives_met > MAX_ARCHIVES {
-            // To pass over the rest would let their order decide what is graded.
+            // If the rest were just skipped, their order would decide what is graded.
             return Err(past_limit(&format!(
                 "it has more than {MAX_ARCHIVES} archives"
             )));
@@ -248,21 +271,32 @@ impl Tree {
     }
 
     fn load(&mut self, contents: &mut dyn Read) -> io::Result<Entry> {
-        if self.bytes_read > MAX_READ {
+        if self.source_read > MAX_READ {
             return Ok(refused("more than 32 MiB of source came before it"));
         }
-        let mut bytes = Vec::new();
-        contents
-            .take(MAX_SOURCE as u64 + 1)
-            .read_to_end(&mut bytes)?;
-        self.bytes_read += bytes.len();
-        let fits = bytes.len() <= MAX_SOURCE;
-        Ok(if fits {
-            Entry::Source(bytes)
-        } else {
-            refused("it is larger than 1 MiB")
-        })
+        let bytes = read_up_to(MAX_SOURCE, contents, &mut self.source_read)?;
+        Ok(bytes.map_or_else(|| refused("it is larger than 1 MiB"), Entry::Source))
     }
+
+    /// Most such files are of no use to the work, so one that cannot be read is no error.
+    fn load_data(&mut self, contents: &mut dyn Read) -> Entry {
+        if self.data_read > MAX_READ {
+            return Entry::Other;
+        }
+        let bytes = read_up_to(MAX_DATA, contents, &mut self.data_read);
+        bytes.ok().flatten().map_or(Entry::Other, Entry::Data)
+    }
+}
+
+/// None if there are more than `most` bytes. What was read is added to `total`.
+fn read_up_to(
+    most: usize,
+    contents: &mut dyn Read,
+    total: &mut usize,
+) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    *total += contents.take(most as u64 + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() <= most).then_some(bytes))
 }
 
 fn past_limit(cause: &str) -> io::Error {
@@ -311,13 +345,11 @@ pub fn is_other_archive(name: &str) -> bool {
     ["7z", "rar", "xz", "bz2", "zst"].contains(&&*extension(name))
 }
 
-/// A file of one of the exercise's languages. Text counts in src/ alone, where code may read it in.
+/// Whether it is in one of the exercise's languages, or of a kind that the exercise asks for.
 pub fn may_be_source(exercise: &Exercise, name: &str) -> bool {
-    let kind = extension(name);
-    let mut required = exercise.languages.iter().flat_map(Language::files);
-    let is_taken = match &*kind {
-        "txt" => name.split('/').any(|part| part == "src"),
-        _ => exercise.languages.iter().any(|one| one.takes_along(name)),
+    let is_taken = |language: &Language| {
+        let mut required = language.files().iter();
+        language.takes_along(name) || required.any(|file| extension(file) == extension(name))
     };
-    is_taken || required.any(|file| extension(file) == kind)
+    exercise.languages.iter().any(is_taken)
 }

@@ -92,6 +92,27 @@ fn the_one_attempt_is_graded_whatever_lies_beside_it() {
 }
 
 #[test]
+fn work_that_lies_in_a_build_folder_is_still_found() {
+    let other = ("a/lib.rs", OTHER_PROJECT);
+    for files in [
+        &[("pyvenv.cfg", ""), ("tally/src/lib.rs", RIGHT)][..],
+        &[
+            ("tally/pyvenv.cfg", ""),
+            ("tally/tally.rs", RIGHT),
+            ("a/other.rs", other.1),
+        ],
+        &[
+            ("tally/CMakeLists.txt", ""),
+            ("tally/CMakeCache.txt", ""),
+            ("tally/src/lib.rs", RIGHT),
+            other,
+        ],
+    ] {
+        assert_eq!(graded(files)["score"], 100, "{}", files[0].0);
+    }
+}
+
+#[test]
 fn an_attempt_that_is_passed_over_is_named() {
     for (taken, other) in [
         (("lib.rs", OLDER), "lib (1).rs"),
@@ -144,6 +165,12 @@ fn a_submission_may_be_a_folder_or_an_archive_with_modules() {
             "{path}"
         );
     }
+}
+
+#[test]
+fn two_different_files_of_the_right_name_are_unclear() {
+    let course = Scratch::tally();
+    course.write("work/new/lib.rs", OLDER);
     course.write("work/old/lib.rs", RIGHT);
     course
         .run("check --submission work")

@@ -98,7 +98,7 @@ fn mistakes_are_named_as_in_rust() {
 fn each_failure_gets_its_verdict_and_line() {
     let check_first = |code: &str| format!("{CHECK} if (cells.length == 9) {{ {code} }}");
     for (replace, verdict, line) in [
-        (check_first("cells[9][0] = 0;"), "panicked", Some(25)),
+        (check_first("cells[9][0] = 0;"), "exception", Some(25)),
         (check_first("return !check();"), "crashed", Some(25)),
         (check_first("while (true) {}"), "timed_out", None),
         (

@@ -153,6 +153,9 @@ impl ClassResults {
             }
         }
         for row in &mut self.rows {
+            if let Some(language) = &row.language {
+                row.verdict = row.verdict.in_language(language);
+            }
             row.email = row.email.take().or_else(|| emails.remove(&row.id));
             for attempt in &mut row.attempts {
                 attempt.extension = attempt.extension.take().or_else(|| row.extension.clone());

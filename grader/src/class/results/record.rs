@@ -37,6 +37,15 @@ impl Record {
     pub fn parse(json: &[u8]) -> serde_json::Result<Self> {
         let mut record: Self = serde_json::from_slice(json)?;
         let [report] = &mut record.exercises;
+        if let Some(language) = &report.language {
+            let verdicts = (report.cases.iter_mut().map(|case| &mut case.verdict))
+                .chain(report.groups.iter_mut().map(|group| &mut group.verdict))
+                .chain(record.failures.values_mut().map(|seen| &mut seen.verdict))
+                .chain([&mut report.verdict]);
+            for verdict in verdicts {
+                *verdict = verdict.in_language(language);
+            }
+        }
         let of_cases = report.cases.iter_mut().filter_map(|c| c.failure.as_mut());
         let of_conditions = report.conditions.iter_mut().map(|c| &mut c.failure);
         of_cases

@@ -187,10 +187,9 @@ impl StudentResult {
 
     /// The verdict in words.
     pub fn result(&self) -> &'static str {
-        match (self.verdict, self.language.as_deref()) {
-            _ if self.attempt.is_none() => "handed in nothing",
-            (Verdict::Panicked, Some("java" | "python")) => "threw an exception",
-            (verdict, _) => verdict.in_words(),
+        match self.attempt {
+            None => "handed in nothing",
+            Some(_) => self.verdict.in_words(),
         }
     }
 

@@ -3,8 +3,10 @@ package gradersupport;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 
@@ -15,13 +17,11 @@ final class Launcher {
     /** The first argument is the class, and the others are its own. */
     public static void main(String[] args) throws ReflectiveOperationException, InterruptedException {
         try {
-            Method main = Class.forName(args[0]).getDeclaredMethod("main", String[].class);
-            main.setAccessible(true);
-            main.invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
+            callMain(Class.forName(args[0]), Arrays.copyOfRange(args, 1, args.length));
         } catch (InvocationTargetException | Error error) {
             System.out.flush();
-            System.err.print("Exception in thread \"main\" ");
-            (error instanceof Error ? error : error.getCause()).printStackTrace();
+            Thread self = Thread.currentThread();
+            self.getUncaughtExceptionHandler().uncaughtException(self, error instanceof Error ? error : error.getCause());
             System.exit(1);
         }
         // One thread may hand work to another between two looks, so a single look is not enough.
@@ -35,6 +35,24 @@ final class Launcher {
         }
         System.out.flush();
         System.exit(0);
+    }
+
+    /** Since Java 25, `main` need not be static, nor take arguments. */
+    static void callMain(Class<?> entry, String[] args) throws ReflectiveOperationException {
+        Method main;
+        try {
+            main = entry.getDeclaredMethod("main", String[].class);
+        } catch (NoSuchMethodException error) {
+            main = entry.getDeclaredMethod("main");
+        }
+        Object instance = null;
+        if (!Modifier.isStatic(main.getModifiers())) {
+            Constructor<?> constructor = entry.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
+        }
+        main.setAccessible(true);
+        main.invoke(instance, Arrays.copyOf(new Object[] {args}, main.getParameterCount()));
     }
 
     /** The threads that keep the JVM alive. */

@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,16 +55,14 @@ final class Together {
 
     private static int run(String entry, String[] arguments) {
         try {
-            Method main = new Fresh().loadClass(entry).getDeclaredMethod("main", String[].class);
-            main.setAccessible(true);
-            main.invoke(null, (Object) arguments);
+            Launcher.callMain(new Fresh().loadClass(entry), arguments);
             return 0;
         } catch (InvocationTargetException error) {
             if (!(error.getCause() instanceof Error)) {
                 return 1;
             }
         } catch (ReflectiveOperationException | Error error) {
-            // As below.
+            // The JVM is halted below, as for an Error that the program threw.
         }
         // A lack of stack or of memory may have left the library's own classes in disorder.
         halt();

@@ -5,13 +5,17 @@
 /// Tags of constants.
 const CLASS: usize = 7;
 const METHODS: [usize; 2] = [10, 11];
+/// Flags of methods.
+const PRIVATE: usize = 0x0002;
 const STATIC: usize = 0x0008;
+/// The version of its class files.
+const JAVA_25: usize = 69;
 
 #[derive(Default)]
 pub struct Class {
     /// With its package, as `java` takes it.
     pub name: String,
-    /// Whether it has a `static void main(String[])`.
+    /// Whether it has a `main` that its version of Java can start.
     pub has_main: bool,
     /// The name of the file that declares it, without folders.
     pub source: String,
@@ -67,7 +71,8 @@ impl<'a> Reader<'a> {
 
 impl Class {
     pub fn read(bytes: &[u8]) -> Option<Self> {
-        let mut file = Reader(bytes.get(8..)?);
+        let mut file = Reader(bytes.get(6..)?);
+        let version = file.number(2)?;
         let constants = file.constants()?;
         let text = |index: usize| Some(String::from_utf8_lossy(constants.get(index)?.1));
         let text_at = |index: &[u8]| text(Reader(index).number(2)?);
@@ -88,9 +93,13 @@ impl Class {
         for _fields_then_methods in 0..2 {
             for _ in 0..file.number(2)? {
                 let (flags, name, kind) = (file.number(2)?, file.number(2)?, file.number(2)?);
-                has_main |= flags & STATIC != 0
-                    && text(name)? == "main"
-                    && text(kind)? == "([Ljava/lang/String;)V";
+                let is_new_style = version >= JAVA_25 && flags & PRIVATE == 0;
+                has_main |= text(name)? == "main"
+                    && match &*text(kind)? {
+                        "([Ljava/lang/String;)V" => is_new_style || flags & STATIC != 0,
+                        "()V" => is_new_style,
+                        _ => false,
+                    };
                 file.attributes()?;
             }
         }

@@ -15,7 +15,7 @@ use once_cell::sync::OnceCell;
 
 use self::class_file::Class;
 use self::javac::{Common, Javac, LAUNCHERS};
-use self::sources::{needed, stem, with_imports};
+use self::sources::{needed, unflushed, with_imports};
 use super::compiler::{self, BuildFolder};
 use super::crash::Crash;
 use super::setup::{Setup, expand};
@@ -24,22 +24,24 @@ use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::JAVA;
-use crate::model::{Build, CommandLine, Failure, Limits, Rejection};
+use crate::model::{Build, CommandLine, Ending, Failure, Limits, Rejection};
 use crate::sandbox::{Confinement, Program, Trust};
 use crate::submission::Submission;
+use crate::submission::paths::stem;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::files::{self, Files};
 use crate::util::text;
 
 /// These make a JVM that lives for a moment start sooner, and behave alike on every machine.
-const JVM: [&str; 10] = [
+const JVM: [&str; 11] = [
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-Xshare:auto",
     // Reflection would else make a class for each method that is called often.
     "-Dsun.reflect.inflationThreshold=2147483647",
     "-Dfile.encoding=UTF-8",
+    "-Dstdin.encoding=UTF-8",
     "-Dstdout.encoding=UTF-8",
     "-Dstderr.encoding=UTF-8",
     "-Djava.io.tmpdir=.",
@@ -99,7 +101,7 @@ impl Support for Java {
         }))
     }
 
-    fn crash(&self, stderr: &str, code: Option<&Submission>) -> Option<Crash> {
+    fn crash(&self, stderr: &str, _: Ending, code: Option<&Submission>) -> Option<Crash> {
         trace::crash(stderr, code)
     }
 
@@ -118,13 +120,14 @@ impl Builder for Recipe {
         &self.setup
     }
 
-    fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
+    fn launch(&self, _: &Submission, folder: &Path, confinement: Confinement) -> Program {
         self.launched(&["gradersupport.Launcher"], folder, confinement)
     }
 
-    fn shared_program(&self, folder: &Path, confinement: &Confinement) -> Program {
+    fn shared_program(&self, folder: &Path, confinement: &Confinement) -> Option<Program> {
         // The shared cases are all over before the optimising compiler would save any time.
-        self.launched(&[BRIEFLY[0], "gradersupport.Together"], folder, confinement)
+        let last = [BRIEFLY[0], "gradersupport.Together"];
+        Some(self.launched(&last, folder, confinement.reading(folder)))
     }
 
     fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
@@ -181,8 +184,11 @@ impl Builder for Recipe {
         let classes: Option<Vec<Class>> = own.values().map(|bytes| Class::read(bytes)).collect();
         let mut classes =
             classes.ok_or_else(|| compiler::broken("javac", "a class file is damaged"))?;
-        let may_share = settings.jars.0.is_empty() && !is_plain() && sharing::is_safe(&classes);
-        classes.extend(driver.filter_map(|(_, bytes)| Class::read(bytes)));
+        let driver: Vec<Class> = driver.filter_map(|(_, bytes)| Class::read(bytes)).collect();
+        let may_share =
+            settings.jars.0.is_empty() && !is_plain() && sharing::is_safe(&classes, &driver);
+        let warnings = [call.warnings(submission), unflushed(submission, &classes)].concat();
+        classes.extend(driver);
         let Some(entry) = entry(&classes, language) else {
             let expected = "public static void main(String[] args)";
             return Ok(compiler::no_main(submission, expected).into());
@@ -205,7 +211,6 @@ impl Builder for Recipe {
             }
             build = api.api_findings(submission);
         }
-        let warnings = call.warnings(submission);
         Ok(Build {
             warnings,
             may_share,
@@ -216,18 +221,14 @@ impl Builder for Recipe {
 
 impl Recipe {
     /// The JVM with these `last` arguments, and then the class to run.
-    fn launched(&self, last: &[&str], folder: &Path, confinement: &Confinement) -> Program {
+    fn launched(&self, last: &[&str], folder: &Path, confinement: Confinement) -> Program {
         let mut arguments = Vec::from(JVM.map(String::from));
         arguments.extend(self.language.settings.jvm_flags.clone());
         arguments.extend(["-cp".to_owned(), self.class_path(folder)]);
         arguments.extend(last.iter().map(|&word| word.to_owned()));
         arguments.push(fs::read_to_string(folder.join(ENTRY)).unwrap_or_default());
         let program = self.java.path.display().to_string();
-        Program::hosted(
-            CommandLine { program, arguments },
-            confinement.reading(folder),
-        )
-        .sized_by(sizes)
+        Program::hosted(CommandLine { program, arguments }, confinement).sized_by(sizes)
     }
 
     fn class_path(&self, folder: &Path) -> String {

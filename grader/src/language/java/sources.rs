@@ -4,7 +4,11 @@ use std::collections::BTreeSet;
 
 use regex_lite::Regex;
 
+use super::class_file::Class;
 use crate::course::profile::{JAVA, JAVA_CLASSES, JAVA_WORDS, found};
+use crate::model::Problem;
+use crate::submission::Submission;
+use crate::submission::paths::stem;
 use crate::util::files::Files;
 
 /// `roots`, and the files that declare a class which those use: a student's tests may lie beside
@@ -45,11 +49,6 @@ pub fn needed(mut roots: Vec<String>, all: &Files) -> Vec<String> {
     }
 }
 
-pub fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.strip_suffix(".java").unwrap_or(name)
-}
-
 /// `source` with `imports` after its package, or at its start.
 pub fn with_imports(source: &str, imports: &str) -> String {
     let pattern = Regex::new(JAVA.package.unwrap_or_default()).expect("the pattern is valid");
@@ -59,6 +58,30 @@ pub fn with_imports(source: &str, imports: &str) -> String {
         .and_then(|one| one.get(0));
     let (head, rest) = source.split_at(package.map_or(0, |package| package.end()));
     format!("{head}{imports}{rest}")
+}
+
+/// A warning at each buffered writer, if the program flushes or closes no stream at all.
+pub fn unflushed(work: &Submission, classes: &[Class]) -> Vec<Problem> {
+    let mut calls = classes.iter().flat_map(|class| &class.calls);
+    let is_reader = |owner: &str| owner.ends_with("Scanner") || owner.ends_with("Reader");
+    if calls.any(|(owner, method)| ["flush", "close"].contains(&&**method) && !is_reader(owner)) {
+        return Vec::new();
+    }
+    let writer = r"//.*|\bnew\s+(?:java\.io\.)?((?:Print|Buffered|File|OutputStream)Writer|BufferedOutputStream)\b";
+    // With `true`, a PrintWriter flushes each line.
+    let lines = work
+        .source_lines()
+        .filter(|(.., line)| line.contains("new") && !line.contains("true"));
+    let warning = |(file, number, line)| {
+        let class = *found(writer, line).first()?;
+        Some(Problem {
+            message: format!(
+                "this `{class}` is never flushed or closed, so what it holds at the end is lost"
+            ),
+            location: work.locate(file, number),
+        })
+    };
+    lines.filter_map(warning).collect()
 }
 
 #[cfg(test)]

@@ -29,7 +29,7 @@ pub fn crash(stderr: &str, code: Option<&Submission>) -> Option<Crash> {
         (!method.contains('/')).then_some((at, name))
     };
     let frames: Vec<_> = trace.lines().filter_map(frame).take(40).collect();
-    let mut crash = Crash::new(Verdict::Panicked, exception, start);
+    let mut crash = Crash::new(Verdict::Exception, exception, start);
     match exception.split(':').next()? {
         "java.lang.StackOverflowError" => {
             let methods: Vec<&str> = frames.iter().map(|(_, name)| &**name).collect();

@@ -1,18 +1,20 @@
 //! Python 3. Its build only checks the syntax, so that an error there is told once.
 
+mod traceback;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use super::compiler::{BuildFolder, argument};
-use super::crash::{Crash, ENDLESS_RECURSION};
+use super::crash::Crash;
 use super::setup::Setup;
 use super::tool::{Tool, ask};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::PYTHON;
-use crate::model::{Build, CommandLine, Verdict};
+use crate::model::{Build, CommandLine, Ending};
 use crate::sandbox::{Confinement, Program};
 use crate::submission::Submission;
 use crate::submission::imports::reachable;
@@ -24,15 +26,13 @@ const INTERPRETER: &str = if cfg!(windows) { "python" } else { "python3" };
 /// Ignore the user's own packages, write no bytecode, and use UTF-8.
 const OPTIONS: [&str; 4] = ["-s", "-B", "-X", "utf8"];
 const LAUNCHER: &str = include_str!("launcher.py");
-/// No folder of a student's has a dot in its name.
+/// It cannot clash with the work's files, since its folders never have a dot in their names.
 const LAUNCHER_PATH: &str = "grader.d/launcher.py";
-const TRACEBACK: &str = "Traceback (most recent call last):\n";
 
 pub struct Python;
 
 struct Recipe {
     tool: Tool,
-    language: Language,
     setup: Setup,
 }
 
@@ -55,48 +55,16 @@ impl Support for Python {
         let mut setup = Setup::new(exercise, language)?;
         setup.add_toolchain(&tool)?;
         setup.add_to_key(LAUNCHER);
-        Ok(Box::new(Recipe {
-            tool,
-            language: language.clone(),
-            setup,
-        }))
+        Ok(Box::new(Recipe { tool, setup }))
     }
 
-    fn crash(&self, stderr: &str, code: Option<&Submission>) -> Option<Crash> {
-        let trace = &stderr[stderr.rfind(TRACEBACK)? + TRACEBACK.len()..];
-        let exception = trace.lines().find(|line| !line.starts_with(' '))?;
-        let frame = |line: &'_ str| {
-            let (file, rest) = line.strip_prefix("  File \"")?.split_once("\", line ")?;
-            let (number, function) = rest.split_once(", in ")?;
-            Some((
-                code?.locate(file, number.parse().ok()?)?,
-                function.to_owned(),
-            ))
-        };
-        let frames: Vec<_> = trace.lines().rev().filter_map(frame).take(40).collect();
-        // Of exceptions raised while handling another, the last is told and all are left out.
-        let start = stderr.find(TRACEBACK)?;
-        let mut crash = Crash::new(Verdict::Panicked, exception, start);
-        match exception.split(':').next()? {
-            "RecursionError" => {
-                let functions: Vec<&str> = frames.iter().map(|(_, name)| &**name).collect();
-                crash = Crash::overflow("RecursionError", &functions, start);
-            }
-            "MemoryError" => crash.verdict = Verdict::MemoryLimit,
-            "NotImplementedError" => crash.verdict = Verdict::NotImplemented,
-            "EOFError" => crash = crash.advise("It asks for more lines than the input has."),
-            "ModuleNotFoundError" => {
-                crash = crash
-                    .advise("Only the standard library and your own files are sure to be there.");
-            }
-            _ => {}
-        }
-        crash.location = frames.into_iter().next().map(|(at, _)| at);
-        Some(crash)
+    fn crash(&self, stderr: &str, _: Ending, code: Option<&Submission>) -> Option<Crash> {
+        traceback::crash(stderr, code)
     }
 
     fn segfault(&self, _: Option<&Submission>) -> Crash {
-        Crash::segfault("Python itself overflowed its stack").advise(ENDLESS_RECURSION)
+        Crash::segfault("Python itself crashed")
+            .advise("The usual causes are a very deep recursion, and a wrong address in `ctypes`.")
     }
 
     fn printing(&self) -> Printing {
@@ -114,26 +82,16 @@ impl Builder for Recipe {
         &self.setup
     }
 
-    fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
-        let main = folder.join(self.language.main_file());
-        let driver = self
-            .language
-            .driver_files()
-            .first()
-            .map(|own| folder.join(own));
+    fn launch(&self, work: &Submission, folder: &Path, confinement: Confinement) -> Program {
         let shown = |path: &Path| path.display().to_string();
-        let mut arguments = self.options();
-        arguments.extend([
-            shown(&folder.join(LAUNCHER_PATH)),
-            "run".to_owned(),
-            shown(main.parent().unwrap_or(folder)),
-            shown(driver.as_ref().unwrap_or(&main)),
-        ]);
+        let mut arguments = options(&work.language);
+        arguments.extend([shown(&folder.join(LAUNCHER_PATH)), "run".to_owned()]);
+        arguments.extend(main_and_entry(&work.language).map(|name| shown(&folder.join(name))));
         let program = shown(&self.tool.path);
         let command = CommandLine { program, arguments };
         let mut unbuffered = command.clone();
         unbuffered.arguments.insert(0, "-u".to_owned());
-        Program::hosted(command, confinement.reading(folder))
+        Program::hosted(command, confinement)
             .unbuffered_as(Some(unbuffered))
             .with_variable("PYTHONHASHSEED", "0")
     }
@@ -146,7 +104,10 @@ impl Builder for Recipe {
         let mut sources = reachable(&PYTHON, submission.language.files(), read);
         sources.retain(|name| PYTHON.is_source(name));
         let mut command = Command::new(&self.tool.path);
-        command.args(self.options()).args([LAUNCHER_PATH, "check"]);
+        command
+            .args(options(&submission.language))
+            .args([LAUNCHER_PATH, "check"]);
+        command.args(main_and_entry(&submission.language));
         command.args(sources.iter().map(|name| argument(name)));
         let call = folder.runtime(command)?;
         if !call.outcome.succeeded() {
@@ -165,9 +126,13 @@ impl Builder for Recipe {
     }
 }
 
-impl Recipe {
-    fn options(&self) -> Vec<String> {
-        let flags = self.language.settings.flags.iter().cloned();
-        OPTIONS.map(String::from).into_iter().chain(flags).collect()
-    }
+fn options(language: &Language) -> Vec<String> {
+    let flags = language.settings.flags.iter().cloned();
+    OPTIONS.map(String::from).into_iter().chain(flags).collect()
+}
+
+/// The student's main file, and the file that runs: the driver's first, if there is one.
+fn main_and_entry(language: &Language) -> [&str; 2] {
+    let main = language.main_file();
+    [main, language.driver_files().first().unwrap_or(&main)]
 }

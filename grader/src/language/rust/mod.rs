@@ -21,10 +21,11 @@ use super::setup::{Setup, short_version};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::{Language, RUST_DRIVER};
-use crate::course::manifest::Manifest;
-use crate::model::{Build, Rejection, Verdict};
+use crate::course::manifest::{MANIFEST, Manifest, library_name};
+use crate::model::{Build, Ending, Rejection, Verdict};
 use crate::sandbox::{Confinement, Program};
 use crate::submission::Submission;
+use crate::submission::paths::{file_name, folder_of};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 use crate::util::files;
@@ -67,7 +68,7 @@ impl Support for Rust {
         let root = exercise.map_or(Path::new("."), |own| &own.root);
         let (toolchain, settings) = (Toolchain::find(root)?, &language.settings);
         let manifest = match exercise {
-            Some(own) if own.folder().join("Cargo.toml").exists() => {
+            Some(own) if own.folder().join(MANIFEST).exists() => {
                 Manifest::read(&own.folder(), root)?
             }
             _ => Manifest::plain(exercise.map_or("tool", |own| &own.name)),
@@ -110,7 +111,7 @@ impl Support for Rust {
         }))
     }
 
-    fn crash(&self, stderr: &str, code: Option<&Submission>) -> Option<Crash> {
+    fn crash(&self, stderr: &str, _: Ending, code: Option<&Submission>) -> Option<Crash> {
         panic::crash(stderr, code)
     }
 
@@ -133,8 +134,8 @@ impl Builder for Recipe {
         &self.setup
     }
 
-    fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
-        Program::native(&folder.join(program_name()), confinement.reading(folder))
+    fn launch(&self, _: &Submission, folder: &Path, confinement: Confinement) -> Program {
+        Program::native(&folder.join(program_name()), confinement)
     }
 
     fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
@@ -194,6 +195,22 @@ impl Recipe {
         folder.write("README.md", "")?;
         folder.write_all(&work.files)?;
         let mut arguments = self.own_arguments(work, &self.edition);
+        let mut library_messages = Vec::new();
+        if let Some((name, file)) = self.own_library(work) {
+            let own = [
+                argument(&file),
+                format!("--edition={}", self.edition),
+                format!("--crate-name={name}"),
+                "--crate-type=rlib".to_owned(),
+                "-olibwork.rlib".to_owned(),
+            ];
+            let library = rustc(&[&own[..], &self.flags].concat())?;
+            if !library.outcome.succeeded() {
+                return Ok(Outcome::WorkFailed(library));
+            }
+            library_messages = library.messages;
+            arguments.push(format!("--extern={name}=libwork.rlib"));
+        }
         let output = format!("-o{}", program_name());
         if self.driver.is_some() {
             arguments.push("-olibwork.rlib".to_owned());
@@ -203,7 +220,8 @@ impl Recipe {
         if self.exercise.as_ref().is_some_and(Exercise::has_api_group) {
             arguments.extend(api::LINTS.map(|lint| format!("--force-warn={lint}")));
         }
-        let own = rustc(&arguments)?;
+        let mut own = rustc(&arguments)?;
+        own.messages.extend(library_messages);
         if !own.outcome.succeeded() {
             return Ok(Outcome::WorkFailed(own));
         }
@@ -230,6 +248,23 @@ impl Recipe {
         } else {
             Outcome::DriverFailed(driver)
         })
+    }
+
+    /// The name and the file of a whole program's own library, if it has one and uses it.
+    fn own_library(&self, work: &Submission) -> Option<(String, String)> {
+        let file = format!("{}lib.rs", folder_of(work.language.main_file()));
+        work.files.get(&file).filter(|_| self.driver.is_none())?;
+        let manifest = work
+            .files
+            .iter()
+            .find(|(name, _)| file_name(name) == MANIFEST);
+        let name = manifest.and_then(|(_, bytes)| library_name(&toml::from_slice(bytes).ok()?));
+        let name = name.filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let name = name.unwrap_or(self.crate_name.clone());
+        let has = |words: String| work.source_lines().any(|(.., line)| line.contains(&words));
+        let is_used = has(format!("{name}::")) || has(format!("use {name} as "));
+        (is_used && !has(format!("mod {name};")) && !has("mod lib;".to_owned()))
+            .then_some((name, file))
     }
 
     fn own_arguments(&self, work: &Submission, edition: &str) -> Vec<String> {

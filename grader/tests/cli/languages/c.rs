@@ -1,6 +1,6 @@
 //! C and C++.
 
-use super::{assert_fails, assert_right, doubling};
+use super::{assert_fails, assert_right, doubling, grade};
 use crate::common::assert_has;
 
 const RIGHT: &str = r#"#include <stdio.h>
@@ -13,27 +13,137 @@ fn running(code: &str) -> String {
     format!("{head}\n{code}\n}}\n#include <stdlib.h>\n")
 }
 
+/// [`RIGHT`], but that it calls the `twice` which `header` declares.
+fn calling(header: &str) -> String {
+    format!("{header}\n{}", RIGHT.replace("2 * n", "twice(n)"))
+}
+
 #[test]
 #[ignore = "needs gcc"]
-fn headers_and_siblings_are_compiled_and_drafts_are_not() {
+fn a_header_is_found_in_any_folder_and_letter_case() {
     let course = doubling("c", "files = ['main.c']");
-    let main = "#include <stdio.h>\n#include \"lib/util.h\"\n\
-        int main(void) { int n, unused; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }";
-    let mut files = vec![
-        ("answer.c", main),
-        ("lib/util.h", "int twice(int);"),
+    let twice = "#include <math.h>\nint twice(int n) { return sqrt(4.0 * n * n); }";
+    for (included, main, header, source) in [
+        ("\"lib/twice.h\"", "main.c", "lib/twice.h", "lib/twice.c"),
+        ("\"twice.h\"", "answer.c", "Twice.h", "Twice.c"),
+        ("\"lib\\twice.h\"", "main.c", "Lib/twice.h", "Lib/twice.c"),
         (
-            "lib/util.c",
-            "#include <math.h>\nint twice(int n) { return sqrt(4.0 * n * n); }",
+            "\"../include/twice.h\"",
+            "hw/src/main.c",
+            "hw/include/twice.h",
+            "hw/src/twice.c",
         ),
+        (
+            "\"twice.h\"",
+            "src/main.c",
+            "include/twice.h",
+            "lib/twice.c",
+        ),
+        ("<twice.h>", "src/main.c", "include/twice.h", "src/maths.c"),
+    ] {
+        let main = (main, &*calling(&format!("#include {included}")));
+        assert_right(
+            &course,
+            &[main, (header, "int twice(int);"), (source, twice)],
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_single_file_brings_its_header_in_another_letter_case() {
+    let course = doubling("c", "files = ['main.c']");
+    course.write("Twice.h", "static int twice(int n) { return 2 * n; }");
+    course
+        .check_file("a.c", &calling("#include \"twice.h\""), "")
+        .assert()
+        .success();
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn an_error_in_a_sibling_folders_header_is_told_there() {
+    let main = calling("#include \"../include/twice.h\"");
+    let files = [
+        ("src/main.c", &*main),
+        ("include/twice.h", "\nint twice(int) }"),
     ];
-    let report = assert_right(&course, &files);
-    assert_has(report["toolchain"].as_str().unwrap(), "gcc");
-    assert_has(&report["warnings"][0].to_string(), "unused variable");
-    assert_eq!(report["warnings"][0]["location"]["file"], "work/answer.c");
-    files[0].0 = "main.c";
-    files.extend([("draft.c", "nonsense"), ("test.c", "int main(void) {}")]);
-    assert_right(&course, &files);
+    let report = grade(&doubling("c", "files = ['main.c']"), &files);
+    assert_eq!(report["build"]["location"]["file"], "work/include/twice.h");
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn only_the_programs_own_main_counts() {
+    let own = "int twice(int n) { return 2 * n; }\nint main(void) { twice(1); }";
+    let course = doubling("c", "files = ['main.c']");
+    let main = ("main.c", &*calling("#include \"twice.h\""));
+    assert_right(
+        &course,
+        &[
+            main,
+            ("twice.h", "int twice(int);"),
+            ("twice.c", own),
+            ("test.c", own),
+        ],
+    );
+    for (header, flags) in [
+        (
+            "int twice(int);",
+            "'-Wall', '-Werror', '-Wno-unused-result'",
+        ),
+        ("#include \"twice.c\"", ""),
+    ] {
+        let course = doubling(
+            "c",
+            &format!("files = ['twice.c']\ndriver = ['test.c']\nflags = [{flags}]"),
+        );
+        course.write("exercises/double/test.c", calling(header));
+        assert_right(&course, &[("twice.c", own)]);
+    }
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn an_unset_variable_does_not_pass_by_optimisation_and_never_varies() {
+    let course = doubling("c", "files = ['main.c']");
+    let source = running(r#"int m; if (n < 0) m = 2 * n; printf("%d\n", m);"#);
+    let report = grade(&course, &[("main.c", &source)]);
+    assert_eq!(
+        report["cases"][0]["failure"]["difference"]["actual"],
+        "-16843010"
+    );
+    assert_has(&report["warnings"].to_string(), "uninitialized");
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn what_gcc_14_made_an_error_is_still_a_warning() {
+    let source = RIGHT.replace("#include <stdio.h>", "");
+    let report = assert_right(&doubling("c", "files = ['main.c']"), &[("main.c", &source)]);
+    assert_has(&report["warnings"].to_string(), "implicit declaration");
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn an_error_message_is_not_taken_for_the_librarys() {
+    let course = doubling("c", "files = ['main.c']");
+    course.write("fixtures/double/all/one/case.toml", "exit = 1");
+    let source = running(r#"puts("42"); fputs("corrupted file\n", stderr); return 1;"#);
+    assert_right(&course, &[("main.c", &source)]);
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_locale_that_is_not_installed_is_named() {
+    let source = format!(
+        "#include <locale.h>\n{}",
+        running(r#"setlocale(LC_ALL, "xx_YY.UTF-8"); setlocale(LC_ALL, "C.UTF-8");"#)
+    );
+    let report = grade(&doubling("c", "files = ['main.c']"), &[("main.c", &source)]);
+    let warnings = report["warnings"].as_array().unwrap();
+    assert_eq!(warnings.len(), 1, "{report:#}");
+    assert_has(&warnings[0].to_string(), "xx_YY.UTF-8\\\" is not installed");
 }
 
 #[test]
@@ -43,12 +153,7 @@ fn a_driver_and_flags_are_used() {
         "c",
         "files = ['twice.c']\ndriver = ['test.c']\nflags = ['-DTWO=2']",
     );
-    course.write(
-        "exercises/double/test.c",
-        RIGHT
-            .replace("2 * n", "twice(n)")
-            .replace("int main", "int twice(int);\nint main"),
-    );
+    course.write("exercises/double/test.c", calling("int twice(int);"));
     let own = ("mine.c", "int twice(int n) { return TWO * n; }");
     assert_right(&course, &[own, ("test.c", "the student's copy")]);
     let unlinked = ("api_mismatch", "undefined reference to `twice'", None);
@@ -71,11 +176,21 @@ fn a_warning_that_only_the_optimiser_finds_is_no_error() {
 
 #[test]
 #[ignore = "needs gcc"]
-fn timers_and_deep_recursion_are_ordinary_unless_the_stack_is_limited() {
+fn a_timer_may_be_set() {
+    let source = format!(
+        "#include <unistd.h>\n{}",
+        running(r#"alarm(500); puts("42");"#)
+    );
+    assert_right(&doubling("c", "files = ['main.c']"), &[("main.c", &source)]);
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn deep_recursion_is_ordinary_unless_the_stack_is_limited() {
     let course = doubling("c", "files = ['main.c']\nflags = ['-O0']");
-    let source = "#include <stdio.h>\n#include <unistd.h>\n\
+    let source = "#include <stdio.h>\n\
         int down(int n) { volatile char pad[32] = {0}; return n ? down(n - 1) + pad[0] : 42; }\n\
-        int main(void) { alarm(500); printf(\"%d\\n\", down(1000000)); }";
+        int main(void) { printf(\"%d\\n\", down(1000000)); }";
     assert_right(&course, &[("main.c", source)]);
     course.edit(&course.settings(), "= 60", "= 60, stack_mib = 1");
     assert_fails(
@@ -95,20 +210,9 @@ fn each_failure_is_told_in_the_words_of_c() {
             ("crashed", "segmentation fault", None),
         ),
         ("return n / (n - 21);", ("crashed", "divided by zero", None)),
-        (
-            "puts(\"42\"); return 2;",
-            (
-                "crashed",
-                "your output is right, but the exit status is 2",
-                None,
-            ),
-        ),
-        ("return n +;", ("compile_error", "work/a.c:3:", Some(3))),
     ] {
         assert_fails(&course, ("a.c", &running(code)), failure);
     }
-    let asserting = format!("#include <assert.h>\n{}", running("assert(n < 0);"));
-    assert_fails(&course, ("a.c", &asserting), ("crashed", "n < 0", Some(4)));
     let no_main = ("compile_error", "work/a.c has no `main`", None);
     assert_fails(&course, ("a.c", "int x;"), no_main);
 }
@@ -140,16 +244,28 @@ fn a_sanitizer_passes_right_work_and_points_at_wrong() {
 
 #[test]
 #[ignore = "needs g++"]
-fn every_extension_of_cpp_is_alike_and_exceptions_are_told() {
-    let course = doubling("cpp", "files = ['main.cpp']");
-    let main = RIGHT
-        .replace("2 * n", "twice(n)")
-        .replace("int main", "#include \"twice.hpp\"\nint main");
+fn every_extension_of_cpp_is_alike() {
+    let (course, main) = (
+        doubling("cpp", "files = ['main.cpp']"),
+        calling("#include \"twice.hpp\""),
+    );
     let twice = [
         ("twice.hpp", "int twice(int);"),
         ("twice.cxx", "int twice(int n) { return 2 * n; }"),
     ];
     assert_right(&course, &[("main.cc", &main), twice[0], twice[1]]);
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn an_uncaught_exception_is_told_with_its_message() {
+    let course = doubling("cpp", "files = ['main.cpp']");
+    let locale = "#include <locale>\nint main() { std::locale(\"xx_YY\"); }";
+    assert_fails(
+        &course,
+        ("a.cpp", locale),
+        ("crashed", "not installed", None),
+    );
     let throws = "#include <vector>\nint main() { return std::vector<int>().at(1); }";
     let told = "it threw std::out_of_range, and nothing caught it: vector";
     assert_fails(&course, ("a.cpp", throws), ("crashed", told, None));

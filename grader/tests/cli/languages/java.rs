@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use super::{assert_fails, assert_right, doubling};
+use super::{assert_fails, assert_right, doubling, grade};
 use crate::common::{assert_has, printed};
 
 /// A class whose second line is `code`, and which has read `n`.
@@ -19,7 +19,7 @@ fn the_entry_point_is_found_in_any_package_under_any_name() {
     let main = running("System.out.println(fi.util.Twice.of(n));");
     let twice =
         "package fi.util; public class Twice { public static int of(int n) { return 2 * n; } }";
-    let report = assert_right(
+    assert_right(
         &course,
         &[
             ("src/fi/app/A.java", &format!("package fi.app; {main}")),
@@ -30,16 +30,27 @@ fn the_entry_point_is_found_in_any_package_under_any_name() {
             ),
         ],
     );
-    assert_has(report["toolchain"].as_str().unwrap(), "javac");
 }
 
 #[test]
 #[ignore = "needs a JDK"]
-fn deep_recursion_and_a_pool_that_is_never_shut_down_are_ordinary() {
-    let course = doubling("java", "files = ['Main.java']");
-    let code = "int deep = down(200000); java.util.concurrent.Executors.newFixedThreadPool(2)\
-        .submit(() -> { Thread.sleep(200); System.out.println(2 * n); return deep; });";
-    assert_right(&course, &[("A.java", &running(code))]);
+fn deep_recursion_is_ordinary() {
+    let code = "System.out.println(down(200000) > 0 ? 2 * n : 0);";
+    assert_right(
+        &doubling("java", "files = ['Main.java']"),
+        &[("A.java", &running(code))],
+    );
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_pool_that_is_never_shut_down_ends_when_it_is_idle() {
+    let code = "java.util.concurrent.Executors.newFixedThreadPool(2)\
+        .submit(() -> { Thread.sleep(200); System.out.println(2 * n); return 0; });";
+    assert_right(
+        &doubling("java", "files = ['Main.java']"),
+        &[("A.java", &running(code))],
+    );
 }
 
 #[test]
@@ -73,28 +84,59 @@ fn the_courses_test_main_and_jars_are_used() {
 
 #[test]
 #[ignore = "needs a JDK"]
-fn an_exception_is_told_at_its_line_however_long_the_trace() {
+fn a_stack_overflow_is_told_at_its_line_however_long_the_trace() {
+    let told = (
+        "crashed",
+        "StackOverflowError: `down` calls itself",
+        Some(4),
+    );
+    assert_fails(
+        &doubling("java", "files = ['Main.java']"),
+        ("A.java", &running("down(-1);")),
+        told,
+    );
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_writer_that_is_never_flushed_is_named() {
     let course = doubling("java", "files = ['Main.java']");
-    for (code, failure) in [
-        (
-            "Integer.parseInt(\"x\");",
-            ("panicked", "NumberFormatException", Some(2)),
-        ),
-        (
-            "down(-1);",
-            (
-                "crashed",
-                "StackOverflowError: `down` calls itself",
-                Some(4),
-            ),
-        ),
-        (
-            "int m = \"\";",
-            ("compile_error", "work/A.java:2: error", Some(2)),
-        ),
+    let code = "var out = new java.io.PrintWriter(System.out); out.println(2 * n);";
+    let warning = &grade(&course, &[("A.java", &running(code))])["warnings"][0];
+    assert_has(&warning.to_string(), "this `PrintWriter` is never flushed");
+    assert_eq!(warning["location"]["line"], 2);
+    for right in [
+        format!("{code} out.close();"),
+        code.replace(".out)", ".out, true)"),
     ] {
-        assert_fails(&course, ("A.java", &running(code)), failure);
+        let report = assert_right(&course, &[("A.java", &running(&right))]);
+        assert!(report["warnings"][0].is_null(), "{report:#}");
     }
+}
+
+#[test]
+#[ignore = "needs Java 25"]
+fn newest_java_starts_each_kind_of_main() {
+    let course = doubling("java", "files = ['Main.java']");
+    let body = "{ IO.println(2 * Integer.parseInt(IO.readln())); }";
+    for source in [
+        format!("public record Pair(List<Pair> rest) {{}}\nvoid main() {body}"),
+        format!("class A {{ static void main() {body} }}"),
+        format!("public class A {{ void main(String[] args) {body} }}"),
+    ] {
+        assert_right(&course, &[("A.java", &source)]);
+    }
+}
+
+#[test]
+#[ignore = "needs Java 25"]
+fn newest_java_shares_no_reader_between_cases() {
+    let course = doubling("java", "files = ['Main.java']");
+    course
+        .case("all/two", "1\n", "0\n")
+        .case("all/zero", "2\n", "0\n");
+    let source = "void main() { var line = IO.readln(); IO.println(line == null ? 0 : 42); }";
+    assert_eq!(grade(&course, &[("A.java", source)])["score"], 33);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The built-in languages, each on an exercise that asks for twice a number.
 
+mod behaviours;
 mod c;
 mod java;
 mod python;
@@ -62,6 +63,27 @@ fn assert_fails(
             "{told}"
         );
     }
+}
+
+#[test]
+fn a_copy_of_a_file_that_a_case_asks_for_is_not_put_in_the_working_folder() {
+    let course = doubling("shell", "files = ['a.sh']\nrun = ['sh', '{build}/a.sh']");
+    course.write("fixtures/double/all/one/written/out.txt", "42\n");
+    let work = |script| {
+        [
+            ("a.sh", script),
+            ("out.txt", "42\n"),
+            ("answer.txt", "42\n"),
+        ]
+    };
+    assert_right(
+        &course,
+        &work("read n <'answer.txt'; echo $n; echo 42 >'out.txt'"),
+    );
+    assert_eq!(
+        grade(&course, &work("read n <'answer.txt'; echo $n; : 'out.txt'"))["score"],
+        0
+    );
 }
 
 #[test]

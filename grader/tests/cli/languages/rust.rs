@@ -13,19 +13,35 @@ fn whole_program() -> Scratch {
 }
 
 #[test]
-fn a_whole_program_needs_no_manifest_and_no_starter_and_warnings_cost_nothing() {
-    let course = whole_program();
-    let source = format!("use std::fmt;\n{RIGHT}");
-    let report = assert_right(&course, &[("mine.rs", &source)]);
-    let at = json!({ "file": "work/mine.rs", "line": 1, "source": "use std::fmt;" });
-    let warning = json!({ "message": "unused import: `std::fmt`", "location": at });
-    assert_eq!(report["warnings"], json!([warning]));
+fn a_whole_program_needs_a_main() {
     let no_main = ("compile_error", "work/a.rs has no `main`", None);
-    assert_fails(&course, ("a.rs", "fn other() {}"), no_main);
+    assert_fails(&whole_program(), ("a.rs", "fn other() {}"), no_main);
 }
 
 #[test]
-fn endless_recursion_names_the_function() {
+fn a_whole_program_may_use_its_own_library() {
+    let (course, main) = (
+        whole_program(),
+        "fn main() { println!(\"{}\", my_tool::twice(21)); }",
+    );
+    let crate_with = |library| {
+        [
+            ("Cargo.toml", "[package]\nname = 'my-tool'"),
+            ("src/main.rs", main),
+            ("src/lib.rs", library),
+        ]
+    };
+    assert_right(&course, &crate_with("pub fn twice(n: u8) -> u8 { 2 * n }"));
+    let report = grade(&course, &crate_with("pub fn twice(n: u8) -> u8 { wrong }"));
+    assert_eq!(report["build"]["location"]["file"], "work/src/lib.rs");
+    assert_right(
+        &course,
+        &[("src/main.rs", RIGHT), ("src/lib.rs", "a draft")],
+    );
+}
+
+#[test]
+fn endless_recursion_is_told_at_its_call() {
     let source = "fn main() { search(0); }\nfn search(n: u64) -> u64 {\n search(n + 1) + 1 }";
     let told = ("crashed", "`search` calls itself without end", Some(3));
     assert_fails(&whole_program(), ("a.rs", source), told);

@@ -1,40 +1,49 @@
 //! C and C++, with gcc's command line.
 
+mod abort;
+mod sources;
+
+use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 use std::process::Command;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
+use self::sources::Units;
 use super::compiler::{self, BuildFolder, argument};
-use super::crash::{Crash, tail};
+use super::crash::Crash;
 use super::recursion::recursive_calls;
 use super::setup::Setup;
 use super::tool::{About, Tool};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
-use crate::course::profile::{Profile, found};
-use crate::model::{Build, CommandLine, Verdict};
+use crate::model::{Build, CommandLine, Ending};
 use crate::sandbox::{Confinement, Program};
 use crate::submission::Submission;
-use crate::submission::imports::reachable;
+use crate::submission::paths::folder_of;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::escape;
-use crate::util::files::Files;
+
+/// These keep an optimised program from passing by luck where one from plain `gcc` fails, and
+/// make an unset variable give the same result every time. Each has the first gcc that takes it.
+const AS_UNOPTIMISED: [(u32, &str); 2] = [
+    (0, "-fno-strict-aliasing"),
+    (12, "-ftrivial-auto-var-init=pattern"),
+];
 
 #[derive(Clone, Copy)]
 pub struct Dialect {
     compiler: &'static str,
-    standard: &'static str,
+    /// Its own arguments, each with the first gcc that is given it.
+    flags: &'static [(u32, &'static str)],
     printing: Printing,
 }
 
 pub const C: Dialect = Dialect {
     compiler: "gcc",
-    standard: "-std=gnu17",
+    // gcc 14 made errors of what were warnings, such as a call without a declaration.
+    flags: &[(14, "-fpermissive")],
     printing: Printing {
         to_stdout: "with `printf`",
         to_stderr: "with `fprintf(stderr, …)`",
@@ -45,7 +54,7 @@ pub const C: Dialect = Dialect {
 
 pub const CPP: Dialect = Dialect {
     compiler: "g++",
-    standard: "-std=gnu++20",
+    flags: &[(0, "-std=gnu++20")],
     printing: Printing {
         to_stdout: "with `std::cout`",
         to_stderr: "with `std::cerr`",
@@ -53,48 +62,6 @@ pub const CPP: Dialect = Dialect {
         is_unbuffered: false,
     },
 };
-
-/// Finds the files that a source includes.
-const INCLUDED: &str = r#"(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"\n/]+)""#;
-
-/// What the C and C++ libraries and the sanitizers say as they end a program, and the usual cause.
-const LAST_WORDS: [(&str, Option<&str>); 8] = [
-    (
-        r"^(?<place>\S+:\d+):\d+: runtime error: (?<message>.*)",
-        None,
-    ),
-    (
-        r"^==\d+==ERROR: (?<message>\w+Sanitizer: .*?)(?: on |$)",
-        None,
-    ),
-    (
-        r"^[^:]*: (?<place>[^:]+:\d+): .*: (?<message>Assertion .* failed)",
-        None,
-    ),
-    (r"^(?<message>Assertion failed: .*), function ", None),
-    (
-        r"^\*\*\* (?<message>(?:stack smashing|buffer overflow) detected)",
-        Some("Look for a write past the end of a local array, such as a string that does not fit."),
-    ),
-    (
-        r"^(?<message>(?:free|malloc|realloc|munmap_chunk)\(\): .*|double free.*|corrupted .*)",
-        Some(
-            "Look for memory that is freed twice, or for a write past the end of what was allocated.",
-        ),
-    ),
-    (
-        r"^terminate called after throwing an instance of '(?<message>.*)'",
-        None,
-    ),
-    (
-        r"^(?<message>terminate called without an active exception)",
-        Some("Look for a `std::thread` that is never joined."),
-    ),
-];
-
-static PATTERNS: LazyLock<[Regex; 8]> = LazyLock::new(|| {
-    LAST_WORDS.map(|(words, _)| Regex::new(&format!("(?m){words}")).expect("the pattern is valid"))
-});
 
 struct Recipe {
     dialect: Dialect,
@@ -126,37 +93,8 @@ impl Support for Dialect {
         }))
     }
 
-    fn crash(&self, stderr: &str, code: Option<&Submission>) -> Option<Crash> {
-        let from = stderr.len() - tail(stderr).len();
-        let mut patterns = PATTERNS.iter().zip(LAST_WORDS);
-        let (found, advice) = patterns.find_map(|(pattern, (_, advice))| {
-            Some((pattern.captures_at(stderr, from)?, advice))
-        })?;
-        let (all, words) = (found.get(0)?, &found["message"]);
-        let mut crash = Crash::new(Verdict::Crashed, words, all.start());
-        let after = &stderr[all.end()..];
-        if all.as_str().starts_with("terminate called after") {
-            let what = after.trim_start().strip_prefix("what():");
-            let what = what.and_then(|what| what.lines().next());
-            let what = what.map(|what| format!(": {what}")).unwrap_or_default();
-            crash.message = format!("it threw {words}, and nothing caught it{what}");
-            if words == "std::bad_alloc" {
-                crash.verdict = Verdict::MemoryLimit;
-            }
-        }
-        // A sanitizer's trace ends each line in its place.
-        let frames = after.lines().filter_map(|line| line.rsplit(' ').next());
-        let mut places = found
-            .name("place")
-            .map(|own| own.as_str())
-            .into_iter()
-            .chain(frames);
-        crash.location = places.find_map(|place| {
-            let mut parts = place.split(':');
-            code?.locate(parts.next()?, parts.next()?.parse().ok()?)
-        });
-        crash.advice = advice.map(String::from);
-        Some(crash)
+    fn crash(&self, stderr: &str, ending: Ending, code: Option<&Submission>) -> Option<Crash> {
+        abort::crash(stderr, ending, code)
     }
 
     fn segfault(&self, code: Option<&Submission>) -> Crash {
@@ -178,7 +116,7 @@ impl Builder for Recipe {
         &self.setup
     }
 
-    fn program(&self, folder: &Path, confinement: &Confinement) -> Program {
+    fn launch(&self, _: &Submission, folder: &Path, confinement: Confinement) -> Program {
         let command = CommandLine {
             program: folder.join(program_name()).display().to_string(),
             arguments: Vec::new(),
@@ -188,7 +126,7 @@ impl Builder for Recipe {
             arguments: vec!["-o0".to_owned(), command.program.clone()],
         });
         // Large static arrays and sanitizers reserve far more memory than they use.
-        Program::hosted(command, confinement.reading(folder)).unbuffered_as(unbuffered)
+        Program::hosted(command, confinement).unbuffered_as(unbuffered)
     }
 
     fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
@@ -196,11 +134,14 @@ impl Builder for Recipe {
         let mut all = submission.files.clone();
         all.extend(self.setup.files.clone());
         folder.write_all(&all)?;
-        let compile = |sources: &[String]| {
-            let command = self.command(&submission.language, sources);
-            folder.compiler(command)
-        };
-        let (every, named) = sources(profile, &submission.language, &all);
+        all.extend(sources::forwarding_headers(
+            &all,
+            &submission.language,
+            folder.path,
+        ));
+        let Units { every, named } = sources::units(profile, &submission.language, &mut all);
+        folder.write_all(&all)?;
+        let compile = |sources: &[String]| folder.compiler(self.command(submission, sources));
         let mut call = compile(&every)?;
         // A file that nothing refers to may be a draft or a test, which must not fail the work.
         if !call.outcome.succeeded() && named != every {
@@ -230,8 +171,18 @@ impl Builder for Recipe {
 }
 
 impl Recipe {
-    fn command(&self, language: &Language, sources: &[String]) -> Command {
-        let flags = &language.settings.flags;
+    /// As in "gcc 12.2.0". It is 0 for clang, which macOS calls gcc.
+    fn major_version(&self) -> u32 {
+        let number = self
+            .setup
+            .version
+            .as_ref()
+            .and_then(|own| own.split([' ', '.']).nth(1));
+        number.and_then(|number| number.parse().ok()).unwrap_or(0)
+    }
+
+    fn command(&self, work: &Submission, sources: &[String]) -> Command {
+        let (language, flags) = (&work.language, &work.language.settings.flags);
         let mut command = Command::new(&self.tool.path);
         command.envs(
             self.tool
@@ -239,10 +190,13 @@ impl Recipe {
                 .into_iter()
                 .chain(self.about.library_path()),
         );
-        // Optimising finds more to warn of, which students would not see with the course's flags.
+        // An optimising gcc has more warnings, and so would refuse what the student's takes.
         let is_strict = flags.iter().any(|flag| flag.starts_with("-Werror"));
         let level = if is_strict { "-O0" } else { "-O2" };
-        command.args([level, self.dialect.standard, "-pipe", "-pthread"]);
+        command.args([level, "-pipe", "-pthread"]);
+        let usual = self.dialect.flags.iter().chain(&AS_UNOPTIMISED);
+        let usual = usual.filter(|(since, _)| *since <= self.major_version());
+        command.args(usual.map(|(_, flag)| flag));
         // A course that chooses its own warnings may also make them errors.
         if !flags
             .iter()
@@ -252,46 +206,23 @@ impl Recipe {
         }
         if flags.iter().any(|flag| flag.starts_with("-fsanitize")) {
             command.args(["-g1", "-fno-sanitize-recover=all"]);
+        } else {
+            // An `int` overflows as it does unoptimised. A sanitizer would then not report that.
+            command.arg("-fwrapv");
         }
-        for file in language
-            .driver_files()
-            .into_iter()
-            .chain([language.main_file()])
-        {
-            let folder = file.rsplit_once('/').map_or(".", |(folder, _)| folder);
-            command.args(["-iquote", folder]);
+        for folder in sources::include_folders(language) {
+            command.args(["-iquote", &argument(folder)]);
+        }
+        // For `#include <…>` of the work's own headers.
+        let headers = work.files.keys().filter(|name| !language.is_source(name));
+        for folder in headers.map(|name| folder_of(name)).collect::<BTreeSet<_>>() {
+            command.args(["-idirafter", &argument(folder)]);
         }
         command.args(sources.iter().map(|name| argument(name)));
         // The course's flags come last: they override ours, and libraries must follow the sources.
         command.args(["-o", &program_name()]).args(flags).arg("-lm");
         command
     }
-}
-
-/// The files to compile: all that could be part of the program, and those that it refers to.
-fn sources(profile: &Profile, language: &Language, all: &Files) -> (Vec<String>, Vec<String>) {
-    let mut roots = language.files().to_vec();
-    roots.extend(language.driver_files().into_iter().map(String::from));
-    let mut named = reachable(profile, &roots, |name| all.get(name).cloned());
-    let mut included = Vec::new();
-    for name in &named {
-        let source = String::from_utf8_lossy(&all[name]);
-        included.extend(found(INCLUDED, &source).into_iter().map(String::from));
-    }
-    let is_unit = |name: &String| {
-        profile.is_source(name)
-            && !included.iter().any(|own| Path::new(name).ends_with(own))
-            && (roots.contains(name) || !profile.has_entry(&all[name]))
-    };
-    let others = all.keys().filter(|name| !named.contains(name));
-    let every = named
-        .iter()
-        .chain(others)
-        .filter(|name| is_unit(name))
-        .cloned()
-        .collect();
-    named.retain(is_unit);
-    (every, named)
 }
 
 fn program_name() -> String {
