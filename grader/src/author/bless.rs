@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{fs, thread};
 
-use super::catalogue::try_catalogue;
+use super::{catalogue, evidence};
 use crate::compare::{self, Masks, diff};
 use crate::course::Exercise;
 use crate::course::cases::{Listing, STDERR, StoredCase, WRITTEN};
 use crate::course::config::Group;
-use crate::course::layout::STATE;
 use crate::course::mistakes::Evidence;
 use crate::engine::{Checkers, Reference};
 use crate::model::{Case, Collect, Difference, Exit, Failure, GroupKind, Output};
@@ -20,6 +19,9 @@ use crate::util::{files, parallel};
 
 /// How often the reference is run again at least. A tossed coin goes unnoticed once in 2^this times.
 const RERUNS: usize = 10;
+pub const SEEDING: &str = "If it draws random numbers, put a seed in the input and use it: \
+    random.seed(n), srand(n), new Random(n).\n\
+    A time or a process id can be hidden by `masks`, and a checker can accept many outputs.";
 
 /// A file that is missing or out of date.
 pub struct Stale {
@@ -61,18 +63,15 @@ pub struct Outputs {
     pub stale: Vec<Stale>,
     /// The cases that expected nothing yet.
     new: Vec<String>,
-    /// Lists `new` while they are written. Half of such a case would else pass for all that its
-    /// author wants compared.
+    /// Lists `new` while they are written. Without it, a case that a kill left half written would
+    /// look finished, since any of its files may be absent on purpose.
     journal: PathBuf,
 }
 
 impl Outputs {
     /// It is an error if the reference is refused something, or if its output varies.
     pub fn find(exercise: &Exercise, cancel: &Cancel) -> Result<Self> {
-        let journal = exercise
-            .root
-            .join(STATE)
-            .join(format!("blessing-{}", exercise.name));
+        let journal = exercise.fixtures_folder().join(".blessing");
         let blesser = Blesser {
             exercise,
             reference: Reference::build(exercise, cancel)?,
@@ -117,9 +116,14 @@ impl Outputs {
     }
 
     pub fn write(&self) -> Result<()> {
-        files::write_atomically(&self.journal, self.new.join("\n"))?;
+        if !self.new.is_empty() {
+            files::write_atomically(&self.journal, self.new.join("\n"))?;
+        }
         self.stale.iter().try_for_each(Stale::write)?;
-        fs::remove_file(&self.journal).cannot("remove", &self.journal)
+        if self.journal.exists() {
+            fs::remove_file(&self.journal).cannot("remove", &self.journal)?;
+        }
+        Ok(())
     }
 }
 
@@ -255,9 +259,7 @@ impl Blesser<'_> {
             ),
             None => format!(
                 "the output of the reference of `{name}` varies from run to run on {}: {summary}\n\
-                If it draws random numbers, give the seed in the input, and seed with it, as by \
-                random.seed(n), srand(n) or new Random(n).\n\
-                A time or a process's id can be hidden by `masks`; a checker can accept many outputs.",
+                {SEEDING}",
                 case.name
             ),
         }))
@@ -297,8 +299,7 @@ impl Blesser<'_> {
 
 /// mistakes.json, if it is stale. The outputs must be up to date, or the evidence means nothing.
 pub fn stale_evidence(exercise: &Exercise, cancel: &Cancel) -> Result<Option<Stale>> {
-    let runs = try_catalogue(exercise, cancel)?.into_iter();
-    let fresh: Vec<Evidence> = runs.map(|run| run.evidence).collect();
+    let fresh = evidence::gather(exercise, &catalogue::read(exercise)?, cancel)?;
     let stored = match Evidence::load(exercise) {
         Ok(stored) if stored == fresh => return Ok(None),
         other => other.unwrap_or_default(),

@@ -63,6 +63,20 @@ pub fn in_exercise(exercise: &Exercise) -> Result<Vec<Error>> {
     Ok(errors)
 }
 
+/// The cases whose input lacks its final newline, which is seldom meant and hard to see.
+pub fn unended_inputs(exercise: &Exercise) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for group in &exercise.groups {
+        for case in Listing::of_group(exercise, group)?.cases {
+            let stdin = case.read(exercise, group)?.input.stdin;
+            if stdin.last().is_some_and(|&last| last != b'\n') {
+                names.push(case.name);
+            }
+        }
+    }
+    Ok(names)
+}
+
 fn stray(path: &Path) -> Error {
     let cause = if path.is_dir() {
         "this case has no input.txt".to_owned()

@@ -2,6 +2,7 @@
 
 pub mod bless;
 mod catalogue;
+mod evidence;
 pub mod handout;
 pub mod kattis;
 mod lint;

@@ -1,18 +1,20 @@
 //! The claims that hold of a sound course.
 
-use super::catalogue::{self, VariantRun, try_catalogue};
-use super::lint;
+use super::bless::{Outputs, SEEDING};
+use super::handout::Handout;
 use super::samples::{self, Wanted};
-use crate::course::mistakes::{self, Evidence};
-use crate::course::{Course, Exercise, layout};
+use super::{catalogue, evidence, lint};
+use crate::course::mistakes::Evidence;
+use crate::course::{Course, Exercise};
+use crate::diagnose;
 use crate::engine::{Grader, Options, TestSuite, Work};
 use crate::model::{Audience, ExerciseReport, Failure, Verdict};
 use crate::render::words;
 use crate::submission::{Found, Submission};
 use crate::util::cancel::Cancel;
-use crate::util::error::{Error, IoContext, Result};
-use crate::util::files;
+use crate::util::error::{Error, Result};
 use crate::util::invocation::Invocation;
+use crate::util::{files, parallel};
 
 const FULL_MARKS: u32 = 100;
 /// How many problems a claim lists, and how many lines of each, so that it fits a screen.
@@ -60,6 +62,11 @@ impl Verifier<'_> {
             return Ok(());
         }
 
+        let unended = first(lint::unended_inputs(exercise)?, LISTED, "cases").join(", ");
+        if !unended.is_empty() {
+            self.note(format!("a program that reads up to a newline may hang, since the input has none at its end in: {unended}"))?;
+        }
+
         let options = Options {
             audience: Audience::Instructor,
             run_optional: true,
@@ -67,18 +74,40 @@ impl Verifier<'_> {
         };
         let grader = Grader::new(TestSuite::new(exercise.clone(), self.course.seed)?, options);
         let report = self.grade(&grader, Ok(reference), "grading the reference")?;
-        let is_reference_right =
-            self.claim("the reference passes every case", self.failures(&report))?;
+        let failures = self.failures(exercise, &report)?;
+        let is_reference_right = self.claim("the reference passes every case", failures)?;
         let mut proven = self.starters(&grader)?;
         proven.extend(report.language);
         if is_reference_right {
             proven.extend(self.samples(&grader)?);
         }
-        self.languages(&grader, &proven)?;
-        if is_reference_right {
-            self.mistakes(exercise)?;
+        let handout = self.handout(exercise)?;
+        self.languages(&grader, &proven, &handout)
+    }
+
+    fn note(&mut self, note: String) -> Result<()> {
+        (self.tell)(Finding::Note(note))
+    }
+
+    /// Tells of the files that `init` would leave out.
+    fn handout(&mut self, exercise: &Exercise) -> Result<Handout> {
+        let alone = std::slice::from_ref(exercise);
+        let handout = Handout::of(self.course, alone, Audience::Student, self.cancel)?;
+        if !handout.answers.files.is_empty() {
+            let names = handout.answers.files.iter();
+            let problems =
+                names.map(|name| format!("{name} does, so `init` and `export` leave it out"));
+            self.claim("no file for students passes the exercise", problems)?;
         }
-        Ok(())
+        let folder = format!("{}/", files::name_in(&exercise.root, &exercise.folder()));
+        let mut own = handout
+            .undeclared
+            .iter()
+            .filter(|name| name.starts_with(&folder));
+        own.try_for_each(|name| {
+            self.note(format!("students do not get {name}: it is not in .starter/, and README.md has no link to it"))
+        })?;
+        Ok(handout)
     }
 
     /// Tells of a claim, and returns whether it holds.
@@ -104,25 +133,27 @@ impl Verifier<'_> {
         (self.tell)(Finding::Claim(claim.to_owned(), listed)).map(|()| problems.is_empty())
     }
 
-    /// Tools that fail are a finding like any other, so they give a report without a score.
+    /// An error, such as a missing compiler, gives a report without a score, and verifying goes on.
     fn grade(&mut self, grader: &Grader, code: Found, doing: &str) -> Result<ExerciseReport> {
         (self.tell)(Finding::Progress(doing.to_owned()))?;
         let result = grader.score(&Work::Source(code), self.cancel);
         Ok(result.or_else(|error| grader.without_score(error))?.report)
     }
 
-    /// Finds out now what would else be met with the first student who chooses another language.
-    fn languages(&mut self, grader: &Grader, proven: &[String]) -> Result<()> {
+    /// Tries the tools of each language that is not `proven`, before a student is the first to.
+    fn languages(&mut self, grader: &Grader, proven: &[String], handout: &Handout) -> Result<()> {
         let exercise = &grader.suite.exercise;
-        let handed_out = layout::course_files(&exercise.root).cannot("read", &exercise.root)?;
         let mut problems = Vec::new();
         for language in &exercise.languages {
             let drivers = language
                 .driver_files()
                 .into_iter()
                 .map(|file| exercise.folder().join(file));
-            let lost =
-                drivers.filter(|path| !handed_out.contains(&files::name_in(&exercise.root, path)));
+            let lost = drivers.filter(|path| {
+                !handout
+                    .files
+                    .contains_key(&files::name_in(&exercise.root, path))
+            });
             let cause =
                 "this driver is missing, or `init` takes it for a student's file and leaves it out";
             problems.extend(lost.map(|path| Error::in_file(&path, None, cause).to_string()));
@@ -130,28 +161,24 @@ impl Verifier<'_> {
                 continue;
             }
             // Empty files may well be refused, but only broken tools give an error.
-            let files = language
-                .files()
-                .iter()
-                .map(|name| (name.clone(), Vec::new()));
+            let names = language.files().iter();
             let empty = Submission {
                 language: language.clone(),
-                files: files.collect(),
-                paths: language
-                    .files()
-                    .iter()
-                    .map(|name| (name.clone(), name.clone()))
+                files: names
+                    .clone()
+                    .map(|name| (name.clone(), Vec::new()))
                     .collect(),
+                paths: names.map(|name| (name.clone(), name.clone())).collect(),
                 passed_over: Vec::new(),
             };
             match grader.build_only(&Work::Source(Ok(empty)), self.cancel) {
                 Err(Error::Cancelled) => return Err(Error::Cancelled),
                 Err(error) => problems.push(format!("{}: {error}", language.name())),
                 Ok(()) if language.driver_files().is_empty() => {}
-                Ok(()) => (self.tell)(Finding::Note(format!(
+                Ok(()) => self.note(format!(
                     "no starter or sample in {} has been built with its driver",
                     language.name()
-                )))?,
+                ))?,
             }
         }
         if exercise.languages.len() > 1 || !problems.is_empty() {
@@ -194,101 +221,101 @@ impl Verifier<'_> {
         }
         self.claim("the starter builds and earns 0", problems)?;
         let own = Submission::own(exercise, self.course.is_built_in)?.ok();
-        if own.map(|own| own.files)
-            != Submission::starter(exercise)
-                .ok()
-                .map(|starter| starter.files)
-        {
-            (self.tell)(Finding::Note(format!(
-                "{} differs from {}, which is what students get",
-                files::shown(&exercise.folder()),
-                files::shown(&exercise.starter_folder())
-            )))?;
+        let [own, starter] =
+            [own, Submission::starter(exercise).ok()].map(|work| Some(work?.files));
+        if own != starter {
+            let [own, starter] =
+                [exercise.folder(), exercise.starter_folder()].map(|own| files::shown(&own));
+            self.note(format!(
+                "{own} differs from {starter}, which is what students get"
+            ))?;
         }
         Ok(languages)
     }
 
-    /// Returns the languages in which a sample was built.
+    /// Grades the samples and the catalogued mistakes. Returns the languages in which one was built.
     fn samples(&mut self, grader: &Grader) -> Result<Vec<String>> {
         let exercise = &grader.suite.exercise;
-        let (all, errors) = samples::list(exercise)?;
-        let mut problems: Vec<String> = errors.iter().map(Error::to_string).collect();
-        let mut languages = Vec::new();
+        (self.tell)(Finding::Progress(
+            "grading the samples and mistakes".to_owned(),
+        ))?;
+        let (mut all, strays) = samples::in_folders(exercise)?;
+        let in_folders = all.len();
+        all.extend(catalogue::read(exercise)?);
+        let fresh = evidence::gather(exercise, &all, self.cancel)?;
+        let students = evidence::students_grader(exercise, fresh.clone())?;
         // The wanted verdict may show only in a group that waits for another.
         let mut suite = TestSuite::without_evidence(exercise.clone(), self.course.seed)?;
         suite.groups.retain(|group| !group.config.optional);
-        suite
-            .groups
-            .iter_mut()
-            .for_each(|group| group.config.needs.clear());
+        for group in &mut suite.groups {
+            group.config.needs.clear();
+        }
         let unblocked = Grader::new(suite, Options::default());
-        for sample in &all {
-            let path = files::shown(&sample.path);
-            let own = if matches!(sample.wanted, Wanted::OneOf(_)) {
-                &unblocked
-            } else {
-                grader
-            };
-            let report = self.grade(
-                own,
-                Submission::handed_in(exercise, &sample.path)?,
-                &format!("grading {path}"),
-            )?;
-            if !sample.wanted.is_met_by(&report) {
-                problems.push(format!("{path}: {}", samples::outcome(&report)));
+        let reports = parallel::map(
+            &all,
+            parallel::all_cores(),
+            self.cancel,
+            |sample, cancel| {
+                let work = sample.work(exercise, cancel)?;
+                let outcome = match sample.wanted {
+                    Wanted::Named(_) => diagnose::grade(&students, &work, &mut (), cancel),
+                    Wanted::OneOf(_) => unblocked.score(&work, cancel),
+                    _ => grader.score(&work, cancel),
+                };
+                Ok(outcome.or_else(|error| grader.without_score(error))?.report)
+            },
+        )?;
+
+        let (mut wrong_verdicts, mut wrong_names) = (strays, Vec::new());
+        for (index, (sample, report)) in all.iter().zip(&reports).enumerate() {
+            if sample.wanted.is_met_by(report) {
+                continue;
             }
-            languages.extend(report.language.filter(|_| report.build.is_none()));
+            match index.checked_sub(in_folders).map(|mistake| &fresh[mistake]) {
+                Some(own) => wrong_names.push(sample.error(misdiagnosis(own, report, &fresh))),
+                None => wrong_verdicts.push(sample.error(samples::outcome(report))),
+            }
         }
-        if !all.is_empty() || !problems.is_empty() {
-            self.claim(
-                &format!("every sample gets its verdict ({})", all.len()),
-                problems,
-            )?;
+        if fresh != Evidence::load(exercise)? {
+            let path = files::shown(&Evidence::path(exercise));
+            let bless = self.grader.with(["bless", &exercise.name]);
+            wrong_names.push(Error::new(format!(
+                "{path} is stale; update it with: {bless}"
+            )));
         }
-        Ok(languages)
+        for (claim, count, problems) in [
+            ("every sample gets its verdict", in_folders, wrong_verdicts),
+            (
+                "every catalogued mistake is caught and named",
+                fresh.len(),
+                wrong_names,
+            ),
+        ] {
+            if count > 0 || !problems.is_empty() {
+                self.claim(&format!("{claim} ({count})"), problems)?;
+            }
+        }
+        let built = reports.into_iter().filter(|report| report.build.is_none());
+        Ok(built.filter_map(|report| report.language).collect())
     }
 
-    fn failures(&self, report: &ExerciseReport) -> Vec<String> {
+    /// What the reference fails, by its `report`.
+    fn failures(&self, exercise: &Exercise, report: &ExerciseReport) -> Result<Vec<String>> {
         let failed = report.cases.iter().filter(|case| case.verdict.is_failure());
         let lines = failed.map(|case| format!("{}: {}", case.name, words::case(case)));
         let mut lines = first(lines.collect(), LISTED - 1, "cases");
         if report.verdict == Verdict::WrongOutput {
+            // `bless` is advised only if it would help.
             let bless = self.grader.with(["bless", &report.name]);
-            lines.push(format!(
-                "If the reference is right, update the outputs with: {bless}"
-            ));
+            lines.push(match Outputs::find(exercise, self.cancel) {
+                Err(Error::Cancelled) => return Err(Error::Cancelled),
+                Err(obstacle) => obstacle.to_string(),
+                Ok(outputs) if outputs.stale.is_empty() => format!("No stored output is stale, so the reference's output may vary from run to run.\n{SEEDING}"),
+                Ok(_) => format!("If the reference is right, update the outputs with: {bless}"),
+            });
         }
         lines.extend(report.build.iter().map(Failure::to_string));
-        lines
-    }
-
-    fn mistakes(&mut self, exercise: &Exercise) -> Result<()> {
-        (self.tell)(Finding::Progress(
-            "running the catalogued mistakes".to_owned(),
-        ))?;
-        let runs = try_catalogue(exercise, self.cancel)?;
-        let fresh: Vec<Evidence> = runs.iter().map(|run| run.evidence.clone()).collect();
-        let path = mistakes::catalogue_path(exercise);
-        let named = catalogue::names(exercise, &runs, self.cancel)?;
-        let problem = |(run, named): (&VariantRun, Vec<String>)| {
-            let cause = misdiagnosis(&run.evidence, &named, &fresh)?;
-            let cause = format!("`{}` {cause}", run.evidence.name);
-            Some(Error::in_file(&path, Some(run.line), cause).to_string())
-        };
-        let mut problems: Vec<String> = runs.iter().zip(named).filter_map(problem).collect();
-        if fresh != Evidence::load(exercise)? {
-            let path = files::shown(&Evidence::path(exercise));
-            let bless = self.grader.with(["bless", &exercise.name]);
-            problems.push(format!("{path} is stale; update it with: {bless}"));
-        }
-        if !runs.is_empty() || !problems.is_empty() {
-            let claim = format!(
-                "every catalogued mistake is caught and named ({})",
-                runs.len()
-            );
-            self.claim(&claim, problems)?;
-        }
-        Ok(())
+        Ok(lines)
     }
 }
 
@@ -300,17 +327,19 @@ fn first(mut lines: Vec<String>, most: usize, what: &str) -> Vec<String> {
     lines
 }
 
-/// Why the variant would not get its own name, if it would not.
-fn misdiagnosis(own: &Evidence, named: &[String], catalogue: &[Evidence]) -> Option<String> {
+/// Why a mistake did not get its own name, and that alone, in `report`.
+fn misdiagnosis(own: &Evidence, report: &ExerciseReport, catalogue: &[Evidence]) -> String {
     const ADVICE: &str = "add a case that tells them apart";
     let is_twin = |other: &&Evidence| other.name != own.name && other.witnesses == own.witnesses;
-    Some(match (named, catalogue.iter().find(is_twin)) {
-        _ if own.witnesses.is_empty() => {
-            "slips through: no visible, scored case of its groups fails".to_owned()
-        }
-        ([only], _) if *only == own.name => return None,
-        (_, Some(twin)) => format!("looks just like `{}`; {ADVICE}", twin.name),
-        ([], None) => "is caught but not named; add a case that only it fails".to_owned(),
-        (others, None) => format!("is taken for `{}`; {ADVICE}", others.join("` and `")),
-    })
+    let named: Vec<&str> = report.mistakes.iter().map(|other| &*other.name).collect();
+    let cause = if own.witnesses.is_empty() {
+        "slips through: no visible, scored case of its groups fails".to_owned()
+    } else if let Some(twin) = catalogue.iter().find(is_twin) {
+        format!("looks just like `{}`; {ADVICE}", twin.name)
+    } else if named.is_empty() {
+        "is caught but not named; add a case that only it fails".to_owned()
+    } else {
+        format!("is taken for `{}`; {ADVICE}", named.join("` and `"))
+    };
+    format!("`{}` {cause}", own.name)
 }

@@ -5,7 +5,7 @@ use crate::model::{Case, Collect, Ending, Failure, Input, Limits, Row};
 use crate::sandbox::Program;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
-use crate::util::escape;
+use crate::util::{escape, text};
 
 const ACCEPTED: Ending = Ending::Exited(42);
 const REJECTED: Ending = Ending::Exited(43);
@@ -21,9 +21,10 @@ pub fn ask(
     stdout: &[u8],
     cancel: &Cancel,
 ) -> Result<Option<Failure>> {
+    let answer = text::without_mac_line_ends(case.expected.stdout());
     let files = [
         ("input", &case.input.stdin[..]),
-        ("answer", case.expected.stdout()),
+        ("answer", &answer),
         (FOR_STUDENT, b""),
         (FOR_STAFF, b""),
     ];

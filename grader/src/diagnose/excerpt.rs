@@ -94,7 +94,13 @@ pub fn excerpt(case: &Case, focus: &Focus, is_brief: bool) -> Excerpt {
             _ => RowKind::Context,
         };
         let width = if is_brief { BRIEF_WIDTH } else { LINE_WIDTH };
-        Row::new(kind, Some(index + 1), escape::line(lines[index], width))
+        let is_unended = index + 1 == lines.len() && !case.input.stdin.ends_with(b"\n");
+        let mark = if is_unended { "⟨no newline⟩" } else { "" };
+        Row::new(
+            kind,
+            Some(index + 1),
+            escape::line(lines[index], width) + mark,
+        )
     };
     let end = shown.end.min(shown.start + WHOLE);
     let mut rows = Vec::from_iter(Row::left_out(shown.start, "before"));

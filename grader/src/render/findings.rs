@@ -10,8 +10,8 @@ use crate::model::{CaseReport, Condition, ExerciseReport, Mistake, Verdict};
 pub const MISTAKE: &str = "Likely mistake:";
 
 const VARIES: &str = "Your output varies: the same input gave two different outputs, so your score \
-    can vary too. The usual cause is going through a hash map or a hash set, whose order is random. \
-    Sort first, or use an ordered one.";
+    can vary too. The usual causes are random numbers without the seed that the assignment gives, \
+    the clock, and threads that race.";
 const ANSWER_TABLE: &str = "The expected outputs of most visible cases stand in the source. That \
     has changed no score.";
 

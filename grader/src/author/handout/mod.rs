@@ -7,8 +7,8 @@ mod needed;
 use std::collections::BTreeSet;
 
 use self::answers::Answers;
-use crate::course::Course;
 use crate::course::layout::{self, COURSE_FILE, SOLUTIONS, in_students_place};
+use crate::course::{Course, Exercise};
 use crate::model::Audience;
 use crate::util::cancel::Cancel;
 use crate::util::error::{IoContext, Result};
@@ -27,9 +27,19 @@ pub struct Handout {
 impl Handout {
     /// A student's has no references, seed or hidden cases.
     pub fn new(course: &Course, audience: Audience, cancel: &Cancel) -> Result<Self> {
-        let (root, exercises) = (&course.root, course.all_exercises()?);
+        Self::of(course, &course.all_exercises()?, audience, cancel)
+    }
+
+    /// The part of it that these `exercises` need.
+    pub fn of(
+        course: &Course,
+        exercises: &[Exercise],
+        audience: Audience,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let root = &course.root;
         let all = layout::course_files(root).cannot("read", root)?;
-        let mut names = needed::files(course, &exercises, &all, Audience::Instructor)?;
+        let mut names = needed::files(course, exercises, &all, Audience::Instructor)?;
         let mut handout = Self {
             undeclared: outside(&names, &all),
             ..Self::default()
@@ -39,9 +49,9 @@ impl Handout {
             handout
                 .undeclared
                 .retain(|name| !name.starts_with(SOLUTIONS));
-            names = needed::files(course, &exercises, &all, audience)?;
+            names = needed::files(course, exercises, &all, audience)?;
             censored.insert(COURSE_FILE.to_owned(), course.settings(None).into_bytes());
-            for exercise in &exercises {
+            for exercise in exercises {
                 censored.extend(censor::settings(exercise)?);
                 // The built-in course is verified before it is released.
                 if !course.is_built_in {

@@ -37,7 +37,7 @@ pub fn read(
             let full = format!("submissions/{path}");
             let (files, is_folder) = (package.read_all(&full)?, package.is_folder(&full)?);
             let is_in = |language: &&Profile| files.keys().any(|name| language.is_source(name));
-            let reason = if Wanted::named(&verdict).is_none() {
+            let reason = if Wanted::of_folder(&verdict).is_none() {
                 "its folder names no verdict"
             } else if !PROFILES.iter().any(is_in) {
                 "its language is not built in"

@@ -91,15 +91,25 @@ fn quote(pair: &LinePair, line: &Line) -> String {
         return "an empty line".to_owned();
     }
     let differing = pair.differing(line);
+    let is_word_start = |&at: &usize| at == 0 || line.pieces[at - 1] == SPACE;
+    let word_start = (0..=differing.start).rfind(is_word_start).unwrap_or(0);
     let earliest = differing.start.saturating_sub(LEAD);
-    let word_starts = (earliest..=differing.start).rev();
-    let word_starts = word_starts.filter(|&at| at == 0 || line.pieces[at - 1] == SPACE);
-    let start = word_starts.take(2).last().unwrap_or(earliest);
+    let (start, skipped) = if differing.start - word_start > 2 * LEAD {
+        (earliest, earliest - word_start)
+    } else {
+        (
+            (earliest..word_start)
+                .rfind(is_word_start)
+                .unwrap_or(word_start),
+            0,
+        )
+    };
     let word_end = (differing.end..line.pieces.len()).find(|&at| line.pieces[at] == SPACE);
     let end = word_end.unwrap_or(line.pieces.len());
     let shown = end.min(start + QUOTED);
     format!(
-        "\"{}{}\"",
+        "\"{}{}{}\"",
+        escape::cut(skipped),
         pair.draw(line, start..shown),
         escape::cut(end - shown)
     )

@@ -269,6 +269,11 @@ mod tests {
                 "at (1)\n",
                 r#"expected "at (-1)", got "at (1)""#,
             ),
+            (
+                "18446744073709551616\n",
+                "18446744073709551615\n",
+                r#"expected "18446744073709551616", got "18446744073709551615""#,
+            ),
             ("a\nb\n", "ab\n", r#"a line break is missing after "a""#),
             ("a\nb\nc\n", "a\nc\n", r#"a line is missing: "b""#),
             ("a\n", "a\n\n", "a line too many: an empty line"),

@@ -151,3 +151,77 @@ fn verify_holds_samples_to_their_verdicts_and_fits_a_screen() {
     );
     assert!(text.lines().count() <= 24, "{text}");
 }
+
+#[cfg(unix)]
+#[test]
+fn verify_says_how_to_seed_a_reference_whose_output_varies() {
+    let course = Scratch::double();
+    course.reference("answer.sh", "exec od -N8 /dev/urandom");
+    let text = course.stdout("verify");
+    assert!(
+        text.contains("varies from run to run") && text.contains("random.seed(n)"),
+        "{text}"
+    );
+    assert!(!text.contains("update the outputs"), "{text}");
+    course
+        .run("check --solution")
+        .stdout(contains("random numbers"));
+}
+
+#[cfg(unix)]
+#[test]
+fn verify_names_an_answer_in_the_students_place() {
+    let course = Scratch::double();
+    std::fs::remove_dir_all(course.path("exercises/double")).unwrap();
+    course.write("exercises/double/answer.sh", "read n; echo $((n + n))");
+    course
+        .run("verify")
+        .code(2)
+        .stdout(contains("exercises/double/answer.sh does, so `init`"));
+}
+
+#[cfg(unix)]
+#[test]
+fn verify_notes_a_file_that_students_do_not_get() {
+    let course = Scratch::double();
+    course.write("exercises/double/words.txt", "");
+    course
+        .run("verify")
+        .success()
+        .stderr(contains("students do not get exercises/double/words.txt"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_input_without_its_final_newline_is_named_by_verify_and_marked_in_a_failure() {
+    let course = Scratch::double();
+    course.case("small/unended", "3", "6\n");
+    course
+        .run("verify")
+        .success()
+        .stderr(contains("none at its end in: small/unended\n"));
+    let strict = "read n && echo $((n * 2)); true";
+    course
+        .check_file("mine.sh", strict, "")
+        .assert()
+        .code(1)
+        .stdout(contains("3⟨no newline⟩"));
+}
+
+#[cfg(unix)]
+#[test]
+fn one_file_can_be_a_sample_and_a_mistake() {
+    let course = Scratch::double();
+    course.reference("samples/wrong_output/no.sh", common::double::WRONG);
+    let entry = "name = 'no'\nsays = 'No.'\nsource = 'samples/wrong_output/no.sh'\n";
+    course.reference(
+        "mistakes.toml",
+        &format!("version = 1\n[[mistakes]]\n{entry}"),
+    );
+    course.run("bless").success();
+    course
+        .run("verify")
+        .success()
+        .stdout(contains("gets its verdict (1)"))
+        .stdout(contains("caught and named (1)"));
+}
