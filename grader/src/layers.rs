@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use crate::util::files;
 
 /// From the bottom up. A module may use those of a lower layer alone.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 10] = [
     &["util"],
     &["model"],
     &["sandbox", "store"],
@@ -16,7 +16,8 @@ const LAYERS: [&[&str]; 9] = [
     &["compare", "language", "render"],
     &["engine"],
     &["diagnose"],
-    &["class", "author", "platform", "workspace"],
+    &["author", "platform", "workspace"],
+    &["class"],
     &["cli"],
 ];
 

@@ -28,6 +28,7 @@ use crate::util::{files, parallel};
 
 #[derive(clap::Args)]
 pub struct Job {
+    /// The exercise to grade
     exercise: String,
 
     /// A download from A+, Moodle, Canvas, Blackboard or Gradescope, or a folder or archive with

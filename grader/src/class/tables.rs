@@ -112,7 +112,7 @@ impl<'a> Tables<'a> {
     pub fn roster(&self, contents: &Contents, assignment: &str) -> Result<Option<Roster>> {
         let read = |source: &Source| match source {
             Source::File(path) => Roster::read(path, contents, assignment),
-            Source::Recorded(old) => recorded_roster(old, contents),
+            Source::Recorded(old) => recorded_roster(old, contents, assignment),
         };
         self.sources.get(&Setting::Roster).map(read).transpose()
     }
@@ -154,7 +154,7 @@ fn listed(old: &ClassResults) -> impl Iterator<Item = &StudentResult> {
     old.rows.iter().filter(|row| !row.unlisted)
 }
 
-fn recorded_roster(old: &ClassResults, contents: &Contents) -> Result<Roster> {
+fn recorded_roster(old: &ClassResults, contents: &Contents, assignment: &str) -> Result<Roster> {
     let worksheet = old.worksheet.as_ref();
     if let Some(sheet) = worksheet.and_then(|own| own.to_table(Path::new(results::FILE))) {
         return Roster::from_worksheet(&sheet);
@@ -193,9 +193,11 @@ fn recorded_roster(old: &ClassResults, contents: &Contents) -> Result<Roster> {
         identifiers: row.identifiers.clone(),
         ..Member::default()
     };
+    let earlier = old.provenance.settings.assignment.as_ref();
+    let is_same_assignment = earlier.unwrap_or(&old.title) == assignment;
     Ok(Roster {
         members: listed(old).map(member).collect(),
-        column: old.column.clone(),
+        column: old.column.clone().filter(|_| is_same_assignment),
         ..Roster::default()
     })
 }

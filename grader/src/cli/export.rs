@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Context, Status};
+use crate::class::lms::export::Platform;
 use crate::cli::console;
 use crate::course::layout::FOLDERS;
-use crate::platform::{Bundle, Export, Platform, Request};
+use crate::platform::{Bundle, Export, Request};
 use crate::render::style::{GOOD, STRONG, paint};
 use crate::util::error::{Error, IoContext, Result};
 use crate::util::files;

@@ -8,12 +8,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::{Context, Status};
+use crate::class::lms::export::Platform;
 use crate::cli::console;
 use crate::course::Course;
 use crate::diagnose;
 use crate::engine::{self, Grader, Options, TestSuite, Work};
 use crate::model::{Audience, Verdict, Visible};
-use crate::platform::{Platform, archive};
+use crate::platform::archive;
 use crate::render::{Format, github};
 use crate::submission::Submission;
 use crate::submission::archive::Archive;

@@ -4,6 +4,7 @@ mod aplus;
 mod blackboard;
 pub mod canvas;
 mod classroom50;
+pub mod export;
 mod grades;
 mod gradescope;
 pub mod import;

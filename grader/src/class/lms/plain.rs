@@ -1,6 +1,6 @@
 //! A folder, an archive or a source file for each student, named by their id.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -84,7 +84,9 @@ pub fn read<'a>(
     exercise: &Exercise,
     request: &Request,
 ) -> Result<Contents<'a>, String> {
-    let (prefix, other_prefixes) = clone_prefix(&items.iter().map(id).collect(), request)?;
+    let names: HashSet<&str> = items.iter().map(id).collect();
+    let (prefix, other_prefixes) = clone_prefix(&names, request)?;
+    let is_listed = |id: &str| request.listed.contains(&loosely(id));
     // A roster shows which names are ids, and `--layout plain` says that all are.
     let is_guessed = request.layout.is_none() && request.listed.is_empty();
     let (mut by_name, mut strays) = (BTreeMap::<&str, HandIn>::new(), Vec::<Stray>::new());
@@ -99,7 +101,7 @@ pub fn read<'a>(
         let user = name.strip_prefix(prefix).filter(|user| !user.is_empty());
         let user = user.unwrap_or(name);
         let original = COPY.replace(user, "");
-        let is_copy = !original.is_empty() && !request.listed.contains(&loosely(user));
+        let is_copy = (names.contains(&*original) || is_listed(&original)) && !is_listed(user);
         let user = if is_copy { &original } else { user };
         let is_odd = is_guessed && is_more_than_an_id(user, exercise);
         let hand_in = by_name.entry(name).or_insert_with(|| HandIn {

@@ -55,7 +55,11 @@ pub fn read(path: &Path, students: &[Student], most: u32) -> Result<HashMap<Stri
     // The only trace of an unquoted comma, in a line that leaves out its last cell, is the space
     // after it. The rest of the private reason would be shown as the comment.
     let is_cut_reason = |line: &Line| {
-        let is_spaced = |at: usize| line.raw.get(at).is_some_and(|cell| cell.starts_with(' '));
+        let is_spaced = |at: usize| {
+            line.raw
+                .get(at)
+                .is_some_and(|cell| cell.starts_with(' ') && !cell.ends_with(' '))
+        };
         let mut private = [reason, note].into_iter().flatten();
         private.any(|at| {
             comment == Some(at + 1)

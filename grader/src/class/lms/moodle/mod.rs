@@ -1,4 +1,4 @@
-//! Moodle.
+//! Moodle: its download, and the grading worksheet that comes from it and goes back.
 
 pub mod download;
 pub mod import;

@@ -5,8 +5,8 @@ use std::path::Path;
 use askama::Template;
 use serde_json::json;
 
-use super::{Bundle, Export, filled, named, tests};
 use crate::model::{GroupReport, Verdict, Visible};
+use crate::platform::{Bundle, Export, filled, named, tests};
 use crate::render::markdown;
 use crate::util::error::{Error, Result};
 use crate::util::files::Files;

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use askama::Template;
 
-use super::{Bundle, Export, Request, filled, named, quoted};
 use crate::model::Visible;
+use crate::platform::{Bundle, Export, Request, filled, named, quoted};
 use crate::render::html;
 use crate::util::files::{self, Files};
 use crate::util::invocation::quote;
@@ -28,7 +28,7 @@ struct Run<'a> {
     bundle: &'a Bundle,
 }
 
-const DOCKERFILE: &[u8] = include_bytes!("../../templates/export/aplus/Dockerfile");
+const DOCKERFILE: &[u8] = include_bytes!("../../../../templates/export/aplus/Dockerfile");
 
 pub fn export(bundle: &Bundle, request: &Request) -> Export {
     let (name, out) = (&bundle.exercise.name, &request.out);

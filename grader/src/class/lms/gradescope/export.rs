@@ -5,8 +5,8 @@ use std::path::Path;
 use askama::Template;
 use serde_json::{Value, json};
 
-use super::{Bundle, Export, archive, filled, named, tests};
 use crate::model::{ExerciseReport, GroupKind, GroupReport, Verdict, Visible};
+use crate::platform::{Bundle, Export, archive, filled, named, tests};
 use crate::render::{budget, failure, findings, words};
 use crate::submission::tree::extension;
 use crate::util::files::Files;
