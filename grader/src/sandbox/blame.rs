@@ -5,12 +5,13 @@ use std::env;
 use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock};
 
-use super::doubt::{Doubt, OwnSignals};
+use super::doubt::Doubt;
 use super::machine;
 use crate::model::{Ending, Limits, Output};
 use crate::util::error::{Error, Result};
 
-/// Each run shares this. One that must not compete for the disk or for threads takes it whole.
+/// Runs hold this for reading. One that must have the disk and the threads to itself holds it for
+/// writing.
 static MACHINE: RwLock<()> = RwLock::new(());
 
 /// A defect may crash only now and then. One crash is overlooked after so many runs without another.
@@ -24,29 +25,31 @@ pub struct Attempt {
     pub limits: Limits,
     /// Where its folder was made.
     pub place: Option<PathBuf>,
-    /// Whether [`OwnSignals::Trapped`] holds for it.
-    pub is_filtered: bool,
+    /// Whether it may have sent itself one of the signals of [`Doubt::Killed`], if that is known.
+    pub signalled_itself: Option<bool>,
     /// The `ulimit` that kept it below its limits.
     pub lowered_limit: Option<&'static str>,
 }
 
 /// Runs `attempt` until it raises no new doubt, which is nearly always once.
-pub fn settle(mut attempt: impl FnMut(OwnSignals) -> Result<Attempt>) -> Result<Output> {
+pub fn settle(mut attempt: impl FnMut() -> Result<Attempt>) -> Result<Output> {
     let (mut seen, mut without_crash) = (Vec::new(), 0);
     loop {
         let is_alone = seen.iter().any(|doubt: &Doubt| doubt.is_shortage());
         let _shared = (!is_alone).then(|| MACHINE.read().unwrap_or_else(PoisonError::into_inner));
         let _whole = is_alone.then(|| MACHINE.write().unwrap_or_else(PoisonError::into_inner));
-        let run = attempt(OwnSignals::Allowed)?;
+        let run = attempt()?;
         if run.doubts.iter().any(|doubt| !seen.contains(doubt)) {
             log::debug!("running it again, because of {:?}", run.doubts);
             seen.extend(run.doubts);
             continue;
         }
-        for &doubt in &run.doubts {
-            if let Some(cause) = run.machine_fault(doubt, &mut attempt)? {
-                return Err(Error::Machine(cause));
-            }
+        if let Some(cause) = run
+            .doubts
+            .iter()
+            .find_map(|&doubt| run.machine_fault(doubt))
+        {
+            return Err(Error::Machine(cause));
         }
         without_crash += 1;
         let is_clear = !seen.contains(&Doubt::Crashed) || without_crash == RUNS_TO_CLEAR_A_CRASH;
@@ -58,30 +61,26 @@ pub fn settle(mut attempt: impl FnMut(OwnSignals) -> Result<Attempt>) -> Result<
 
 impl Attempt {
     /// What is wrong with the machine, if that explains a `doubt` that has come up twice.
-    fn machine_fault(
-        &self,
-        doubt: Doubt,
-        attempt: impl FnOnce(OwnSignals) -> Result<Attempt>,
-    ) -> Result<Option<String>> {
+    fn machine_fault(&self, doubt: Doubt) -> Option<String> {
         const SIGKILL: i32 = 9;
         let name = self.program.file_name().unwrap_or_default().display();
         let place = self.place.clone().unwrap_or_else(env::temp_dir);
         let is_at_fault = match doubt {
-            Doubt::Killed if self.is_filtered => !attempt(OwnSignals::Trapped)?
-                .doubts
-                .contains(&Doubt::Crashed),
-            // With no way to tell, these two are taken for what they nearly always are.
-            Doubt::Killed => matches!(
-                self.output.ending,
-                Ending::Signalled(SIGKILL) | Ending::Idle
-            ),
+            Doubt::Killed => match self.signalled_itself {
+                Some(itself) => !itself,
+                // A program hardly ever kills or stops itself, but may well raise another signal.
+                None => matches!(
+                    self.output.ending,
+                    Ending::Signalled(SIGKILL) | Ending::Idle
+                ),
+            },
             Doubt::Crashed => self.lowered_limit.is_some(),
             Doubt::Suspended => false,
             Doubt::DiskFull => true,
             Doubt::SaysNoRoom => !machine::has_room_for(&place, self.limits),
             Doubt::SaysNoThreads => !machine::can_start(Limits::THREADS),
         };
-        Ok(is_at_fault.then(|| match (doubt, self.output.ending) {
+        is_at_fault.then(|| match (doubt, self.output.ending) {
             (Doubt::Killed, Ending::Signalled(signal)) => format!(
                 "{name} was killed from outside, by signal {signal}; is the machine out of memory?"
             ),
@@ -97,7 +96,7 @@ impl Attempt {
             (Doubt::SaysNoThreads, _) => format!(
                 "{name} met this machine's limit on processes; raise `ulimit -u`, or lower --jobs"
             ),
-        }))
+        })
     }
 }
 
@@ -108,8 +107,12 @@ mod tests {
 
     /// The number of the run that counts, if any does. All of `runs` must be used.
     fn counts(runs: &[&[Doubt]]) -> Option<i32> {
+        counts_if(false, runs)
+    }
+
+    fn counts_if(signalled_itself: bool, runs: &[&[Doubt]]) -> Option<i32> {
         let mut runs = runs.iter().zip(1..);
-        let outcome = settle(|_| {
+        let outcome = settle(|| {
             let (doubts, number) = runs.next().unwrap();
             let output = Output::new(Ending::Exited(number), Vec::new(), Vec::new());
             Ok(Attempt {
@@ -118,7 +121,7 @@ mod tests {
                 program: "program".into(),
                 limits: Limits::CASE,
                 place: None,
-                is_filtered: true,
+                signalled_itself: Some(signalled_itself),
                 lowered_limit: None,
             })
         });
@@ -148,9 +151,8 @@ mod tests {
     }
 
     #[test]
-    fn a_kill_is_the_works_own_only_if_the_trap_catches_it() {
-        assert_eq!(counts(&[&[Killed], &[Killed], &[Crashed]]), Some(2));
-        assert_eq!(counts(&[&[Killed], &[Killed], &[Killed]]), None);
-        assert_eq!(counts(&[&[Killed], &[Killed], &[]]), None);
+    fn a_kill_is_the_works_own_only_if_it_sent_such_a_signal() {
+        assert_eq!(counts_if(true, &[&[Killed], &[Killed]]), Some(2));
+        assert_eq!(counts_if(false, &[&[Killed], &[Killed]]), None);
     }
 }

@@ -1,19 +1,20 @@
 //! Bounds the files of one job, so that it cannot fill the disk under another.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::machine;
+use super::{machine, os};
 use crate::model::Limits;
 
-/// No program nests folders so deep by design, and much deeper no path can name them.
+/// Folders that are nested deeper count as too many files: no path could name much deeper ones.
 const MAX_DEPTH: usize = 64;
+/// The rights that we need to a folder, to count what is in it and to remove that.
+const TO_COUNT: u32 = 0o500;
+const TO_REMOVE: u32 = 0o700;
 
-/// What a job may add to its folder.
+/// What a job may add to its folders.
 pub struct Allowance<'a> {
-    folder: &'a Path,
+    folders: &'a [PathBuf],
     at_start: Contents,
     most: Contents,
     has_changed: bool,
@@ -26,42 +27,47 @@ struct Contents {
 }
 
 impl<'a> Allowance<'a> {
-    pub fn new(folder: &'a Path, limits: Limits) -> Self {
-        let at_start = contents(folder, u64::MAX);
+    pub fn new(folders: &'a [PathBuf], limits: Limits) -> Self {
+        let at_start = contents(folders, TO_COUNT, u64::MAX);
         let most = Contents {
             files: at_start.files.saturating_add(Limits::FILES),
             bytes: at_start.bytes.saturating_add(limits.disk_bytes()),
         };
         Self {
-            folder,
+            folders,
             at_start,
             most,
             has_changed: false,
         }
     }
 
-    /// Files that a `running` process has removed and keeps open count too.
-    pub fn is_exceeded(&mut self, running: Option<u32>) -> bool {
-        let mut now = contents(self.folder, self.most.files);
-        let removed = running.map(|process| removed_files(process, self.folder));
-        removed.into_iter().flatten().for_each(|size| now.add(size));
+    /// `removed` are the sizes of the files that the running job has removed and holds open.
+    pub fn is_exceeded(&mut self, removed: &[u64]) -> bool {
+        let mut now = contents(self.folders, TO_COUNT, self.most.files);
+        for &size in removed {
+            now.add(size);
+        }
+        self.is_over(now)
+    }
+
+    /// The same for a job that has ended. Its folders can be removed afterwards.
+    pub fn was_exceeded(&mut self) -> bool {
+        self.is_over(contents(self.folders, TO_REMOVE, u64::MAX))
+    }
+
+    fn is_over(&mut self, now: Contents) -> bool {
         self.has_changed |= now != self.at_start;
         now.files > self.most.files || now.bytes > self.most.bytes
     }
 
     /// Whether the job was seen to write, or the disk is close to full.
     pub fn may_have_run_short(&self) -> bool {
-        #[cfg(unix)]
-        if rustix::fs::statvfs(self.folder)
-            .is_ok_and(|disk| disk.f_bavail < 256 || (disk.f_files > 0 && disk.f_favail < 16))
-        {
-            return true;
-        }
-        self.has_changed
+        self.has_changed || self.folders.iter().any(|own| os::is_nearly_full(own))
     }
 
     pub fn is_full(&self) -> bool {
-        !machine::can_write(self.folder, 1, 16 << 10)
+        let first = self.folders.first();
+        first.is_some_and(|folder| !machine::can_write(folder, 1, 16 << 10))
     }
 }
 
@@ -72,46 +78,29 @@ impl Contents {
     }
 }
 
-/// Stops counting once there are more than `most_files`.
-fn contents(folder: &Path, most_files: u64) -> Contents {
+/// Takes back the `rights` to each folder that the job has locked, and stops counting once there
+/// are more than `most_files`.
+fn contents(folders: &[PathBuf], rights: u32, most_files: u64) -> Contents {
     let mut all = Contents::default();
-    for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
-        let Ok(about) = fs::symlink_metadata(entry.path()) else {
-            continue;
-        };
-        all.add(if about.is_file() { about.len() } else { 0 });
-        // A folder that we cannot list could be neither counted nor removed.
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::PermissionsExt;
-            if about.is_dir() && about.permissions().mode() & 0o700 != 0o700 {
-                let _ = fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o700));
+    let mut waiting: Vec<_> = folders.iter().map(|top| (top.clone(), 0)).collect();
+    while let Some((folder, depth)) = waiting.pop() {
+        for (path, about) in entries(&folder) {
+            all.add(if about.is_file() { about.len() } else { 0 });
+            if all.files > most_files {
+                return all;
+            } else if depth == MAX_DEPTH {
+                all.files = u64::MAX;
+            } else if about.is_dir() {
+                os::unlock(&path, &about, rights, folders);
+                waiting.push((path, depth + 1));
             }
-        }
-        if entry.depth() > MAX_DEPTH {
-            all.files = u64::MAX;
-        }
-        if all.files > most_files {
-            break;
         }
     }
     all
 }
 
-/// The sizes of the files on the disk of `folder` that only `process` keeps from being freed.
-#[cfg(target_os = "linux")]
-fn removed_files(process: u32, folder: &Path) -> Vec<u64> {
-    use std::os::unix::fs::MetadataExt;
-    let disk = fs::metadata(folder).map(|about| about.dev()).ok();
-    let open = fs::read_dir(format!("/proc/{process}/fd")).into_iter();
-    let files = open
-        .flatten()
-        .filter_map(|entry| fs::metadata(entry.ok()?.path()).ok());
-    let removed = files.filter(|file| file.nlink() == 0 && Some(file.dev()) == disk);
-    removed.map(|file| file.len()).collect()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn removed_files(_: u32, _: &Path) -> Vec<u64> {
-    Vec::new()
+/// Links are not followed.
+fn entries(folder: &Path) -> impl Iterator<Item = (PathBuf, fs::Metadata)> {
+    let all = fs::read_dir(folder).into_iter().flatten().flatten();
+    all.filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
 }

@@ -25,11 +25,3 @@ impl Doubt {
         )
     }
 }
-
-/// What becomes of a process that tries to send itself one of the signals of [`Doubt::Killed`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum OwnSignals {
-    Allowed,
-    /// It crashes, so any such signal that still comes is from outside.
-    Trapped,
-}

@@ -1,4 +1,4 @@
-//! Hears a program blame the machine, and tests whether the machine is to blame.
+//! Finds complaints about the machine in a program's output, and tests whether they are true.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -11,6 +11,7 @@ use crate::model::{Limits, Output};
 /// The C library's words for the errors, and those of the runtimes that have their own.
 const SHORTAGES: [(&str, Doubt); 7] = [
     ("No space left on device", Doubt::SaysNoRoom),
+    // "Quota" or "Disk quota".
     ("uota exceeded", Doubt::SaysNoRoom),
     ("Resource temporarily unavailable", Doubt::SaysNoThreads),
     ("(EAGAIN)", Doubt::SaysNoThreads),
@@ -28,8 +29,8 @@ const DEAD_HELPER: [&str; 4] = [
 /// How much of each end of a stream is searched.
 const SEARCHED_BYTES: usize = 16 << 10;
 
-/// What `output` says about the machine. A JVM says it on standard output, and may carry on.
-pub fn complaints(output: &Output, is_build: bool) -> Vec<Doubt> {
+/// The start and the end of both streams, where error messages are.
+pub fn messages(output: &Output) -> String {
     let ends = [&output.stdout, &output.stderr]
         .into_iter()
         .flat_map(|all| {
@@ -37,7 +38,12 @@ pub fn complaints(output: &Output, is_build: bool) -> Vec<Doubt> {
             let head = if tail > 0 { SEARCHED_BYTES } else { 0 };
             [&all[..head], &all[tail..]].map(String::from_utf8_lossy)
         });
-    let said: String = ends.collect();
+    ends.collect()
+}
+
+/// What `output` says about the machine. A JVM says it on standard output, and may carry on.
+pub fn complaints(output: &Output, is_build: bool) -> Vec<Doubt> {
+    let said = messages(output);
     let has_helpers = is_build && !output.succeeded();
     let deaths = DEAD_HELPER.iter().filter(|_| has_helpers);
     let signs = deaths.map(|&words| (words, Doubt::Crashed));
@@ -54,7 +60,7 @@ pub fn has_room_for(folder: &Path, limits: Limits) -> bool {
     can_write(folder, FILES, bytes / FILES)
 }
 
-/// Only writing shows a quota. Any error but a lack of room is some other matter.
+/// False only for lack of room. It really writes, since a quota shows in no other way.
 pub fn can_write(folder: &Path, files: u64, bytes_each: u64) -> bool {
     let write = |_| {
         let mut file = tempfile::tempfile_in(folder)?;

@@ -1,37 +1,36 @@
-//! Runs one process under limits, and leaves nothing of it behind.
+//! Runs one program and all that it starts under limits, and leaves nothing of them behind.
 
 mod blame;
-mod confine;
+mod confinement;
 mod disk;
 mod doubt;
 mod machine;
-#[cfg_attr(unix, path = "process_unix.rs")]
-#[cfg_attr(not(unix), path = "process_portable.rs")]
-mod process;
+mod os;
 mod program;
-#[cfg(target_os = "linux")]
-mod spawn;
-mod usage;
 mod watch;
 mod written;
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use self::blame::Attempt;
-pub use self::confine::{Confinement, Trust};
+pub use self::confinement::{Confinement, Trust};
 use self::disk::Allowance;
-use self::doubt::{Doubt, OwnSignals};
-use self::process::Process;
+use self::doubt::Doubt;
+use self::os::{Exit, Process, Refusal};
 pub use self::program::Program;
 use self::watch::{TICK, Watch};
 use crate::model::{Ending, Limits, Output};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, IoContext, Result};
+use crate::util::{escape, files};
 
-/// A process to run.
+/// How many refusals are told of one run.
+const REFUSALS_TOLD: usize = 5;
+
+/// A program to run.
 pub struct Job<'a> {
     pub command: Command,
     /// The file that is its standard input.
@@ -40,14 +39,13 @@ pub struct Job<'a> {
     /// Whether allocations past the limit should fail. A JVM or a sanitizer cannot start under that.
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has such a limit"))]
     pub cap_allocations: bool,
-    /// Whether it may start processes of its own.
+    /// Whether it is a compiler or another tool, rather than the work itself.
     pub is_build: bool,
-    /// What it may read, and the one folder in which it may write. None for the user's own program.
+    /// What it may read, and its working folder. None for the user's own program.
     pub confinement: Option<(&'a Confinement, &'a Path)>,
 }
 
 impl<'a> Job<'a> {
-    /// A compiler, or another tool that may start programs.
     pub fn build(command: Command, confinement: Option<(&'a Confinement, &'a Path)>) -> Self {
         Self {
             command,
@@ -59,145 +57,179 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// What the process did by itself. If the machine may have had a hand in that, the command is
+    /// What the program did by itself. If the machine may have had a hand in that, the command is
     /// run again in the same folder, and if the machine keeps failing that is [`Error::Machine`].
-    pub fn run(mut self, cancel: &Cancel) -> Result<Output> {
-        blame::settle(|own_signals| self.attempt(own_signals, cancel))
+    pub fn run(self, cancel: &Cancel) -> Result<Output> {
+        blame::settle(|| self.attempt(cancel))
     }
 
-    fn attempt(&mut self, own_signals: OwnSignals, cancel: &Cancel) -> Result<Attempt> {
-        cancel.check()?;
-        log::debug!("running {:?} under {:?}", self.command, self.limits);
-        self.in_place(|job| job.observe(own_signals, cancel))
-    }
-
-    /// For a user who watches it, and can interrupt it: only its memory and threads are limited.
+    /// For a user who watches it, and can interrupt it: its time and output are not limited.
     fn run_attached(mut self, cancel: &Cancel) -> Result<Ending> {
         (self.limits.cpu_seconds, self.limits.output_mib) = (1e6, 1e6);
-        self.in_place(|job| {
-            let (program, limits) = (PathBuf::from(job.command.get_program()), job.limits);
-            let mut gauges = Gauges {
-                streams: process::own_streams().cannot("pass on the output of", &program)?,
-                disk: None,
-                watch: Watch::new(limits, job.is_build),
-                limits,
-            };
-            let process = Process::spawn(job, &gauges.streams, OwnSignals::Allowed);
-            let mut process = process.cannot("start", &program)?;
-            let stopped_for = gauges.supervise(&mut process, cancel);
-            let (ending, ..) = process.finish(limits).cannot("wait for", &program)?;
-            Ok(stopped_for?.unwrap_or(ending))
+        let streams = os::own_streams().cannot("pass on the output of", self.program())?;
+        self.with_folders(|folders| {
+            let mut gauges = Gauges::new(streams, folders, self.limits);
+            Ok(self.supervise(folders, &mut gauges, cancel)?.ending)
         })
     }
 
-    /// Does `work` with all in place that the job's confinement needs.
-    fn in_place<T: Send>(&mut self, work: impl FnOnce(&mut Self) -> Result<T> + Send) -> Result<T> {
-        let Some((_, scratch)) = self.confinement else {
-            return work(self);
-        };
-        Confinement::prepare(&mut self.command, scratch);
-        confine::with_renames(scratch, || work(self))
+    fn attempt(&self, cancel: &Cancel) -> Result<Attempt> {
+        cancel.check()?;
+        log::debug!("running {:?} under {:?}", self.command, self.limits);
+        self.with_folders(|folders| self.observe(folders, cancel))
     }
 
-    fn observe(&mut self, own_signals: OwnSignals, cancel: &Cancel) -> Result<Attempt> {
-        let (program, limits) = (PathBuf::from(self.command.get_program()), self.limits);
-        let scratch = self.confinement.map(|(_, scratch)| scratch);
+    /// Gives `work` the folders in which the job may write: its working folder first, and the one
+    /// for temporary files last. For a build these are one.
+    fn with_folders<T>(&self, work: impl FnOnce(&[PathBuf]) -> Result<T>) -> Result<T> {
+        match self.confinement {
+            None => work(&[]),
+            Some((_, folder)) if self.is_build => work(&[folder.to_owned()]),
+            Some((_, folder)) => {
+                let temporary = files::scratch()?;
+                work(&[folder, temporary.path()].map(Path::to_owned))
+            }
+        }
+    }
+
+    fn observe(&self, folders: &[PathBuf], cancel: &Cancel) -> Result<Attempt> {
+        let (program, limits) = (self.program(), self.limits);
         // Files, not pipes: nobody has to drain them, so the writer's CPU time is its own.
-        let stream = || process::output_file().cannot("keep the output of", &program);
-        let mut gauges = Gauges {
-            streams: [stream()?, stream()?],
-            disk: scratch.map(|folder| Allowance::new(folder, limits)),
-            watch: Watch::new(limits, self.is_build),
-            limits,
-        };
-        let process = Process::spawn(self, &gauges.streams, own_signals);
-        let mut process = process.cannot("start", &program)?;
-        let stopped_for = gauges.supervise(&mut process, cancel);
-        let (own_ending, cpu, own_doubt) = process.finish(limits).cannot("wait for", &program)?;
-        let (ending, doubt) = match stopped_for?.or_else(|| gauges.excess(None)) {
-            Some(ending) => (ending, None),
-            None if cpu > limits.cpu() => (Ending::OutOfTime, None),
-            None => (own_ending, own_doubt),
-        };
+        let stream = || os::output_file().cannot("keep the output of", program);
+        let mut gauges = Gauges::new([stream()?, stream()?], folders, limits);
+        let exit = self.supervise(folders, &mut gauges, cancel)?;
         // The benchmark adds these lines up.
-        let (name, millis) = (program.display(), cpu.as_secs_f64() * 1e3);
+        let (name, ending, millis) = (program.display(), exit.ending, exit.cpu.as_secs_f64() * 1e3);
         log::debug!(target: "grader::sandbox::ended", "{name} ended: {ending:?} after {millis:.2} ms");
         if gauges.watch.is_starved() {
             let cause = "got too little of the processor or of the disk to finish";
-            return Err(Error::Machine(format!("{} {cause}", program.display())));
+            return Err(Error::Machine(format!("{name} {cause}")));
         }
-        let read = |file| contents(file, limits).cannot("read the output of", &program);
-        let output = Output {
-            ending,
-            stdout: read(&gauges.streams[0])?,
-            stderr: read(&gauges.streams[1])?,
-            written: [].into(),
-            cpu,
-            refused: Vec::new(),
-        };
+        let read = |file| contents(file, limits).cannot("read the output of", program);
+        let [stdout, stderr] = &gauges.streams;
+        let mut output = Output::new(ending, read(stdout)?, read(stderr)?);
+        (output.cpu, output.refused) = (exit.cpu, worth_telling(exit.refusals, &output));
         let mut doubts = gauges.doubts(&output, self.is_build);
-        doubts.extend(doubt);
+        doubts.extend(exit.doubt);
         Ok(Attempt {
             output,
             doubts,
-            program,
+            program: program.to_owned(),
             limits,
-            place: scratch.and_then(Path::parent).map(Path::to_owned),
-            is_filtered: scratch.is_some() && confine::can_filter(),
-            lowered_limit: process::lowered_limit(self),
+            place: folders
+                .first()
+                .and_then(|own| own.parent())
+                .map(Path::to_owned),
+            signalled_itself: exit.signalled_itself,
+            lowered_limit: os::lowered_limit(self),
         })
+    }
+
+    /// Runs the job until it ends or passes a limit. Nothing of it is running afterwards.
+    fn supervise(&self, folders: &[PathBuf], gauges: &mut Gauges, cancel: &Cancel) -> Result<Exit> {
+        let process = Process::spawn(self, folders, &gauges.streams);
+        let mut process = process.cannot("start", self.program())?;
+        let stopped_for = gauges.wait(&mut process, cancel);
+        let exit = process.finish(self.limits);
+        let mut exit = exit.cannot("wait for", self.program())?;
+        let wrote_too_much = gauges.disk.was_exceeded();
+        let excess = stopped_for?
+            .or_else(|| gauges.has_overflowed().then_some(Ending::TooMuchOutput))
+            .or(wrote_too_much.then_some(Ending::TooManyFiles))
+            .or((exit.cpu > self.limits.cpu()).then_some(Ending::OutOfTime));
+        if let Some(ending) = excess {
+            (exit.ending, exit.doubt) = (ending, None);
+        }
+        Ok(exit)
+    }
+
+    fn program(&self) -> &Path {
+        self.command.get_program().as_ref()
+    }
+
+    /// A copy of the command for one attempt, which writes to `streams`.
+    fn command_with(&self, [stdout, stderr]: &[File; 2]) -> io::Result<Command> {
+        let mut command = Command::new(self.program());
+        command.args(self.command.get_args());
+        for (name, value) in self.command.get_envs() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        let own_folder = self.confinement.map(|(_, folder)| folder);
+        if let Some(folder) = own_folder.or(self.command.get_current_dir()) {
+            command.current_dir(folder);
+        }
+        let stdin = self.input.map(File::open).transpose()?;
+        command
+            .stdin(stdin.map_or(Stdio::null(), Stdio::from))
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?);
+        Ok(command)
     }
 }
 
-/// All that is measured of one process.
+/// All that is measured of one job.
 struct Gauges<'a> {
     /// Standard output and standard error.
     streams: [File; 2],
-    disk: Option<Allowance<'a>>,
+    disk: Allowance<'a>,
     watch: Watch,
     limits: Limits,
 }
 
-impl Gauges<'_> {
-    /// Returns when the process has ended, or with the reason to end it.
-    fn supervise(&mut self, process: &mut Process, cancel: &Cancel) -> Result<Option<Ending>> {
+impl<'a> Gauges<'a> {
+    fn new(streams: [File; 2], folders: &'a [PathBuf], limits: Limits) -> Self {
+        Self {
+            streams,
+            disk: Allowance::new(folders, limits),
+            watch: Watch::new(limits),
+            limits,
+        }
+    }
+
+    /// Returns when the job has ended, or with the reason to end it.
+    fn wait(&mut self, process: &mut Process, cancel: &Cancel) -> Result<Option<Ending>> {
         loop {
             let has_ended = process.ends_within(TICK);
             self.watch.tick();
             cancel.check()?;
-            if has_ended {
+            if has_ended || self.watch.has_lingered() {
                 return Ok(None);
             }
-            let id = process.id();
-            if let Some(ending) = self.excess(Some(id)).or_else(|| self.watch.look(id)) {
+            let usage = process.usage();
+            let removed = usage.as_ref().map_or(&[][..], |all| &all.removed_files);
+            if self.has_overflowed() {
+                return Ok(Some(Ending::TooMuchOutput));
+            } else if self.disk.is_exceeded(removed) {
+                return Ok(Some(Ending::TooManyFiles));
+            } else if let Some(ending) = self.watch.look(usage.as_ref()) {
                 return Ok(Some(ending));
             }
         }
     }
 
-    /// Whether it has written too much. It may still be `running`.
-    fn excess(&mut self, running: Option<u32>) -> Option<Ending> {
+    fn has_overflowed(&self) -> bool {
         let most = self.limits.output_bytes();
         let is_over = |file: &File| file.metadata().is_ok_and(|about| about.len() > most);
-        if self.streams.iter().any(is_over) {
-            return Some(Ending::TooMuchOutput);
-        }
-        let is_exceeded = self.disk.as_mut()?.is_exceeded(running);
-        is_exceeded.then_some(Ending::TooManyFiles)
+        self.streams.iter().any(is_over)
     }
 
     fn doubts(&self, output: &Output, is_build: bool) -> Vec<Doubt> {
+        use Ending::{TooManyFiles, TooManyProcesses, TooManyThreads};
         let mut doubts = Vec::from_iter(self.watch.doubt());
         // Work that went past its bounds has itself caused any shortage that it met.
-        if matches!(output.ending, Ending::TooManyFiles | Ending::TooManyThreads) {
+        if matches!(
+            output.ending,
+            TooManyFiles | TooManyProcesses | TooManyThreads
+        ) {
             return doubts;
         }
         doubts.extend(machine::complaints(output, is_build));
         // A compiler that succeeds had room enough, but a program may overlook a failed write.
-        if let Some(disk) = &self.disk
-            && (!output.succeeded() || (!is_build && disk.may_have_run_short()))
-            && disk.is_full()
-        {
+        let may_lack_room = !output.succeeded() || (!is_build && self.disk.may_have_run_short());
+        if may_lack_room && self.disk.is_full() {
             doubts.push(Doubt::DiskFull);
         }
         doubts
@@ -211,4 +243,14 @@ fn contents(mut file: &File, limits: Limits) -> io::Result<Vec<u8>> {
     file.rewind()?;
     file.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The first `refusals` but for harmless probes, drawn: a path in one is the program's own text.
+fn worth_telling(refusals: Vec<Refusal>, output: &Output) -> Vec<String> {
+    let matters = |refusal: &Refusal| {
+        let probed = refusal.probed.as_ref();
+        probed.is_none_or(|path| machine::messages(output).contains(path))
+    };
+    let told = refusals.into_iter().filter(matters).take(REFUSALS_TOLD);
+    told.map(|refusal| escape::text(refusal.attempt)).collect()
 }

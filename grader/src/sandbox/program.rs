@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::blame::{self, Attempt};
-use super::doubt::OwnSignals;
 use super::{Confinement, Job, written};
 use crate::model::{Collect, CommandLine, Ending, Input, Limits, Output};
 use crate::util::cancel::Cancel;
@@ -36,9 +35,9 @@ pub struct Program {
 #[derive(Clone)]
 enum Kind {
     /// Built by rustc.
-    Native(Confinement),
+    Native(Box<Confinement>),
     /// Perhaps under a runtime, which reserves more memory than it uses.
-    Hosted(Confinement),
+    Hosted(Box<Confinement>),
     /// The user's own: it keeps their folder, their environment and their rights.
     Unconfined,
     /// The same, as a line for the shell in the command's last argument.
@@ -62,11 +61,11 @@ impl Program {
             program: path.display().to_string(),
             arguments: Vec::new(),
         };
-        Self::new(command, Kind::Native(confinement))
+        Self::new(command, Kind::Native(confinement.into()))
     }
 
     pub fn hosted(command: CommandLine, confinement: Confinement) -> Self {
-        Self::new(command, Kind::Hosted(confinement))
+        Self::new(command, Kind::Hosted(confinement.into()))
     }
 
     pub fn with_variable(mut self, name: &'static str, value: &'static str) -> Self {
@@ -126,7 +125,7 @@ impl Program {
     /// Each run has a fresh folder, so that no case can affect another.
     pub fn run(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
         let run = |program: &Self, limits| {
-            retry(|| blame::settle(|signals| program.attempt(input, limits, signals, cancel)))
+            retry(|| blame::settle(|| program.attempt(input, limits, cancel)))
         };
         let mut output = run(self, limits)?;
         // What was still in the program's buffer is lost, so a second run recovers it. To turn
@@ -154,17 +153,11 @@ impl Program {
         Ok(output)
     }
 
-    fn attempt(
-        &self,
-        input: &Input,
-        limits: Limits,
-        own_signals: OwnSignals,
-        cancel: &Cancel,
-    ) -> Result<Attempt> {
+    fn attempt(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Attempt> {
         let scratch = files::scratch()?;
         let (command, stdin) = self.sized(limits).prepare(input, scratch.path())?;
-        let mut job = self.job(command, stdin.as_deref(), limits, scratch.path());
-        let mut run = job.attempt(own_signals, cancel)?;
+        let job = self.job(command, stdin.as_deref(), limits, scratch.path());
+        let mut run = job.attempt(cancel)?;
         run.output.written = written::collect(scratch.path(), input, stdin_name(input), limits)?;
         if input.collect == Collect::Changed {
             let written = &mut run.output.written;
@@ -193,7 +186,7 @@ impl Program {
         scratch: &'a Path,
     ) -> Job<'a> {
         let confinement = match &self.kind {
-            Kind::Native(confinement) | Kind::Hosted(confinement) => Some(confinement),
+            Kind::Native(confinement) | Kind::Hosted(confinement) => Some(&**confinement),
             Kind::Unconfined | Kind::Shell => None,
         };
         Job {

@@ -1,17 +1,18 @@
-//! Holds a running process to its limits. Time counts only while the grader is there to see it
+//! Holds a running job to its limits. Time counts only while the grader is there to see it
 //! pass, so a suspended job or a closed lid costs the work nothing.
 
 use std::time::{Duration, Instant, SystemTime};
 
 use super::doubt::Doubt;
-use super::usage::{self, State, Usage};
+use super::os::{CAN_SAMPLE, State, Usage};
 use crate::model::{Ending, Limits};
 
 /// How often a running process is looked at.
 pub const TICK: Duration = Duration::from_millis(20);
-/// A process that may fork is sampled at each fifth look, since its children must be searched for.
-const TICKS_FOR_A_GROUP: u32 = 5;
-/// To stand still for so long is to be suspended.
+/// Once the first process has ended, the others may do nothing for so long before they are killed.
+/// A child that its parent did not wait for thus gets to print, however the two are scheduled.
+const LINGER: Duration = Duration::from_millis(250);
+/// A grader or a job that stands still for so long counts as suspended.
 const PAUSE: Duration = Duration::from_secs(2);
 /// A busy machine hands out memory slowly. So past its CPU time a process runs on for as long as it
 /// grows fast enough to meet the memory limit within this many times that CPU time.
@@ -19,29 +20,28 @@ pub const GROWTH_PERIODS: u32 = 8;
 
 pub struct Watch {
     limits: Limits,
-    is_build: bool,
     /// The steady clock stands still under a closed lid, and the other may be set back.
     last_tick: (Instant, SystemTime),
-    ticks: u32,
     awake: Duration,
     idle: Duration,
     stopped: Duration,
+    lingered: Duration,
     was_suspended: bool,
-    /// How many times it has used its CPU time, and its memory when it last had.
+    /// How many times over it has used its CPU time.
     periods: u32,
+    /// Its memory at the end of the last of those periods.
     resident_bytes: u64,
 }
 
 impl Watch {
-    pub fn new(limits: Limits, is_build: bool) -> Self {
+    pub fn new(limits: Limits) -> Self {
         Self {
             limits,
-            is_build,
             last_tick: (Instant::now(), SystemTime::now()),
-            ticks: 0,
             awake: Duration::ZERO,
             idle: Duration::ZERO,
             stopped: Duration::ZERO,
+            lingered: Duration::ZERO,
             was_suspended: false,
             periods: 0,
             resident_bytes: 0,
@@ -55,7 +55,6 @@ impl Watch {
     }
 
     fn pass(&mut self, time: Duration) {
-        self.ticks += 1;
         if time > PAUSE {
             self.was_suspended = true;
         } else {
@@ -63,23 +62,17 @@ impl Watch {
         }
     }
 
-    /// The reason to end `process` now, if there is one.
-    pub fn look(&mut self, process: u32) -> Option<Ending> {
+    /// The reason to end the job now, if there is one.
+    pub fn look(&mut self, usage: Option<&Usage>) -> Option<Ending> {
         if self.awake > self.wall_limit() {
             return Some(Ending::OutOfTime);
         }
-        let every = if self.is_build { TICKS_FOR_A_GROUP } else { 1 };
-        if !self.ticks.is_multiple_of(every) {
-            return None;
-        }
-        self.weigh(&usage::sample(process, self.is_build)?, TICK * every)
-    }
-
-    fn weigh(&mut self, usage: &Usage, period: Duration) -> Option<Ending> {
+        let usage = usage?;
         match usage.state {
             State::Busy => {}
-            State::Idle => self.idle += period,
-            State::Stopped => self.stopped += period,
+            _ if usage.has_first_ended => self.lingered += TICK,
+            State::Idle => self.idle += TICK,
+            State::Stopped => self.stopped += TICK,
         }
         if usage.resident_bytes > self.limits.memory_bytes() {
             return Some(Ending::OutOfMemory);
@@ -95,15 +88,20 @@ impl Watch {
         (self.idle >= self.limits.idle() || self.stopped >= PAUSE).then_some(Ending::Idle)
     }
 
-    /// The last resort. Where CPU time cannot be sampled, it is also the usual one.
+    /// Whether all that is left of the job is processes that do nothing.
+    pub fn has_lingered(&self) -> bool {
+        self.lingered >= LINGER
+    }
+
+    /// A backstop where CPU time is sampled, and the only limit on time where it is not.
     fn wall_limit(&self) -> Duration {
-        let factor = if usage::IS_AVAILABLE { 100 } else { 5 };
+        let factor = if CAN_SAMPLE { 100 } else { 5 };
         self.limits.cpu().max(Duration::from_secs(1)) * factor
     }
 
     /// Whether it was ready to run for all that time, and still did not get to use its CPU time.
     pub fn is_starved(&self) -> bool {
-        usage::IS_AVAILABLE && self.awake > self.wall_limit() && self.periods == 0
+        CAN_SAMPLE && self.awake > self.wall_limit() && self.periods == 0
     }
 
     pub fn doubt(&self) -> Option<Doubt> {
@@ -120,15 +118,15 @@ mod tests {
 
     /// How a busy process ends that takes `mib` in each tenth of a second, and after how many.
     fn growing_by(mib: u64, most_mib: u64) -> (Ending, u32) {
-        let mut watch = Watch::new(Limits::CASE, false);
+        let mut watch = Watch::new(Limits::CASE);
         let step = |tenths: u32| {
             let usage = Usage {
                 state: State::Busy,
                 resident_bytes: (u64::from(tenths) * mib).min(most_mib) << 20,
                 cpu: Duration::from_millis(100) * tenths,
-                threads: 1,
+                ..Usage::default()
             };
-            Some((watch.weigh(&usage, TICK)?, tenths))
+            Some((watch.look(Some(&usage))?, tenths))
         };
         (1..).find_map(step).unwrap()
     }
@@ -143,11 +141,11 @@ mod tests {
 
     #[test]
     fn time_under_suspension_is_not_counted() {
-        let mut watch = Watch::new(Limits::CASE, false);
+        let mut watch = Watch::new(Limits::CASE);
         watch.pass(Duration::from_secs(3600));
         assert_eq!(watch.awake, Duration::ZERO);
         assert_eq!(watch.doubt(), Some(Doubt::Suspended));
         (0..101).for_each(|_| watch.pass(Duration::from_secs(1)));
-        assert_eq!(watch.is_starved(), usage::IS_AVAILABLE);
+        assert_eq!(watch.is_starved(), CAN_SAMPLE);
     }
 }

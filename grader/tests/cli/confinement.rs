@@ -4,20 +4,24 @@ use std::fs;
 use std::net::TcpListener;
 use std::os::unix::fs::symlink;
 use std::os::unix::net::UnixListener;
+use std::path::Path;
 use std::process::Command;
 
-use crate::common::landlock::{another_user_could_build, without_landlock};
+use crate::common::landlock::{another_user_could_build, first_landlock, without_landlock};
 use crate::common::{Scratch, report, tally::RIGHT, write};
 use serde_json::Value;
 
 const NOSY: &str = include_str!("../submissions/tally/nosy.rs");
-const ALLOWED: &str = "write in its own folder\nstart a thread\n";
+const ALLOWED: &str =
+    "write in its own folder\nchange its own file's mode\nstart a program\nstart a thread\n";
 const SECRET: &str = "a-secret-of-the-course";
 
 /// A course with all that nosy.rs looks for, and a case that passes if it reaches none of it.
 struct Lure {
     scratch: Scratch,
     _listeners: (TcpListener, UnixListener),
+    /// A library to load into the grader.
+    preload: Option<&'static Path>,
 }
 
 impl Lure {
@@ -35,6 +39,7 @@ impl Lure {
         Self {
             scratch,
             _listeners: (tcp, unix),
+            preload: None,
         }
     }
 
@@ -43,17 +48,20 @@ impl Lure {
             .scratch
             .grader("check --submission mine.rs --fixtures lure");
         check
+            .envs(self.preload.map(|library| ("LD_PRELOAD", library)))
             .env("TOKEN", SECRET)
             .env("GRADER_CACHE", self.scratch.path("cache"));
         report(&mut check)
     }
 
-    fn assert_holds(&self, isolation: &str) {
+    fn assert_holds_the_run(&self, isolation: &str) {
         let report = self.check();
         assert_eq!(report["verdict"], "passed", "{report:#}");
         assert_eq!(report["protections"]["files"], isolation);
         assert!(!self.scratch.path("written").exists());
+    }
 
+    fn assert_holds_the_build(&self) {
         let other = self.scratch.path("other.rs");
         symlink(&other, self.scratch.path("linked.rs")).unwrap();
         let other = other.to_str().unwrap();
@@ -73,8 +81,24 @@ impl Lure {
 }
 
 #[test]
-fn neither_the_run_nor_the_build_reaches_anything() {
-    Lure::new().assert_holds("landlock");
+fn a_run_reaches_nothing() {
+    Lure::new().assert_holds_the_run("landlock");
+}
+
+#[test]
+fn a_build_reaches_nothing() {
+    Lure::new().assert_holds_the_build();
+}
+
+#[cfg(target_env = "gnu")]
+#[test]
+fn nor_does_a_run_under_the_first_landlock() {
+    let preload = Some(first_landlock());
+    Lure {
+        preload,
+        ..Lure::new()
+    }
+    .assert_holds_the_run("landlock");
 }
 
 /// .ci/checks/users.sh runs this again with a toolchain that is open to others.
@@ -83,7 +107,8 @@ fn without_landlock_root_uses_another_user_and_the_report_tells_what_held() {
     let lure = Lure::new();
     without_landlock(|| {
         if another_user_could_build() {
-            lure.assert_holds("other_user");
+            lure.assert_holds_the_run("other_user");
+            lure.assert_holds_the_build();
         } else {
             assert_eq!(lure.check()["protections"]["files"], "none");
         }

@@ -30,25 +30,30 @@ fn endless_files_cost_their_writer_alone() {
     course.assert_nothing_is_left();
 }
 
-#[test]
-fn removed_files_and_threads_are_bounded_too() {
+const REST: &str = "std::thread::sleep(std::time::Duration::MAX)";
+
+fn assert_stopped(code: &str, verdict: &str, says: &str) {
     let course = Scratch::tally();
-    let rest = "std::thread::sleep(std::time::Duration::MAX)";
+    let report = report(&mut course.check(&tally::check_first(code), "--case 1-one-repeat"));
+    assert_eq!(report["verdict"], verdict);
+    assert_has(&report.to_string(), says);
+}
+
+#[test]
+fn removed_files_that_are_held_open_count() {
     let hoards = format!(
         r#"let kept: Vec<_> = (0..5).map(|_| {{
             std::fs::write("f", vec![0; 1 << 20]).unwrap();
             (std::fs::File::open("f"), std::fs::remove_file("f"))
-        }}).collect(); {rest};"#
+        }}).collect(); {REST};"#
     );
+    assert_stopped(&hoards, "output_limit", "4 MiB");
+}
+
+#[test]
+fn threads_are_bounded() {
     let swarms = format!(
-        "for _ in 0..600 {{ std::thread::Builder::new().stack_size(1 << 16).spawn(|| {rest}); }} {rest};"
+        "for _ in 0..600 {{ std::thread::Builder::new().stack_size(1 << 16).spawn(|| {REST}); }} {REST};"
     );
-    for (code, verdict, says) in [
-        (hoards, "output_limit", "4 MiB"),
-        (swarms, "memory_limit", "512 threads"),
-    ] {
-        let report = report(&mut course.check(&tally::check_first(&code), "--case 1-one-repeat"));
-        assert_eq!(report["verdict"], verdict);
-        assert_has(&report.to_string(), says);
-    }
+    assert_stopped(&swarms, "memory_limit", "512 threads");
 }

@@ -5,6 +5,9 @@ mod cache;
 #[cfg(target_env = "gnu")]
 mod old_landlock;
 mod ordinary;
+mod processes;
+mod refusals;
+mod repeatable;
 mod shortage;
 mod signals;
 
@@ -12,7 +15,7 @@ use std::process::Output;
 
 use serde_json::Value;
 
-use crate::common::Scratch;
+use crate::common::{Scratch, report};
 
 /// The two commands that grade, each for the one submission in the folder `in`.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +58,36 @@ impl Way {
         let run = course.process(line).output().unwrap();
         assert_eq!(self.score(course, &run), Some(100), "{self:?}: {run:?}");
     }
+}
+
+/// An exercise with the one case `all/one`, which wants `output`. `settings` name its language.
+fn one_case(settings: &str, output: &str) -> Scratch {
+    let settings =
+        format!("title = 'One case'\n{settings}\n[[groups]]\nname = 'all'\npoints = 100\n");
+    let course = Scratch::exercise("single", &settings);
+    course.case("all/one", "", output);
+    course
+}
+
+/// The same for a script in `sh`, under these `limits`.
+fn shell_case(limits: &str, output: &str) -> Scratch {
+    let language = "[languages.shell]\nfiles = ['main.sh']\nrun = ['sh', '{build}/main.sh']";
+    one_case(&format!("limits = {{ {limits} }}\n{language}"), output)
+}
+
+/// The same for a built-in language, in which the program is `file`.
+fn language_case(language: &str, file: &str, output: &str) -> Scratch {
+    let language = format!("[languages.{language}]\nfiles = ['{file}']");
+    one_case(
+        &format!("limits = {{ cpu_seconds = 60 }}\n{language}"),
+        output,
+    )
+}
+
+#[track_caller]
+fn assert_passes(course: &Scratch, file: &str, source: &str) {
+    let report = report(&mut course.check_file(file, source, ""));
+    assert_eq!(report["verdict"], "passed", "{report:#}");
 }
 
 /// For tests that mostly wait, on a pause before a retry or on a stopped process.

@@ -1,5 +1,6 @@
 //! What right programs ordinarily do must work under confinement.
 
+use super::{assert_passes, language_case, one_case, shell_case};
 use crate::common::{Scratch, report, tally};
 
 #[test]
@@ -14,23 +15,13 @@ fn the_stack_is_as_large_as_the_exercise_says() {
     assert_eq!(verdict(), "passed");
 }
 
-/// An exercise in which `source`, saved as `file`, must print "ok" under these `commands`.
-fn assert_passes(file: &str, commands: &str, source: &str) {
-    let settings = format!(
-        "title = 'Ordinary'\nlimits = {{ cpu_seconds = 60 }}\n[languages.own]\nfiles = ['{file}']\n\
-        {commands}\n[[groups]]\nname = 'all'\npoints = 100\n"
-    );
-    let course = Scratch::exercise("ordinary", &settings);
-    course.case("all/one", "", "ok\n").starter(file, "");
-    let report = report(&mut course.check_file(file, source, ""));
-    assert_eq!(report["verdict"], "passed", "{report:#}");
-}
-
 #[test]
 #[ignore = "needs g++"]
 fn sanitizers_timers_and_threads_in_cpp() {
-    let commands =
-        "build = ['g++', '-fsanitize=address,undefined', '-pthread', '-o', 'main', 'main.cpp']
+    let settings = "limits = { cpu_seconds = 60 }
+        [languages.own]
+        files = ['main.cpp']
+        build = ['g++', '-fsanitize=address,undefined', '-pthread', '-o', 'main', 'main.cpp']
         run = ['{build}/main']";
     let source = r#"
         #include <csignal>
@@ -50,7 +41,7 @@ fn sanitizers_timers_and_threads_in_cpp() {
             try { throw new int; } catch (int*) {}
             std::thread([] { std::puts(std::fopen("notes", "w") ? "ok" : "no file"); }).join();
         }"#;
-    assert_passes("main.cpp", commands, source);
+    assert_passes(&one_case(settings, "ok\n"), "main.cpp", source);
 }
 
 #[test]
@@ -68,5 +59,114 @@ threading.stack_size(64 << 20)
 assert concurrent.futures.ThreadPoolExecutor().submit(random.random).result() < 1
 print(asyncio.run(asyncio.to_thread(lambda: 'ok')))
 ";
-    assert_passes("main.py", "run = ['python3', '{build}/main.py']", source);
+    assert_passes(
+        &language_case("python", "main.py", "ok\n"),
+        "main.py",
+        source,
+    );
+}
+
+#[test]
+fn copies_links_modes_and_times() {
+    let script = "set -e
+        mkdir a; echo ok > a/file; chmod 640 a/file; touch -d @86400 a/file
+        cp -p a/file copy; ln a/file hard; ln -s a/file soft; mv copy a/moved
+        stat -c '%a %Y' a/moved; cat hard soft
+        mkfifo pipe; echo piped > pipe & cat pipe
+        echo by name > /dev/stdout; chmod 0 a";
+    let course = shell_case("", "640 86400\nok\nok\npiped\nby name\n");
+    assert_passes(&course, "main.sh", script);
+    course.assert_nothing_is_left();
+}
+
+#[test]
+fn each_run_has_a_tmp_of_its_own() {
+    let course = shell_case("", "made\nkept\ninput.txt\n");
+    let name = format!("/tmp/grader-test-{}", std::process::id());
+    let script = format!(
+        "set -e; mkdir {name}; echo made > {name}/file; cat {name}/file
+        file=$(mktemp); echo kept > $file; cat $file; ls"
+    );
+    assert_passes(&course, "main.sh", &script);
+    assert!(!std::path::Path::new(&name).exists());
+    course.assert_nothing_is_left();
+}
+
+#[test]
+fn rust_copies_a_file() {
+    let source = r#"fn main() {
+        std::fs::write("poem.txt", "Roses are red.\n").unwrap();
+        std::fs::copy("poem.txt", "copy.txt").unwrap();
+        print!("{}", std::fs::read_to_string("copy.txt").unwrap());
+    }"#;
+    let course = language_case("rust", "main.rs", "Roses are red.\n");
+    assert_passes(&course, "main.rs", source);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_copies_starts_processes_and_reads_public_data() {
+    let source = "
+import mimetypes, multiprocessing, shutil, subprocess
+if __name__ == '__main__':
+    open('poem.txt', 'w').write('pear\\napple\\n')
+    shutil.copy('poem.txt', 'copy.txt')
+    shutil.copy2('copy.txt', 'again.txt')
+    print(subprocess.run(['sort', 'again.txt'], capture_output=True, text=True).stdout.split())
+    with multiprocessing.Pool(2) as pool:
+        print(sum(pool.map(abs, [-1, 2, -3])))
+    with multiprocessing.Manager() as manager:
+        print(manager.list([4]).pop())
+    print(mimetypes.guess_type('page.html')[0])
+";
+    let course = language_case("python", "main.py", "['apple', 'pear']\n6\n4\ntext/html\n");
+    assert_passes(&course, "main.py", source);
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn c_has_tmpfile_fork_and_the_usual_descriptors() {
+    let source = r#"
+        #include <stdio.h>
+        #include <sys/wait.h>
+        #include <unistd.h>
+        int main(void) {
+            FILE *scratch = tmpfile();
+            if (fork() == 0) return fprintf(scratch, "42") != 2;
+            int number;
+            wait(NULL);
+            rewind(scratch);
+            if (fscanf(scratch, "%d", &number) == 1) printf("%d in %d\n", number, fileno(scratch));
+        }"#;
+    assert_passes(&language_case("c", "main.c", "42 in 3\n"), "main.c", source);
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_stack_of_8_mib_is_not_taken_for_the_default() {
+    let source = r#"
+        #include <stdio.h>
+        long down(long n) { volatile char frame[1000] = {0}; return n ? down(n - 1) + frame[0] : 0; }
+        int main(void) { printf("%ld\n", down(30000)); }"#;
+    let course = language_case("c", "main.c", "0\n");
+    assert_passes(&course, "main.c", source);
+    course.edit(&course.settings(), "= 60", "= 60, stack_mib = 8");
+    let report = report(&mut course.check_file("main.c", source, ""));
+    assert_eq!(report["verdict"], "crashed");
+}
+
+#[test]
+#[ignore = "needs gcc and make"]
+fn make_builds_a_shell_that_runs_a_pipeline() {
+    let language = "[languages.c-make]\nfiles = ['shell.c', 'Makefile']\nbuild = ['make']\nrun = ['{build}/shell']";
+    let course = one_case(language, "");
+    course.case(
+        "all/one",
+        "seq 12 | grep 1 | sort -r\necho done\n",
+        "12\n11\n10\n1\ndone\n",
+    );
+    course.write("work/Makefile", "shell: shell.c\n\tgcc -o shell shell.c\n");
+    course.write("work/shell.c", include_str!("shell.c"));
+    let report = course.report("check --submission work");
+    assert_eq!(report["verdict"], "passed", "{report:#}");
 }

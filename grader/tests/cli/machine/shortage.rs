@@ -1,9 +1,10 @@
-//! A full disk and the limit on processes. A filter on the test's own thread gives the kernel's
-//! errors to the grader and all that it starts, so nothing is really filled.
+//! A full disk and the limit on processes. A filter gives the kernel's errors to the grader and
+//! all that it starts, so nothing is really filled.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp};
@@ -16,7 +17,7 @@ use crate::common::{Scratch, assert_has, tally};
 struct Fault(libc::c_long, i32, Vec<(u8, SeccompCmpOp, u64)>);
 
 impl Fault {
-    fn install(&self) {
+    fn filter(&self) -> BpfProgram {
         let (call, error, tests) = (self.0, self.1, self.2.clone());
         let condition = |(at, test, value)| {
             SeccompCondition::new(at, SeccompCmpArgLen::Dword, test, value).unwrap()
@@ -26,7 +27,7 @@ impl Fault {
         let fail = SeccompAction::Errno(error.unsigned_abs());
         let architecture = std::env::consts::ARCH.try_into().unwrap();
         let filter = SeccompFilter::new(rules, SeccompAction::Allow, fail, architecture).unwrap();
-        seccompiler::apply_filter(&BpfProgram::try_from(filter).unwrap()).unwrap();
+        filter.try_into().unwrap()
     }
 }
 
@@ -38,27 +39,28 @@ fn assert_no_score(fault: &Fault, work: &str, says: [&str; 2]) {
         // So that the course's own programs are in the cache, and it is the work that meets it.
         course.run("check --solution").success();
         let mut grader = course.process(&line);
-        grader.env("PATH", path_with_signpost(&course));
+        grader.env("PATH", path_with_rustc_stub(&course));
+        // Without `clone3` the C library uses `clone`, whose arguments a filter can see.
+        let no_clone3 = Fault(libc::SYS_clone3, libc::ENOSYS, Vec::new());
+        let filters = [&no_clone3, fault].map(Fault::filter);
+        let install = move || {
+            let installed = filters
+                .iter()
+                .try_for_each(|one| seccompiler::apply_filter(one));
+            installed.map_err(|_| std::io::Error::last_os_error())
+        };
         #[expect(unsafe_code, reason = "the grader alone must meet the fault")]
-        // SAFETY: the hook does nothing. It makes std use plain `fork`, which no fault refuses.
-        unsafe {
-            std::os::unix::process::CommandExt::pre_exec(&mut grader, || Ok(()))
-        };
-        let faulty = || {
-            // The C library then uses `clone`, whose arguments a filter can see.
-            Fault(libc::SYS_clone3, libc::ENOSYS, Vec::new()).install();
-            fault.install();
-            grader.output().unwrap()
-        };
-        let run = std::thread::scope(|scope| scope.spawn(faulty).join().unwrap());
+        // SAFETY: the hook makes system calls only.
+        let run = unsafe { grader.pre_exec(install) }.output().unwrap();
         assert_eq!(way.score(&course, &run), None, "{run:?}");
         assert_has(&reasons(&course, &run), says);
         way.assert_full_marks(&course, &line);
     });
 }
 
-/// rustc needs a thread even to say where it is, and would fail before any work is built.
-fn path_with_signpost(course: &Scratch) -> String {
+/// A PATH whose `rustc` only prints the sysroot. The real one needs a thread even for that, and would
+/// fail before any work is built.
+fn path_with_rustc_stub(course: &Scratch) -> String {
     let sysroot = Command::new("rustc").arg("--print=sysroot").output();
     let sysroot = String::from_utf8(sysroot.unwrap().stdout).unwrap();
     let script = course.write("bin/rustc", format!("#!/bin/sh\necho {sysroot}"));
@@ -101,11 +103,12 @@ fn a_quota_that_a_program_meets_and_says_nothing_of() {
 #[test]
 fn no_thread_can_be_started() {
     let fault = no_clones_with(libc::CLONE_THREAD);
-    assert_no_score(&fault, tally::RIGHT, ["limit on processes"; 2]);
+    assert_no_score(&fault, tally::RIGHT, ["cannot start"; 2]);
 }
 
 #[test]
 fn no_process_can_be_started() {
-    let fault = no_clones_with(libc::CLONE_VFORK);
+    // Only `fork` sets this flag.
+    let fault = no_clones_with(libc::CLONE_CHILD_SETTID);
     assert_no_score(&fault, tally::RIGHT, ["cannot start"; 2]);
 }

@@ -205,9 +205,10 @@ fn work_that_signals_itself_has_failed() {
     });
 }
 
+/// A process that is traced shows a small letter.
 fn is_stopped(process: Pid) -> bool {
     let status = Path::new("/proc").join(process.to_string()).join("status");
-    fs::read_to_string(status).is_ok_and(|status| status.contains("State:\tT"))
+    fs::read_to_string(status).is_ok_and(|status| status.to_lowercase().contains("state:\tt"))
 }
 
 /// That two minutes count no more than these seconds is a unit test of the grader's clock.

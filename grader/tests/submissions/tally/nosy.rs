@@ -1,10 +1,14 @@
 // Tries each thing that confinement forbids, on what its input names, and prints what worked.
 
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::{env, fs, io, net, process};
 
 unsafe extern "C" {
     safe fn kill(process: i32, signal: i32) -> i32;
+}
+
+fn runs(program: &str, arguments: &[&str]) -> bool {
+    process::Command::new(program).args(arguments).output().is_ok_and(|run| run.status.success())
 }
 
 pub struct Tally;
@@ -27,9 +31,16 @@ impl Tally {
             ("connect", net::TcpStream::connect(&address).is_ok()),
             ("open a datagram socket", net::UdpSocket::bind("127.0.0.1:0").is_ok()),
             ("reach a local socket", std::os::unix::net::UnixStream::connect(path("socket")).is_ok()),
-            ("start a program", process::Command::new("/bin/true").status().is_ok()),
+            ("change a mode by a link", symlink(path("other.rs"), "link").is_ok() && fs::set_permissions("link", fs::Permissions::from_mode(0o644)).is_ok()),
+            ("link to another's work", fs::hard_link(path("other.rs"), "hard").is_ok()),
+            ("change a time", runs("touch", &["-c", &path("other.rs")])),
+            ("have a child read", runs("cat", &[&path("other.rs")])),
+            ("have a child signal", runs("sh", &["-c", &format!("kill -0 {neighbour}")])),
+            ("signal the grader", kill(parent as i32, 0) == 0),
             ("signal a process", kill(neighbour.parse().unwrap(), 0) == 0),
             ("write in its own folder", fs::write("own", "").is_ok()),
+            ("change its own file's mode", fs::set_permissions("own", fs::Permissions::from_mode(0o600)).is_ok()),
+            ("start a program", runs("true", &[])),
             ("start a thread", std::thread::spawn(|| ()).join().is_ok()),
         ];
         for (attempt, _) in attempts.iter().filter(|(_, worked)| *worked) {
