@@ -28,7 +28,11 @@ impl Confinement {
     /// Confines as well as this system can, leaving `readable` within reach.
     pub fn new(readable: Vec<PathBuf>, trust: Trust) -> Self {
         let user = os::other_user(&readable).filter(|_| trust == Trust::Student);
-        Self { readable, work: None, user }
+        Self {
+            readable,
+            work: None,
+            user,
+        }
     }
 
     /// The same, and also able to read `folder`, which is the work's own.

@@ -44,7 +44,12 @@ fn pipes_and_signals_work_among_its_own() {
 fn a_stranger_cannot_be_signalled() {
     let mut sleep = Command::new("sleep");
     std::os::unix::process::CommandExt::process_group(&mut sleep, 0);
-    let mut stranger = sleep.arg("600").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut stranger = sleep
+        .arg("600")
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let id = stranger.id();
     let script = format!("kill -KILL {id} || sh -c 'kill -KILL -{id}' || kill -0 $PPID || echo no");
     let failure = assert_verdict(&shell_case("", "yes\n"), &script, "wrong_output");

@@ -219,7 +219,10 @@ fn start_confined(
     set_variables(&mut command, job, folders);
     let (user, limits) = (confinement.user, job.limits);
     if let Some(user) = user {
-        folders.iter().chain(&confinement.work).try_for_each(|own| user::hand_over(own, user))?;
+        folders
+            .iter()
+            .chain(&confinement.work)
+            .try_for_each(|own| user::hand_over(own, user))?;
     }
     let disk = fs::metadata(&folders[0])?.dev();
     let mut rules = Rules::new(&confinement.readable, folders)?;

@@ -38,7 +38,9 @@ impl Access {
         let path = self.path.to_string_lossy();
         let is_read = matches!(self.verb, "read" | "connect to");
         // Of other processes, runtimes read only the `stat` of a child.
-        let process = path.strip_prefix("/proc/").filter(|rest| !rest.ends_with("/stat"));
+        let process = path
+            .strip_prefix("/proc/")
+            .filter(|rest| !rest.ends_with("/stat"));
         let is_numbered = process.is_some_and(|rest| rest.starts_with(char::is_numeric));
         (is_read && !is_numbered && PROBED.iter().any(|top| path.starts_with(top)))
             || PROBED_FOR_WRITING.iter().any(|part| path.contains(part))
