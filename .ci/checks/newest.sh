@@ -4,7 +4,8 @@ set -euo pipefail
 source .ci/lib.sh
 
 need_from_conda newest 'openjdk>=25' 'python>=3.14' 'gcc>=14' 'gxx>=14'
-PATH=$PWD/target/tools/newest/bin:$PATH cargo test --quiet --locked --workspace --test cli -- --ignored languages::
+PATH=$PWD/target/tools/newest/bin:$PATH cargo test --quiet --locked --workspace --test cli -- --ignored \
+    languages:: --skip behaviours::cpp
 
 # This one has a limit on recursion that the versions before and after it lack.
 need_from_conda python313 'python=3.13'

@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::absent::{not_found, refusal, unclear};
 use super::built::BuiltFolders;
-use super::imports::{imported, quoted_names};
-use super::paths::{
-    can_be_written, common_folder, ends_in, file_name, folder_of, nearest, prefer, stem,
-};
+use super::imports::quoted_names;
+use super::index::Index;
+use super::paths::{can_be_written, common_folder, ends_in, file_name, folder_of, prefer, stem};
 use super::tree::{Entry, MAX_SOURCE, Tree, extension};
 use super::{Found, Submission};
 use crate::course::language::Language;
 use crate::course::manifest::MANIFEST;
-use crate::course::profile::{BuiltIn, found, is_compact_java};
+use crate::course::profile::{found, is_compact_java};
 use crate::model::Failure;
 use crate::util::text;
 
@@ -142,7 +141,8 @@ fn companions<'a>(
     let built = BuiltFolders::of(tree).apart_from(main);
     let may_come = |path: &&str| {
         let top = common_folder(main, path).len();
-        let is_driver = |driver: &&str| file_name(driver) == file_name(path);
+        let is_driver =
+            |driver: &&str| *path == format!("{}{}", folder_of(main), file_name(driver));
         matches!(tree.files[*path], Entry::Source(_) | Entry::Data(_))
             // The commands of a language that is not built in expect the main file in its place.
             && (language.profile.is_some() || path.starts_with(home))
@@ -152,76 +152,42 @@ fn companions<'a>(
             && !built.hold(path)
             && !drivers.iter().any(is_driver)
     };
-    let all: Vec<&str> = tree
-        .files
-        .keys()
-        .map(String::as_str)
-        .filter(may_come)
-        .collect();
-    let sources = || {
-        all.iter()
-            .copied()
-            .filter(|path| language.takes_along(path))
-    };
+    let all = tree.files.keys().map(String::as_str).filter(may_come);
+    let index = Index::of(all.clone(), language);
 
-    let mut pending: Vec<&str> = sources().filter(|path| path.starts_with(home)).collect();
+    let mut pending: Vec<&str> = all
+        .filter(|path| path.starts_with(home) && language.takes_along(path))
+        .collect();
     pending.extend(required);
-    let mut picked = BTreeSet::new();
+    let mut picked = BTreeSet::from_iter(pending.clone());
     while let Some(path) = pending.pop() {
-        let is_new = picked.insert(path);
-        let Some(source) = tree.source(path).filter(|_| is_new) else {
-            continue;
-        };
-        for named in named_by(language, path, source, &all, home) {
-            pending.push(named);
-            // A header's or a module's own helpers lie beside it.
-            if language.takes_along(named) && !named.starts_with(home) {
-                pending.extend(sources().filter(|other| folder_of(other) == folder_of(named)));
-            }
-        }
+        let source = tree.source(path).unwrap_or_default();
+        let named = [
+            index.quoted_by(path, source),
+            index.imported_by(path, source, home),
+        ]
+        .concat();
+        // A header's or a module's own helpers lie beside it.
+        let modules = named
+            .iter()
+            .filter(|own| language.takes_along(own) && !picked.contains(*own));
+        let helpers: Vec<&str> = modules
+            .flat_map(|own| index.sources[folder_of(own)].clone())
+            .collect();
+        pending.extend(
+            named
+                .into_iter()
+                .chain(helpers)
+                .filter(|own| picked.insert(own)),
+        );
     }
     // The name by which a Rust program uses its own library stands in its manifest.
     let library = format!("{}lib.rs", folder_of(main));
     if drivers.is_empty() && language.profile.is_some() && picked.contains(&*library) {
-        picked.extend(nearest(all.iter().copied(), MANIFEST, main));
+        picked.extend(index.nearest(MANIFEST, main));
     }
     picked.retain(|path| !required.contains(path));
     picked
-}
-
-/// Those of `all` that the file at `path` names in quotes, or imports from outside `home`.
-fn named_by<'a>(
-    language: &Language,
-    path: &str,
-    source: &[u8],
-    all: &[&'a str],
-    home: &str,
-) -> Vec<&'a str> {
-    let (quoted, paths) = (quoted_names(source), || all.iter().copied());
-    let is_quoted = |name: &str| quoted.contains(&file_name(name).to_lowercase());
-    let is_data = |other: &str| !language.is_source(other) && !language.takes_along(other);
-    let files = paths().filter(|other| is_quoted(other));
-    let mut named: Vec<&str> = files
-        .filter_map(|other| nearest(paths(), file_name(other), path))
-        .collect();
-    let is_in_quoted_folder = |other: &str| other.rsplit('/').nth(1).is_some_and(is_quoted);
-    named.extend(paths().filter(|other| is_data(other) && is_in_quoted_folder(other)));
-
-    // Rust's modules and Java's classes have fixed places. The others are found by a search path.
-    let is_fixed = |id| matches!(id, BuiltIn::Rust | BuiltIn::Java);
-    if let Some(profile) = language.profile.filter(|own| !is_fixed(own.id)) {
-        let tails = imported(profile, file_name(path), source);
-        let mut files: Vec<&str> = tails
-            .iter()
-            .filter_map(|tail| nearest(paths(), tail, path))
-            .collect();
-        // With a list.h at home, a list.c elsewhere is another program's.
-        let at_home = files.iter().filter(|file| file.starts_with(home));
-        let at_home: Vec<&str> = at_home.map(|file| stem(file)).collect();
-        files.retain(|file| !at_home.contains(&stem(file)));
-        named.extend(files);
-    }
-    named
 }
 
 /// The exercise's name for the main file, unless the language wants it named after its class.

@@ -37,11 +37,11 @@ pub fn imported(profile: &Profile, name: &str, source: &[u8]) -> BTreeSet<String
     paths
 }
 
-/// Each part of each path that `source` has in quotes or angle brackets, among other text.
-/// In lower case.
+/// Each part of each path that `source` may have in quotes or angle brackets, in lower case.
 pub fn quoted_names(source: &[u8]) -> BTreeSet<String> {
     let source = String::from_utf8_lossy(source);
-    let parts = source.split(['"', '\'', '<', '>', '/', '\\']);
+    let quoted = found(r#"(".*"|'.*'|<[\w./]+>)"#, &source).into_iter();
+    let parts = quoted.flat_map(|text| text.split(['"', '\'', '<', '>', '/', '\\']));
     parts.map(str::to_lowercase).collect()
 }
 

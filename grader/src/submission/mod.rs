@@ -5,6 +5,7 @@ pub mod archive;
 mod built;
 mod gather;
 pub mod imports;
+mod index;
 mod likeness;
 pub mod paths;
 mod search;

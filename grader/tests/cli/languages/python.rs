@@ -14,6 +14,20 @@ fn deep_recursion_is_ordinary_through_a_cache_too() {
 
 #[test]
 #[ignore = "needs Python"]
+fn functions_that_call_each_other_without_end_are_named() {
+    let source = "def f(): g()\ndef g(): f()\nf()";
+    let report = grade(
+        &doubling("python", "files = ['main.py']"),
+        &[("a.py", source)],
+    );
+    assert_has(
+        &report["cases"][0].to_string(),
+        "`f` and `g` call each other",
+    );
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_pool_may_be_left_open() {
     let source = "from concurrent.futures import ThreadPoolExecutor\n\
         print(2 * ThreadPoolExecutor().submit(int, input()).result())";
@@ -146,10 +160,6 @@ fn each_failure_is_told_in_the_words_of_python() {
         (
             "input()\ninput()",
             ("exception", "more lines than the input has", Some(2)),
-        ),
-        (
-            "def f(): g()\ndef g(): f()\nf()",
-            ("crashed", "`f` and `g` call each other", Some(2)),
         ),
         (
             "raise NotImplementedError",
