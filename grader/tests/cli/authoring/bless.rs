@@ -108,3 +108,33 @@ fn a_bless_that_was_cut_short_finishes_when_it_is_run_again() {
     assert_eq!(course.read(&format!("{written}/z")), "z\n");
     course.run("check --solution").success();
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_reference_that_was_refused_something_stops_bless() {
+    let course = Scratch::double();
+    let data = course.write("factor.txt", "2\n");
+    // The first goes on in silence, and the second fails.
+    for ending in ["echo $((n * f))", "[ -n \"$f\" ]"] {
+        let source = format!("read n; read f <'{}'; {ending}", data.display());
+        course.reference("answer.sh", &source);
+        let refusal = course
+            .run("bless")
+            .code(2)
+            .stderr(contains("was not allowed to read"));
+        refusal.stderr(contains("factor.txt"));
+        assert_eq!(course.read("fixtures/double/small/one/output.txt"), "2\n");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_a_references_child_prints_is_kept() {
+    let course = Scratch::double();
+    course.reference("answer.sh", "(echo child) & wait; echo parent");
+    course.run("bless").success();
+    assert_eq!(
+        course.read("fixtures/double/small/one/output.txt"),
+        "child\nparent\n"
+    );
+}

@@ -73,6 +73,17 @@ fn an_instructors_copy_updates_and_keeps_its_seed_and_its_owners_changes() {
 }
 
 #[test]
+fn the_course_still_gives_a_workspace_that_works() {
+    let stored = Stored::new();
+    let init = stored.grader("", "init fresh --course course").assert();
+    assert!(!common::printed(&init.success()).contains("Left out"));
+    let reference = stored.read("course/solutions/words/src/lib.rs");
+    fs::write(stored.path("fresh/exercises/words/src/lib.rs"), reference).unwrap();
+    let check = stored.grader("fresh", "check").assert();
+    check.success().stdout(contains("70 of 70"));
+}
+
+#[test]
 fn the_workspace_opens_with_its_score_and_its_hints() {
     let stored = Stored::new();
     let grader = |arguments| stored.grader("workspace", arguments).assert();
