@@ -54,7 +54,7 @@ public final class Driver {
         for (int n = 0; n < lines.size() && opening.isEmpty(); n++) {
             opening = firstWord(lines.get(n).strip()).toLowerCase(Locale.ROOT);
         }
-        boolean isScript = opening.startsWith("#") || (COMMANDS.contains(opening) && !opening.equals("swap"));
+        boolean isScript = opening.startsWith("#") || COMMANDS.contains(opening);
         for (int n = 0; n < lines.size(); n++) {
             try {
                 if (isScript) {

@@ -1,193 +1,137 @@
-//! Names the catalogued mistakes that explain what the work did, and claims nothing in doubt.
+//! Names the catalogued mistakes that explain what the work did. One is named if:
+//!
+//! 1. The work prints what the variant printed on each witness, and passes each control.
+//! 2. It fails every `when` trial, and passes most `unless` trials.
+//! 3. No other named mistake breaks all the witnesses that it matches.
+//!
+//! Where two named mistakes break the same case, the work may print anything on it.
 
 use std::collections::BTreeSet;
 
 use crate::course::mistakes::Evidence;
-use crate::model::{Behaviours, Mistake, Tried, Verdict};
-
-/// Fewer trials than this say nothing for a mistake.
-const LEAST_TRIALS: usize = 3;
-
-/// What a mistake is suspected on, the weakest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Grounds {
-    /// The work fails where the variant crashes, and the same cases, though in another way.
-    SameCases,
-    /// It does just what the variant does.
-    SameOutput,
-    /// It does that, and fails every trial with the mistake's `when`.
-    SameOutputAndTrials,
-    /// It fails every trial with the mistake's `when`, and passes most with its `unless`.
-    Trials,
-}
+use crate::model::{Behaviour, Behaviours, Mistake, Tried, Verdict};
 
 struct Suspect<'a> {
     evidence: &'a Evidence,
-    grounds: Grounds,
-    /// The witnesses that speak for it.
-    matched: BTreeSet<&'a str>,
-    /// The places of the failed trials that it accounts for.
-    trials: BTreeSet<usize>,
+    /// The witnesses on which the work did what the variant does.
+    matched: BTreeSet<&'a String>,
+    /// Whether it did on some witness what the variant does beside another mistake.
+    is_beside_another: bool,
 }
 
-pub fn name(catalogue: &[Evidence], observed: &Behaviours, tried: &[&Tried]) -> Vec<Mistake> {
-    convict(suspects(catalogue, observed, tried), observed, tried)
-}
-
-fn suspects<'a>(all: &'a [Evidence], observed: &Behaviours, tried: &[&Tried]) -> Vec<Suspect<'a>> {
+pub fn name(catalogue: &[Evidence], observed: &Behaviours, tried: &[Tried]) -> Vec<Mistake> {
     let suspect = |evidence| Suspect::new(evidence, observed, tried);
-    all.iter().filter_map(suspect).collect()
-}
-
-fn convict(mut suspects: Vec<Suspect>, observed: &Behaviours, tried: &[&Tried]) -> Vec<Mistake> {
-    // Each suspect may excuse another, so every one that is cleared calls for a new look at the rest.
+    let mut suspects: Vec<Suspect> = catalogue.iter().filter_map(suspect).collect();
+    // A suspect that is dropped no longer excuses the others, so they are all looked at again.
     loop {
-        let all = &suspects;
-        let others = |index: usize| {
-            let others = all.iter().enumerate();
-            others.filter(move |(other, _)| *other != index)
-        };
-        let refuted = |index: usize| {
-            let others: Vec<&Suspect> = others(index).map(|(_, other)| other).collect();
-            !all[index].fits(observed, &others)
-        };
-        let needless = |index: usize| {
-            others(index).any(|(place, other)| other.covers(&all[index], place < index))
-        };
-        let mut cleared: Vec<usize> = (0..all.len()).filter(|&index| refuted(index)).collect();
-        if cleared.is_empty() {
-            cleared = (0..all.len()).filter(|&index| needless(index)).collect();
-        }
-        if cleared.is_empty() {
+        let unfit = suspects
+            .iter()
+            .position(|one| !one.fits(observed, &suspects));
+        let needless = suspects.iter().filter(|one| one.is_needless(&suspects));
+        if let Some(place) = unfit {
+            suspects.remove(place);
+        } else if let Some(narrowest) = needless.min_by_key(|one| one.matched.len()) {
+            // Twins go together, since nothing tells which of them the work has.
+            let matched = narrowest.matched.clone();
+            suspects.retain(|one| one.matched != matched || one.is_beside_another);
+        } else {
             break;
         }
-        for index in cleared.into_iter().rev() {
-            suspects.remove(index);
-        }
     }
-    let named = suspects.into_iter().map(|suspect| {
-        let topics = suspect.trials.iter().map(|&index| &*tried[index].case);
-        let (cases, topics) = (suspect.matched.into_iter(), topics.collect::<BTreeSet<_>>());
-        Mistake {
-            name: suspect.evidence.name.clone(),
-            says: suspect.evidence.says.clone(),
-            witnesses: cases.chain(topics).map(String::from).collect(),
-        }
+    let named = suspects.into_iter().map(|suspect| Mistake {
+        name: suspect.evidence.name.clone(),
+        says: suspect.evidence.says.clone(),
+        witnesses: suspect.matched.into_iter().cloned().collect(),
     });
     named.collect()
 }
 
 impl<'a> Suspect<'a> {
-    /// None if nothing speaks for it, or a trial speaks against it.
-    fn new(evidence: &'a Evidence, observed: &Behaviours, tried: &[&Tried]) -> Option<Self> {
-        let with = |tags: &[String]| -> BTreeSet<usize> {
-            let places = (0..tried.len()).filter(|_| !tags.is_empty());
-            places.filter(|&index| tried[index].has(tags)).collect()
+    /// None if no witness speaks for it, or the trials speak against it.
+    fn new(evidence: &'a Evidence, observed: &Behaviours, tried: &[Tried]) -> Option<Self> {
+        let failures = |tags: &[String]| -> Vec<bool> {
+            let own = tried
+                .iter()
+                .filter(|one| !tags.is_empty() && one.trial.has(tags));
+            own.map(|one| one.failed).collect()
         };
-        let trials = with(&evidence.when);
-        let contrast = &with(&evidence.unless) - &trials;
-        let passed = |set: &BTreeSet<usize>| set.iter().filter(|&&at| !tried[at].failed).count();
-        let contrast_passes = 2 * passed(&contrast) > contrast.len();
-        if passed(&trials) > 0 || (!contrast.is_empty() && !contrast_passes) {
+        let (when, unless) = (failures(&evidence.when), failures(&evidence.unless));
+        let passes_unless = 2 * unless.iter().filter(|&&failed| failed).count() < unless.len();
+        if when.contains(&false) || !(passes_unless || unless.is_empty()) {
             return None;
         }
-
-        let beside_others = evidence.beside_others.iter();
-        let witnesses = evidence.witnesses.iter();
-        let same = witnesses.chain(beside_others.map(|(case, seen)| (case, seen)));
-        let same = same.filter(|(case, behaviour)| observed.get(*case) == Some(behaviour));
-        let same: BTreeSet<&str> = same.map(|(case, _)| case.as_str()).collect();
-        let fails = |case: &&str| observed.get(*case).is_some_and(|s| s.verdict.is_defect());
-        let witnesses = evidence.witnesses.keys().map(String::as_str);
-        let failed: BTreeSet<&str> = witnesses.filter(fails).collect();
-        // What comes of reading outside an array, say, is up to the program and its language.
-        let mut verdicts = evidence.witnesses.values().map(|seen| seen.verdict);
-        let crashes = verdicts.any(|one| one.is_uncaught() || one == Verdict::Crashed);
-
-        let (grounds, matched) = match trials.len() >= LEAST_TRIALS {
-            true if contrast_passes => (Grounds::Trials, failed),
-            true => (Grounds::SameOutputAndTrials, same),
-            false if crashes && failed.len() > same.len().max(1) => (Grounds::SameCases, failed),
-            false => (Grounds::SameOutput, same),
+        // What comes of reading outside an array, say, is up to the program and its language. So where
+        // the variant crashed, any failure will do if both kinds of trial bear the mistake out.
+        let is_borne_out = !when.is_empty() && passes_unless;
+        let is_match = |case: &String, wanted: &Behaviour| {
+            let is_crash = wanted.verdict.is_uncaught() || wanted.verdict == Verdict::Crashed;
+            observed.get(case).is_some_and(|seen| {
+                seen == wanted || (is_crash && is_borne_out && seen.verdict.is_defect())
+            })
         };
-        (grounds == Grounds::Trials || !matched.is_empty()).then_some(Self {
+        let alone = evidence
+            .witnesses
+            .iter()
+            .filter(|(case, wanted)| is_match(case, wanted));
+        let beside = evidence.beside_others.iter();
+        let beside = beside.filter(|(case, wanted)| observed.get(case) == Some(wanted));
+        let beside: Vec<&String> = beside.map(|(case, _)| case).collect();
+        let suspect = Self {
             evidence,
-            grounds,
-            matched,
-            trials,
-        })
+            is_beside_another: !beside.is_empty(),
+            matched: alone.map(|(case, _)| case).chain(beside).collect(),
+        };
+        (!suspect.matched.is_empty()).then_some(suspect)
     }
 
-    /// Whether its evidence holds, but for the cases that one of the `others` breaks too.
-    fn fits(&self, observed: &Behaviours, others: &[&Self]) -> bool {
-        // A rival that needs none of its own evidence is another name for the same failures.
-        let is_excused = |case: &String| {
-            let mut independent = others
-                .iter()
-                .filter(|other| !other.matched.is_subset(&self.matched));
-            observed.contains_key(case) && independent.any(|other| other.breaks(case))
-        };
-        let passes = |case: &String| {
+    fn fits(&self, observed: &Behaviours, all: &[Self]) -> bool {
+        let is_shared = |case| observed.contains_key(case) && self.another_breaks(case, all);
+        let passes = |case| {
             observed
                 .get(case)
                 .is_some_and(|seen| seen.verdict == Verdict::Passed)
         };
-        let mut witnesses = self.evidence.witnesses.keys();
-        let is_whole = witnesses.all(|case| self.matched.contains(&**case) || is_excused(case));
-        let controls = &self.evidence.controls;
-        let unexplained = controls.iter().filter(|c| !passes(c) && !is_excused(c));
-        let unexplained = unexplained.count();
-        match self.grounds {
-            Grounds::Trials => true,
-            // Work that is wrong everywhere matches many a witness.
-            Grounds::SameOutputAndTrials => is_whole && unexplained < controls.len().max(1),
-            // Beside an unknown mistake, one output that matches is too little to go on.
-            Grounds::SameOutput if self.matched.len() > 1 => {
-                is_whole && 2 * unexplained <= controls.len()
-            }
-            Grounds::SameOutput => is_whole && unexplained == 0,
-            Grounds::SameCases => is_whole && unexplained == 0 && !controls.is_empty(),
-        }
+        let (mut witnesses, mut controls) = (
+            self.evidence.witnesses.keys(),
+            self.evidence.controls.iter(),
+        );
+        witnesses.all(|case| self.matched.contains(case) || (is_shared(case) && !passes(case)))
+            && controls.all(|case| passes(case) || is_shared(case))
     }
 
-    /// Whether `other` explains nothing that this one does not. Twins cover each other.
-    fn covers(&self, other: &Self, is_earlier: bool) -> bool {
-        let by_trials = |one: &Self| one.grounds == Grounds::Trials;
-        if by_trials(other) && (by_trials(self) || other.matched.is_empty()) {
-            let is_wider = self.trials.len() > other.trials.len();
-            return self.trials.is_superset(&other.trials) && (is_wider || is_earlier);
-        }
-        let is_wider = self.matched.len() > other.matched.len();
-        self.matched.is_superset(&other.matched) && (is_wider || self.grounds >= other.grounds)
+    fn is_needless(&self, all: &[Self]) -> bool {
+        !self.is_beside_another
+            && self
+                .matched
+                .iter()
+                .all(|case| self.another_breaks(case, all))
     }
 
-    fn breaks(&self, case: &String) -> bool {
-        self.evidence.witnesses.contains_key(case) || self.evidence.also_breaks.contains(case)
+    fn another_breaks(&self, case: &String, all: &[Self]) -> bool {
+        let others = all.iter().map(|other| other.evidence);
+        others
+            .filter(|other| other.name != self.evidence.name)
+            .any(|other| other.witnesses.contains_key(case) || other.also_breaks.contains(case))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Behaviour;
+    use crate::model::Trial;
 
     /// One letter for each case: `.` passes, `!` crashes, and any other is a wrong output.
     fn observed(row: &str) -> Behaviours {
-        let behaviour = |c: char| match c {
-            '.' => Behaviour {
-                verdict: Verdict::Passed,
-                printed: String::new(),
+        let behaviour = |c: char| Behaviour {
+            verdict: match c {
+                '.' => Verdict::Passed,
+                '!' => Verdict::Panicked,
+                _ => Verdict::WrongOutput,
             },
-            c => Behaviour {
-                verdict: match c {
-                    '!' => Verdict::Panicked,
-                    _ => Verdict::WrongOutput,
-                },
-                printed: c.to_string(),
-            },
+            printed: c.to_string(),
         };
-        row.chars()
-            .enumerate()
+        let cases = row.chars().enumerate();
+        cases
             .map(|(case, c)| (case.to_string(), behaviour(c)))
             .collect()
     }
@@ -196,25 +140,41 @@ mod tests {
         let (controls, witnesses): (Behaviours, Behaviours) = observed(row)
             .into_iter()
             .partition(|(_, seen)| seen.verdict == Verdict::Passed);
-        let (name, controls) = (row.to_owned(), controls.into_keys().collect());
         Evidence {
-            name,
+            name: row.to_owned(),
             says: String::new(),
-            when: Vec::new(),
-            unless: Vec::new(),
+            when: vec!["when".to_owned()],
+            unless: vec!["unless".to_owned()],
             witnesses,
             beside_others: Vec::new(),
-            controls,
+            controls: controls.into_keys().collect(),
             also_breaks: Vec::new(),
         }
     }
 
+    fn names(catalogue: &[Evidence], work: &str, tried: &[Tried]) -> Vec<String> {
+        let named = name(catalogue, &observed(work), tried).into_iter();
+        named.map(|mistake| mistake.name).collect()
+    }
+
     fn named(catalogue: &[&str], work: &str) -> Vec<String> {
         let catalogue: Vec<Evidence> = catalogue.iter().copied().map(evidence).collect();
-        name(&catalogue, &observed(work), &[])
-            .into_iter()
-            .map(|mistake| mistake.name)
-            .collect()
+        names(&catalogue, work, &[])
+    }
+
+    /// `trials` has three that are tagged `when`, and then three that are tagged `unless`.
+    fn is_named_with_trials(variant: &str, work: &str, trials: &str) -> bool {
+        let [when, unless] = ["when", "unless"].map(|tag| Trial {
+            topic: String::new(),
+            tags: tag.to_owned(),
+            input: String::new(),
+            answer: String::new(),
+        });
+        let tried = trials.chars().enumerate().map(|(place, mark)| Tried {
+            trial: if place < 3 { &when } else { &unless },
+            failed: mark != '.',
+        });
+        !names(&[evidence(variant)], work, &tried.collect::<Vec<_>>()).is_empty()
     }
 
     #[test]
@@ -223,48 +183,8 @@ mod tests {
     }
 
     #[test]
-    fn an_unknown_mistake_hides_only_one_that_has_a_single_witness() {
-        assert_eq!(named(&["aa.."], "aa.x"), ["aa.."]);
-        assert_eq!(named(&["a..."], "a..x"), [""; 0]);
-    }
-
-    #[test]
-    fn where_the_variant_crashes_any_failure_of_just_its_cases_will_do() {
-        assert_eq!(named(&["!!.."], "xy.."), ["!!.."]);
-        assert_eq!(named(&["!!.."], "xy.z"), [""; 0]);
-        assert_eq!(named(&["!!..", "xy.."], "xy.."), ["xy.."]);
-    }
-
-    /// Three trials tagged `when`, and then three tagged `unless`.
-    fn is_named_by_trials(has_unless: bool, cases: &str, trials: &str) -> bool {
-        let mut evidence = evidence("a...");
-        evidence.when = vec!["when".to_owned()];
-        evidence
-            .unless
-            .extend(has_unless.then(|| "unless".to_owned()));
-        let trial = |(index, mark)| Tried {
-            case: "generated/topic".to_owned(),
-            tags: vec![if index < 3 { "when" } else { "unless" }.to_owned()],
-            failed: mark != '.',
-        };
-        let tried: Vec<Tried> = trials.chars().enumerate().map(trial).collect();
-        !name(&[evidence], &observed(cases), &Vec::from_iter(&tried)).is_empty()
-    }
-
-    #[test]
-    fn trials_name_a_mistake_whatever_is_printed_and_refute_one_that_fits_the_cases() {
-        assert!(is_named_by_trials(true, "z.xx", "xxx..x"));
-        assert!(!is_named_by_trials(true, "a...", "xx...."));
-        assert!(!is_named_by_trials(true, "a...", "xxx.xx"));
-        // With nothing to contrast them with, they only stand in for the controls.
-        assert!(is_named_by_trials(false, "a.xx", "xxx..."));
-        assert!(!is_named_by_trials(false, "axxx", "xxx..."));
-        assert!(!is_named_by_trials(false, "z...", "xxx..."));
-    }
-
-    #[test]
-    fn failed_controls_or_another_output_claim_nothing() {
-        for work in ["aaxx", "ax..", "a...", "...."] {
+    fn a_failed_control_another_output_or_a_passed_witness_names_nothing() {
+        for work in ["aa.x", "ax..", "a...", "a.b.", "...."] {
             assert_eq!(named(&["aa..", ".bb."], work), [""; 0], "{work}");
         }
     }
@@ -273,6 +193,29 @@ mod tests {
     fn the_wider_of_two_fitting_mistakes_is_named_and_twins_are_not() {
         assert_eq!(named(&["a...", "aa.."], "aa.."), ["aa.."]);
         assert_eq!(named(&["a...", "aa.."], "a..."), ["a..."]);
-        assert_eq!(named(&["a...", "a..."], "a..."), [""; 0]);
+        assert_eq!(named(&["a...", ".a..", "aa.."], "aa.."), ["aa.."]);
+        assert_eq!(named(&["a..", "a..."], "a..."), [""; 0]);
+    }
+
+    #[test]
+    fn a_witness_that_another_mistake_breaks_from_afar_is_no_evidence() {
+        let mut wide = evidence("a");
+        wide.also_breaks = vec!["1".to_owned()];
+        assert_eq!(names(&[wide, evidence(".b")], "ab", &[]), ["a"]);
+    }
+
+    #[test]
+    fn trials_refute_a_mistake_that_fits_the_cases() {
+        assert!(is_named_with_trials("a.", "a.", "xxx..x"));
+        assert!(!is_named_with_trials("a.", "a.", "xx...."));
+        assert!(!is_named_with_trials("a.", "a.", "xxx.xx"));
+    }
+
+    #[test]
+    fn another_failure_will_do_only_for_a_crash_that_the_trials_bear_out() {
+        assert!(is_named_with_trials("!.", "z.", "xxx..."));
+        assert!(!is_named_with_trials("!.", "z.", "xxx"));
+        assert!(!is_named_with_trials("!.", "zz", "xxx..."));
+        assert!(!is_named_with_trials("a.", "z.", "xxx..."));
     }
 }

@@ -59,7 +59,7 @@ fn find_causes(explainer: &Explainer, Graded { report, runs }: &mut Graded) -> R
         report.conditions.extend(found.0);
         tried.extend(found.1.into_iter().filter(|_| !group.config.hidden));
     }
-    report.mistakes = mistakes::name(&suite.evidence, &behaviours(runs), &Vec::from_iter(&tried));
+    report.mistakes = mistakes::name(&suite.evidence, &behaviours(runs), &tried);
     if let Some(code) = subject.submission() {
         report.answer_table = quoted::holds_answers(suite, code, cancel)?;
     }

@@ -41,10 +41,6 @@ impl Outcome {
         }
     }
 
-    pub fn is_limit(&self) -> bool {
-        matches!(self, Self::Stuck(verdict, _) if verdict.is_limit())
-    }
-
     /// Whether trying on would only meet the same again, and perhaps as slowly.
     pub fn is_final(&self) -> bool {
         matches!(self, Self::Stuck(verdict, _) if verdict.is_limit() || !verdict.is_defect())

@@ -18,11 +18,11 @@ impl Trial {
         self.tags.split(TAG_SEPARATOR).filter(|tag| !tag.is_empty())
     }
 
-    pub fn has(&self, tags: &[String]) -> bool {
-        tags.iter().all(|tag| self.has_tag(tag))
+    pub fn has(&self, tags: &[impl AsRef<str>]) -> bool {
+        tags.iter().all(|tag| self.has_tag(tag.as_ref()))
     }
 
-    pub fn has_tag(&self, tag: &str) -> bool {
+    fn has_tag(&self, tag: &str) -> bool {
         self.tags.contains(tag) && self.tags().any(|own| own == tag)
     }
 
@@ -35,17 +35,9 @@ impl Trial {
     }
 }
 
-/// A trial whose outcome is a fact about the work: neither chance nor an earlier trial made it.
-#[derive(Debug, Clone)]
-pub struct Tried {
-    /// Its topic's case.
-    pub case: String,
-    pub tags: Vec<String>,
+/// A trial that the work was run on.
+#[derive(Debug, Clone, Copy)]
+pub struct Tried<'a> {
+    pub trial: &'a Trial,
     pub failed: bool,
-}
-
-impl Tried {
-    pub fn has(&self, tags: &[String]) -> bool {
-        tags.iter().all(|tag| self.tags.contains(tag))
-    }
 }

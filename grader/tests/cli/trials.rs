@@ -41,7 +41,7 @@ name = "no-negatives"
 says = "You forget the negative numbers."
 when = ["the number is negative"]
 unless = ["the number is small"]
-source = "mistakes/silent.sh"
+source = "mistakes/crashes.sh"
 "#;
 
 const ODD_AND_LARGE: &str = "[ $n -gt 999 ] && [ $((n % 2)) = 1 ] && n=0";
@@ -79,14 +79,14 @@ fn a_defect_costs_its_topic_and_is_told_with_its_count_and_an_example() {
     let report = grade(&course, ODD_AND_LARGE);
     assert_eq!(report["score"], 90);
     assert_eq!(verdicts(&report)[3..], ["passed", "passed", "wrong_output"]);
-    let says = "You fail whenever the number is large and the number is odd (30 of 30 tries).";
+    let says = "You fail whenever the number is large and the number is odd (50 of 50 tries).";
     assert_eq!(conditions(&report), [says]);
     let condition = &report["conditions"][0];
     assert_eq!(
         condition["tags"],
         json!(["the number is large", "the number is odd"])
     );
-    assert_eq!(condition["failed"], 30);
+    assert_eq!(condition["failed"], 50);
     let example: u32 = condition["example"]
         .as_str()
         .unwrap()
@@ -118,14 +118,15 @@ fn a_crash_hides_no_later_trial_and_each_further_defect_costs_more() {
 }
 
 #[test]
-fn work_that_fails_every_trial_is_told_the_tag_that_they_all_have() {
+fn a_tag_that_every_trial_has_is_never_told() {
     let course = course();
-    assert_eq!(conditions(&grade(&course, "n=0")), [""; 0]);
     let generator = GENERATOR.replace("is $parity", "is $parity | a number is doubled");
     course.reference("generate.sh", &generator);
-    assert_eq!(
-        conditions(&grade(&course, "n=0")),
-        ["You fail whenever a number is doubled (180 of 180 tries)."]
+    assert_eq!(conditions(&grade(&course, "n=0")), [""; 0]);
+    let told = conditions(&grade(&course, ODD_AND_LARGE)).concat();
+    assert_has(
+        &told,
+        "whenever the number is large and the number is odd (",
     );
 }
 
@@ -152,19 +153,18 @@ fn a_skipped_topic_can_refute_a_condition_but_never_gives_one() {
 }
 
 #[test]
-fn failures_beyond_a_condition_have_it_tested_on_more_seeds() {
+fn one_pass_on_a_further_seed_refutes_a_condition() {
     let course = course();
-    // Only the seventh further seed has this number.
-    let rare = "[ $(($1 >> 48)) = 7 ] && printf '%s\\n' 9999 '%% large | the number is large'\n:";
+    // Only the second further seed has this number.
+    let rare = "[ $(($1 >> 48)) = 2 ] && printf '%s\\n' 9999 '%% large | the number is large'\n:";
     course.reference("generate.sh", &format!("{GENERATOR}{rare}"));
-    let large = "[ $n -gt 999 ] && [ $n != 9999 ] && n=0";
     let told = |first: &str| conditions(&grade(&course, first)).concat();
-    assert_has(&told(large), "whenever the number is large (60 of 60");
-    let scattered = "[ $n -lt 0 ] && [ $((n % 7)) = 0 ] && n=0";
-    let refuted = told(&format!("{large}; {scattered}"));
+    assert_has(
+        &told("[ $n -gt 999 ] && n=0"),
+        "whenever the number is large (61 of 61",
+    );
+    let refuted = told("[ $n -gt 999 ] && [ $n != 9999 ] && n=0");
     assert!(!refuted.contains("is large ("), "{refuted}");
-    let upheld = told(&format!("[ $n -gt 999 ] && n=0; {scattered}"));
-    assert_has(&upheld, "whenever the number is large (221 of 221");
 }
 
 #[test]
@@ -252,18 +252,16 @@ fn a_diagnosis_that_cannot_be_made_does_not_cost_the_score() {
 }
 
 #[test]
-fn a_whole_wrong_solution_names_work_that_fails_its_trials_in_another_way() {
+fn a_whole_wrong_solution_that_crashes_names_work_that_fails_its_trials_in_another_way() {
     let course = course();
     course
         .reference("mistakes.toml", MISTAKES)
-        .reference("mistakes/silent.sh", &answer("[ $n -lt 0 ] && n=0"));
+        .reference("mistakes/crashes.sh", &answer("[ $n -lt 0 ] && exit 3"));
     course.run("bless").success();
     course.run("verify").success();
-    let work = answer("[ $n -lt 0 ] && exit 3\n[ $n = 1 ] && n=5");
+    let work = answer("[ $n -lt 0 ] && n=0\n[ $n -gt 999 ] && n=5");
     let text = stdout(&mut course.check_file("answer.sh", &work, ""));
-    let (_, after) = text.split_once("✗ shown/3-minus").unwrap();
-    let name = "  Likely mistake: You forget the negative numbers.";
-    assert_eq!(after.lines().nth(1), Some(name), "{text}");
+    assert_has(&text, "Likely mistake: You forget the negative numbers.");
     // Work that fails the small numbers too has a wider defect.
     assert_eq!(mistakes(&grade(&course, "[ $n -lt 999 ] && n=0")), [""; 0]);
 

@@ -71,6 +71,20 @@ fn a_solver_with_two_mistakes_has_both_named() {
 
 #[test]
 #[ignore = "slow: builds `fast-solver`"]
+fn a_solver_that_takes_its_limit_to_be_two_loses_points() {
+    let edit = (
+        "Search::new(puzzle.len(), limit)",
+        "Search::new(puzzle.len(), 2)",
+    );
+    let report = grade_cases("fast-solver", &edited(&solver(1), &[edit]), &["multiple"]);
+    assert_eq!(
+        verdicts(&report)[2..],
+        ["passed", "wrong_output", "wrong_output"]
+    );
+}
+
+#[test]
+#[ignore = "slow: builds `fast-solver`"]
 fn multiple_cannot_be_claimed_without_two_solutions() {
     let bluff = "pub fn solve(p: &[u8], _: usize) -> Vec<Vec<u8>> { vec![p.to_vec(), vec![]] }";
     let report = grade_cases("fast-solver", bluff, &["open-25x25/set-1"]);

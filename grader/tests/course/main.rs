@@ -7,6 +7,7 @@
 mod common;
 
 mod defects;
+mod diagnoses;
 mod fast_solver;
 mod java;
 mod leetcode;

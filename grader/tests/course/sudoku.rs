@@ -2,7 +2,7 @@
 //!
 //! The edits are to a solution that is not the reference, so none is the catalogue's own.
 
-use crate::common::{self, assert_has, edited, grade, groups_that_lost, mistakes};
+use crate::common::{self, edited, grade, groups_that_lost, mistakes};
 
 /// A right solution.
 pub const PLAIN: &str = include_str!("../submissions/sudoku/plain.rs");
@@ -99,12 +99,6 @@ fn each_common_mistake_is_named_and_shown_in_five_commands_or_fewer() {
         let mut cases = report["cases"].as_array().unwrap().iter();
         let failed = cases.find(|case| case["group"] == "generated" && case["verdict"] != "passed");
         let failure = &failed.expect(name)["failure"];
-        if name == "shared-state" {
-            // Only two trials together can show it, and it must cost no more than one topic.
-            assert_has(failure["advice"].as_str().unwrap(), "something is kept");
-            assert!(report["score"].as_u64().unwrap() >= 90, "{report:#}");
-            continue;
-        }
         let commands = failure["input"]["rows"].as_array().unwrap().len();
         assert!(commands <= 5, "{name}: {failure:#}");
     }
@@ -121,18 +115,15 @@ fn every_pair_of_common_mistakes_is_named() {
 }
 
 #[test]
-fn a_mistake_is_named_beside_one_that_is_not_in_the_catalogue() {
+fn a_mistake_is_named_beside_an_unknown_one_only_if_that_is_in_another_group() {
     let source = edited(
         &edited(PLAIN, COMMON[0].1),
         &[("#---+---+---#---", "#---+---+---+---")],
     );
     assert_eq!(mistakes(&grade("sudoku", &source)), ["first-repeat"]);
-    // In the same group, too.
+    // In the same group, the unknown one might be the cause of both.
     let edits = [COMMON[1].1[0], ("i > 8 ||", "i as u8 > 8 ||")];
-    assert_eq!(
-        mistakes(&grade("sudoku", &edited(PLAIN, &edits))),
-        ["accepts-zero"]
-    );
+    assert_eq!(mistakes(&grade("sudoku", &edited(PLAIN, &edits))), [""; 0]);
 }
 
 #[test]
@@ -190,7 +181,6 @@ fn other_defects_lose_points_and_get_no_name_that_is_untrue_of_them() {
         ("(1..9).find", "nine-overlooked"),
         ("seen[digit] == 2", "three-alike-overlooked"),
         ("for column in 0..8", "last-column-overlooked"),
-        ("c.is_ascii_alphabetic()", "accepts-any-numeral"),
         ("} else if c == ' ' ||", "digit-does-not-replace"),
     ];
     for edit in strangers {

@@ -44,6 +44,24 @@ fn the_sample_is_as_the_readme_shows_it() {
 }
 
 #[test]
+fn advice_that_other_languages_get_too_is_not_in_the_words_of_rust() {
+    let rust = [
+        "::", "!(", "0..", "'..", "is_", "to_digit", "`i32`", "`pub`", "HashSet", "struct.",
+    ];
+    for exercise in ["valid-sudoku", "sudoku"] {
+        let files = common::files_below(&common::root().join("fixtures").join(exercise));
+        for file in files
+            .iter()
+            .filter(|file| file.extension().is_some_and(|it| it != "txt"))
+        {
+            let text = common::read(file);
+            let found = rust.iter().find(|word| text.contains(**word));
+            assert_eq!(found, None, "in {}", file.display());
+        }
+    }
+}
+
+#[test]
 fn the_built_in_course_works_in_an_empty_folder() {
     let folder = Scratch::empty();
     write(folder.root(), "answer.rs", PLAIN);

@@ -202,8 +202,16 @@ fn large_grids(random: &mut Random) -> Vec<Run> {
             ];
             runs.extend(grids.map(|grid| Run::new(grid, steps(0))));
         }
-        for percent in [50, 70, 90] {
+        for percent in [0, 1, 50, 70, 90, 99, 100] {
             runs.push(Run::new(grids::puzzle(random, block, percent), steps(0)).traced());
+        }
+        // Work that goes wrong now and then fails every long search, so there must be short ones.
+        for gaps in [0, 1, 1, 2, 2, 3] {
+            let mut grid = random.full_grid(block);
+            for _ in 0..gaps {
+                grid[random.below(size)][random.below(size)] = 0;
+            }
+            runs.push(Run::new(grid, NO_LIMITS));
         }
         for reason in [Reason::OnlyCandidate; 2 * SUPPORT]
             .into_iter()
@@ -224,7 +232,7 @@ fn large_grids(random: &mut Random) -> Vec<Run> {
 fn whole_puzzles(random: &mut Random) -> Vec<Run> {
     let whole = repeat_with(|| Run::within(grids::misleading(random), 80));
     let mut runs: Vec<Run> = whole.flatten().take(10).collect();
-    for percent in (0..50).step_by(5) {
+    for percent in (0..100).step_by(5) {
         runs.push(Run::new(grids::puzzle(random, 2, percent), NO_LIMITS).traced());
     }
     // With so few givens, guesses are deep and have many candidates.

@@ -15,30 +15,44 @@ const BEYOND_ASCII: &str = "\u{a0}\u{2003}\u{3000}ä½²٣５①ıĹĠ";
 const CONTROLS: &str = "\t\0\u{1}\u{5}\u{7f}";
 
 const PRINTED: &str = "the board is printed";
+const PRINTED_TWICE: &str = "the board is printed twice";
+const DIGIT_PRINTED: &str = "a digit is printed";
 const PRINTED_AFTER_REFUSAL: &str = "the board is printed after a refused call";
 
 pub fn printing(random: &mut Random) -> Vec<Trial> {
     let trial = |script: String| Trial::new("print", script + "print\n").tag(PRINTED);
-    let mut trials = vec![trial(String::new()).tag("the board is empty"); 3];
+    let mut trials = vec![trial(String::new()).tag("an empty board is printed"); 3];
+    trials.push(trial("print\n".to_owned()).tag(PRINTED_TWICE));
     let digits = random.digits();
     for (i, j) in cells() {
         let digit = digits[(i * 4 + j) % 9];
         let one = trial(set((i, j), digit))
-            .tag("a digit is printed")
+            .tag(DIGIT_PRINTED)
             .tag(format!("the digit to print is {digit}"))
             .tag(format!("the digit to print is in row {i}"))
             .tag(format!("the digit to print is in column {j}"));
         trials.push(one.tag_if(i != j, "the digit to print is off the diagonal"));
     }
     for filled in [20, 40, 60, 81, 81, 81] {
-        let many = trial(rows(&random.legal_board(filled))).tag("a digit is printed");
-        trials.push(many.tag_if(filled == 81, "the board is full"));
+        let many = trial(rows(&random.legal_board(filled))).tag(DIGIT_PRINTED);
+        trials.push(many.tag_if(filled == 81, "a full board is printed"));
     }
-    for _ in 0..3 {
+    for places in [[(0, 0), (0, 5)], [(1, 2), (7, 2)], [(3, 3), (4, 4)]] {
         let board: Board = [(); 9].map(|()| [(); 9].map(|()| random.digit()));
-        trials.push(trial(rows(&board)).tag("a board with repeats is printed"));
+        let digit = random.digit();
+        for script in [rows(&board), set(places[0], digit) + &set(places[1], digit)] {
+            trials.push(
+                trial(script)
+                    .tag(DIGIT_PRINTED)
+                    .tag("a board with repeats is printed"),
+            );
+        }
         let once = set(random.cell(), random.digit()) + "print\n";
-        trials.push(trial(once + &set(random.cell(), 5)).tag("the board is printed twice"));
+        trials.push(
+            trial(once + &set(random.cell(), 5))
+                .tag(DIGIT_PRINTED)
+                .tag(PRINTED_TWICE),
+        );
     }
     trials
 }
@@ -99,15 +113,20 @@ fn illegal_cell(mut trial: Trial, (i, j): (i32, i32)) -> Trial {
                 .tag(format!("{name} is illegal"));
         }
         trial = trial
-            .tag_if(index % 256 == 0, "an index is 256, -256 or a multiple")
             .tag_if(is_legal(other), format!("only {own} is illegal"))
             .tag_if(is_legal(other), "only one index is illegal")
             .tag_if(!is_legal(other), "both indices are illegal");
     }
-    trial.tag_if(
-        (0..81).contains(&(9 * i64::from(i) + i64::from(j))),
-        "the cell is illegal, though 9 × row + column is from 0 to 80",
-    )
+    let wraps = |index| is_legal(index) || index % 256 == 0;
+    trial
+        .tag_if(
+            wraps(i) && wraps(j),
+            "the cell is illegal only by a multiple of 256",
+        )
+        .tag_if(
+            (0..81).contains(&(9 * i64::from(i) + i64::from(j))),
+            "the cell is illegal, though 9 × row + column is from 0 to 80",
+        )
 }
 
 pub fn illegal_characters(random: &mut Random) -> Vec<Trial> {
@@ -132,7 +151,9 @@ pub fn illegal_characters(random: &mut Random) -> Vec<Trial> {
         for (before, which) in filling {
             let trial = Trial::new("refusals", before + &set(cell, quoted(c)) + "print\n");
             let aimed = format!("an illegal character is aimed at {which} cell");
-            let trial = illegal_character(trial, cell, c).tag(aimed);
+            let trial = illegal_character(trial, cell, c)
+                .tag(aimed)
+                .tag_if(which == "a filled", DIGIT_PRINTED);
             trials.push(trial.tag(PRINTED).tag(PRINTED_AFTER_REFUSAL));
         }
     }
@@ -198,6 +219,7 @@ pub fn storing(random: &mut Random) -> Vec<Trial> {
         let mut add = |script: String, last: &str, tag: &str| {
             let trial = Trial::new("storing", script + last).tag(tag);
             let is_space = tag.starts_with("a space");
+            let trial = trial.tag_if(last.contains("print"), PRINTED);
             trials.push(trial.tag_if(is_space, "a space is set"));
         };
         add(repeat.clone() + &set(b, "' '"), "check\n", ERASED);
@@ -224,27 +246,33 @@ pub fn storing(random: &mut Random) -> Vec<Trial> {
         add(
             repeat.clone(),
             "check\ncheck\n",
-            "a repeat is checked twice",
+            "a repeat in a row and a block is checked twice",
         );
         add(
             repeat.clone() + &set(b, digit),
             "check\n",
-            "a digit of a repeat is set again",
+            "a digit that repeats in a row and a block is set again",
         );
         let mended = repeat + "check\n" + &set(b, other);
-        add(mended, "check\n", "a repeat is mended after a `check`");
+        add(
+            mended,
+            "check\n",
+            "a repeat in a row and a block is removed after a `check`",
+        );
         add(
             first + "check\n" + &set(b, digit),
             "check\n",
-            "a repeat is made after a `check`",
+            "a repeat in a row and a block is made after a `check`",
         );
         let mut board = Board::default();
         board[a.0] = random.digits();
-        add(
-            rows(&board),
-            "check\nprint\n",
-            "the board is printed after a `check`",
-        );
+        for script in [String::new(), set(a, digit), rows(&board)] {
+            add(
+                script,
+                "check\nprint\n",
+                "the board is printed after a `check`",
+            );
+        }
         let calls = call_sequence(random, [a, b], [digit, other]);
         trials.push(Trial::new("storing", calls + "check\n"));
     }

@@ -81,9 +81,7 @@ pub fn many_alike(random: &mut Random) -> Vec<Trial> {
             if random.one_in(2) {
                 add_other_digits(random, &mut board, &[unit]);
             }
-            let trial = faulty(&topic(kind), &board, unit)
-                .tag(format!("the repeated digit stands {copies} times"));
-            trials.push(trial);
+            trials.push(faulty(&topic(kind), &board, unit));
         }
     }
     trials
@@ -207,9 +205,10 @@ fn both(kind: Kind, later: Kind) -> String {
 /// Boards that tempt a false alarm.
 pub fn legal_boards(random: &mut Random) -> Vec<Trial> {
     let trial = |board: &Board| checked("legal-boards", board).tag("a legal board is checked");
-    let mut trials = vec![trial(&Board::default()).tag("the board is empty"); 3];
+    let mut trials = vec![trial(&Board::default()).tag("an empty board is checked"); 3];
     for filled in [1, 1, 1, 10, 20, 40, 60, 80, 81, 81, 81, 81, 81, 81] {
-        let own = trial(&random.legal_board(filled)).tag_if(filled == 81, "the board is full");
+        let own = trial(&random.legal_board(filled))
+            .tag_if(filled == 81, "a legal board that is checked is full");
         trials.push(own.tag_if(filled == 1, "the board that is checked has one digit"));
     }
     for _ in 0..60 {

@@ -29,8 +29,7 @@ fn swap_goes_back_to_the_earlier_board_until_new_drops_it() {
             "> row 0 11\n> swap\n> check\ntrue\n> swap\n> check\nRow 0 has multiple 1's!\nfalse\n\
              > swap\n> new\n> swap\n> check\ntrue\n",
         );
-    let output = run("swap\n").success().get_output().stdout.clone();
-    assert!(output.starts_with(b"Trying to set illegal character s to (0, 0)!"));
+    run("swap\n").success().stdout("> swap\n");
 }
 
 #[test]

@@ -118,6 +118,10 @@ impl Unit {
         trial
             .tag_if(copies == 2, "the repeated digit stands just twice")
             .tag_if(copies > 2, "the repeated digit stands more than twice")
+            .tag_if(
+                copies > 2,
+                format!("the repeated digit stands {copies} times"),
+            )
             .tags(holding.map(|(_, fact)| format!("the faulty row, column or {block} {fact}")))
     }
 }

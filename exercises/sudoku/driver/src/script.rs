@@ -6,11 +6,9 @@ use crate::Step;
 
 const COMMANDS: [&str; 6] = ["set", "row", "check", "print", "new", "swap"];
 
-/// Whether a file that starts with `word` is a script. There is no board to go back to at the start,
-/// so a first line `swap` is a board.
+/// Whether a file that starts with `word` is a script.
 pub fn opens(word: &str) -> bool {
-    let word = word.to_ascii_lowercase();
-    word.starts_with('#') || (COMMANDS.contains(&&*word) && word != "swap")
+    word.starts_with('#') || COMMANDS.iter().any(|name| word.eq_ignore_ascii_case(name))
 }
 
 /// Echoes and performs the command on `line`, once all of it has been understood.

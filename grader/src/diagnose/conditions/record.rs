@@ -1,72 +1,89 @@
-//! Gets an outcome for as many trials as a few processes allow.
+//! Runs trials, a process for each topic, and records which of them fail.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 
 use crate::diagnose::runner::{Outcome, Runner};
-use crate::model::Trial;
+use crate::model::{Trial, Tried};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::parallel;
 
-/// Each crash costs a process. These bound the runs that go on behind one, in a topic and in all.
-const MAX_RESUMES: usize = 7;
-const MAX_RESUMES_IN_ALL: usize = 16;
+/// Going on behind a crash takes a new process. This bounds those in one call of [`Record::run`].
+const MAX_RESTARTS: usize = 48;
+/// An interpreter or a JVM takes far longer to start than a native program.
+const MAX_SLOW_RESTARTS: usize = 10;
 
-/// A trial that was reached.
-pub struct Entry<'a> {
-    pub trial: &'a Trial,
-    pub outcome: Outcome,
+pub struct Record<'a, 'r> {
+    pub tried: Vec<Tried<'a>>,
+    runner: &'r Runner<'r>,
+    /// A skipped topic fails for a reason that is already known, so only its passes are recorded.
+    graded_topics: &'r BTreeSet<&'r str>,
+    /// The topics that met a limit or unwritten code, as they would again.
+    stopped: BTreeSet<&'a str>,
+    jobs: NonZeroUsize,
+    cancel: &'r Cancel,
 }
 
-#[derive(Default)]
-pub struct Record<'a> {
-    pub entries: Vec<Entry<'a>>,
-}
-
-impl<'a> Record<'a> {
-    /// The first run of each topic is the graded one, which the subject remembers.
-    pub fn take(
-        runner: &Runner,
-        trials: &[&'a Trial],
+impl<'a, 'r> Record<'a, 'r> {
+    pub fn new(
+        runner: &'r Runner,
+        graded_topics: &'r BTreeSet<&str>,
         jobs: NonZeroUsize,
-        cancel: &Cancel,
-    ) -> Result<Self> {
-        let run_each = |runs: &[Vec<&Trial>]| {
-            parallel::map(runs, jobs, cancel, |run, cancel| runner.run(run, 0, cancel))
-        };
-        let mut record = Self::default();
-        let of_topic = |topic: &str| {
-            let own = trials.iter().filter(|trial| trial.topic == topic);
-            own.copied().collect()
-        };
-        let mut runs: Vec<Vec<&Trial>> = runner.group.topics.iter().map(|t| of_topic(t)).collect();
-        runs.retain(|run| !run.is_empty());
-        let mut allowed = runs.len() + MAX_RESUMES_IN_ALL;
-        for _ in 0..=MAX_RESUMES {
-            runs.retain(|run| !run.is_empty());
-            runs.truncate(allowed);
-            allowed -= runs.len();
-            let done = run_each(&runs)?.into_iter().zip(runs);
-            runs = done.map(|(seen, run)| record.add(run, seen)).collect();
+        cancel: &'r Cancel,
+    ) -> Self {
+        Self {
+            tried: Vec::new(),
+            runner,
+            graded_topics,
+            stopped: BTreeSet::new(),
+            jobs,
+            cancel,
         }
-        Ok(record)
     }
 
-    /// Notes a run, and returns its trials that are still worth trying.
-    pub fn add(&mut self, trials: Vec<&'a Trial>, outcomes: Vec<Outcome>) -> Vec<&'a Trial> {
-        let left = match outcomes.last() {
-            Some(last) if last.is_final() => Vec::new(),
-            _ => trials[outcomes.len()..].to_vec(),
-        };
-        let both = trials.into_iter().zip(outcomes);
-        let entries = both.map(|(trial, outcome)| Entry { trial, outcome });
-        self.entries.extend(entries);
-        left
+    pub fn run(&mut self, trials: &[&'a Trial]) -> Result<()> {
+        let mut by_topic: BTreeMap<&str, Vec<&Trial>> = BTreeMap::new();
+        for &trial in trials {
+            by_topic.entry(&trial.topic).or_default().push(trial);
+        }
+        let mut queues: Vec<Vec<&Trial>> = by_topic.into_values().collect();
+        let (runner, is_native) = (self.runner, self.runner.is_native());
+        let mut starts = queues.len()
+            + if is_native {
+                MAX_RESTARTS
+            } else {
+                MAX_SLOW_RESTARTS
+            };
+        loop {
+            queues.retain(|queue| {
+                queue
+                    .first()
+                    .is_some_and(|next| !self.stopped.contains(&*next.topic))
+            });
+            queues.truncate(starts);
+            if queues.is_empty() {
+                return Ok(());
+            }
+            starts -= queues.len();
+            let run = |queue: &Vec<&Trial>, cancel: &Cancel| runner.run(queue, 0, cancel);
+            let outcomes = parallel::map(&queues, self.jobs, self.cancel, run)?;
+            for (queue, outcomes) in queues.iter_mut().zip(outcomes) {
+                for (trial, outcome) in queue.drain(..outcomes.len()).zip(outcomes) {
+                    self.note(trial, &outcome);
+                }
+            }
+        }
     }
-}
 
-impl Entry<'_> {
-    pub fn has_failed(&self) -> bool {
-        self.outcome.failure().is_some()
+    fn note(&mut self, trial: &'a Trial, outcome: &Outcome) {
+        let failed = outcome.failure().is_some();
+        if outcome.is_final() {
+            self.stopped.insert(&trial.topic);
+        } else if matches!(outcome, Outcome::Passed)
+            || (failed && self.graded_topics.contains(&*trial.topic))
+        {
+            self.tried.push(Tried { trial, failed });
+        }
     }
 }

@@ -22,7 +22,7 @@ use crate::util::text;
 /// For practice trials. No course has this seed: a number in TOML is below 2^63.
 pub const PRACTICE_SEED: u64 = 1 << 63;
 /// The graded round of trials, and the further ones on which conditions are tested.
-const ROUNDS: usize = 11;
+const ROUNDS: usize = 5;
 
 pub struct Trials {
     group: Group,

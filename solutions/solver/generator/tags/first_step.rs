@@ -8,6 +8,9 @@ use crate::run::Run;
 /// Each empty cell and its candidates, in reading order.
 type Table = [(Cell, Vec<u8>)];
 
+/// A larger table would have nearly every tag about a row, a column or a digit, so it gets none.
+const SMALL_TABLE: &str = "a table for STEPS=0 of up to 9×9";
+
 impl Tags {
     pub fn start(&mut self, run: &Run) {
         let (grid, size) = (&run.grid, self.size);
@@ -72,16 +75,13 @@ impl Tags {
             if self.size > 9 {
                 continue;
             }
+            self.add(format!("{SMALL_TABLE} has an empty cell in row {}", i + 1));
             self.add(format!(
-                "the table for STEPS=0 has an empty cell in row {}",
-                i + 1
-            ));
-            self.add(format!(
-                "the table for STEPS=0 has an empty cell in column {}",
+                "{SMALL_TABLE} has an empty cell in column {}",
                 j + 1
             ));
             for digit in digits {
-                self.add(format!("the table for STEPS=0 has {digit} as a candidate"));
+                self.add(format!("{SMALL_TABLE} has {digit} as a candidate"));
             }
             let numbers = [i, j, i / block * block + j / block];
             let units = [0, 1, 2].map(|kind| self.cells(kind * self.size + numbers[kind]));
@@ -94,10 +94,10 @@ impl Tags {
                 if let [(kind, place)] = holders[..] {
                     let (kind, place) = (KINDS[kind], place + 1);
                     self.add(format!(
-                        "only a {kind} keeps a digit out of a cell in the table for STEPS=0"
+                        "only a {kind} keeps a digit out of a cell in {SMALL_TABLE}"
                     ));
                     self.add(format!(
-                        "only cell {place} of a {kind} keeps a digit out of a cell in the table for STEPS=0"
+                        "only cell {place} of a {kind} keeps a digit out of a cell in {SMALL_TABLE}"
                     ));
                 }
             }
