@@ -293,7 +293,7 @@ fn a_workspace_practises_on_trials_that_tell_nothing_of_the_seed() {
     // No grade rests on them.
     course.write("in/ann/answer.sh", answer(""));
     let class = course.run("--course home class double in --out out --allow-unconfined");
-    assert_has(&printed(&class), "`generated` is left out");
+    assert_has(&printed(&class), "lacks the cases of group `generated`");
 
     course.write(&format!("home/{file}"), "{");
     let damaged = contains("generated.practice.json:1: this file is damaged");

@@ -115,15 +115,18 @@ fn every_pair_of_common_mistakes_is_named() {
 }
 
 #[test]
-fn a_mistake_is_named_beside_an_unknown_one_only_if_that_is_in_another_group() {
+fn a_mistake_is_named_beside_an_unknown_one_unless_that_fails_a_control() {
     let source = edited(
         &edited(PLAIN, COMMON[0].1),
         &[("#---+---+---#---", "#---+---+---+---")],
     );
     assert_eq!(mistakes(&grade("sudoku", &source)), ["first-repeat"]);
-    // In the same group, the unknown one might be the cause of both.
-    let edits = [COMMON[1].1[0], ("i > 8 ||", "i as u8 > 8 ||")];
-    assert_eq!(mistakes(&grade("sudoku", &edited(PLAIN, &edits))), [""; 0]);
+    let named =
+        |edit| mistakes(&grade("sudoku", &edited(PLAIN, &[COMMON[1].1[0], edit]))).join(" ");
+    // Only generated trials show this one.
+    assert_eq!(named(("i > 8 ||", "i as u8 > 8 ||")), "accepts-zero");
+    // This one fails a control, and might be the cause of both failures.
+    assert_eq!(named(("c > '9'", "c > ':'")), "");
 }
 
 #[test]
