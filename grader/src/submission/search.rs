@@ -11,8 +11,8 @@ use super::paths::{ends_in, file_name, folder_of, prefer};
 use super::tree::{Entry, Tree};
 use crate::course::Exercise;
 use crate::course::language::Language;
-use crate::course::layout::{EXERCISES, SOLUTIONS};
-use crate::course::profile::Profile;
+use crate::course::layout::{EXERCISES, FIXTURES, SOLUTIONS};
+use crate::course::profile::{BuiltIn, Profile};
 
 pub struct Search<'a> {
     exercise: &'a Exercise,
@@ -70,7 +70,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The attempts that are neither part of `submission` nor a copy of a part.
+    /// The other answers that are neither part of `submission` nor a copy of a part.
     pub fn passed_over(&self, submission: &Submission) -> impl Iterator<Item = &'a str> {
         let (language, read) = (&submission.language, |name: &str| {
             submission.files.get(name).cloned()
@@ -83,8 +83,50 @@ impl<'a> Search<'a> {
         let entry = |path: &String| self.tree.files.get(path.strip_prefix(&self.tree.prefix)?);
         let used = submission.paths.iter().filter(|(name, _)| is_used(name));
         let used: HashSet<&Entry> = used.filter_map(|(_, path)| entry(path)).collect();
-        let attempts = self.attempts.iter().copied();
-        attempts.filter(move |name| !used.contains(&self.tree.files[*name]))
+        let main = submission.main_path();
+        let main = main.strip_prefix(&self.tree.prefix).unwrap_or(&main);
+        let is_answer = |name: &&str| self.attempts.contains(name) || self.rivals(name, main);
+        let answers: Vec<&str> = self.own_files.iter().copied().filter(is_answer).collect();
+        let is_other = move |name: &&str| !used.contains(&self.tree.files[*name]);
+        answers.into_iter().filter(is_other)
+    }
+
+    /// Whether `name` is a second program beside `main`, or is named like another version of it.
+    fn rivals(&self, name: &str, main: &str) -> bool {
+        let (Some(language), Some(source)) =
+            (self.exercise.language_of(name), self.tree.source(name))
+        else {
+            return false;
+        };
+        let stem = |path| {
+            Path::new(path)
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase()
+        };
+        let (own, file) = (stem(name), file_name(name));
+        let main_source = String::from_utf8_lossy(self.tree.source(main).unwrap_or_default());
+        let is_something_else = folder_of(name) != folder_of(main)
+            || source.trim_ascii().is_empty()
+            || is_scaffolding(name)
+            || own
+                .split(['_', '-', ' '])
+                .any(|word| word.starts_with("test"))
+            || Path::new(name)
+                .with_extension("")
+                .to_string_lossy()
+                .ends_with("Test")
+            || main_source.contains(file)
+            || self.exercise.starter_folder().join(file).exists()
+            || self.exercise.root.join(FIXTURES).join(&own).is_dir();
+        let is_program = language.driver_files().is_empty() && !self.likeness.can_tell();
+        !is_something_else
+            && match language.profile.filter(|_| is_program) {
+                // Any Python file runs as a program.
+                Some(profile) => profile.id == BuiltIn::Python || profile.has_entry(source),
+                None => !self.likeness.can_tell() && own.contains(&stem(main)),
+            }
     }
 
     /// The files that have the name of the language's main file, narrowed to the best placed.

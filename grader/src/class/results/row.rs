@@ -110,7 +110,16 @@ impl StudentResult {
         let run = report.groups.iter();
         let run = run.filter(|group| group.kind != GroupKind::Race && group.max_score > 0);
         let mut doubts = student.doubts.clone();
-        doubts.extend(report_doubts(report));
+        let mut remarks = remarks(report);
+        // No other answer could earn more than full marks.
+        if report.score == Some(report.max_score) {
+            remarks.extend(second_answer(report));
+        } else {
+            doubts.extend(second_answer(report));
+        }
+        let varies =
+            "the same input gave two different outputs, so a regrade may give another score";
+        doubts.extend(report.varies.then(|| varies.to_owned()));
         Self {
             id: student.id.clone(),
             name: student.name.clone(),
@@ -145,7 +154,7 @@ impl StudentResult {
             race: report.race.map(|race| race.ratio),
             problem: problem(report),
             doubts,
-            remarks: remarks(report),
+            remarks,
         }
     }
 
@@ -261,15 +270,13 @@ fn problem(report: &ExerciseReport) -> Option<String> {
     })
 }
 
-fn report_doubts(report: &ExerciseReport) -> impl Iterator<Item = String> {
-    let twice = (!report.passed_over.is_empty()).then(|| {
-        let (graded, others) = (report.files.join(", "), report.passed_over.join(", "));
-        format!("graded from {graded}, though this looks like an answer too: {others}")
-    });
-    let varies = "the same input gave two different outputs, so a regrade may give another score";
-    twice
-        .into_iter()
-        .chain(report.varies.then(|| varies.to_owned()))
+fn second_answer(report: &ExerciseReport) -> Option<String> {
+    // A file beside the main one is taken along, whether or not it is used.
+    let mut graded = report.files.clone();
+    graded.retain(|file| !report.passed_over.contains(file));
+    let (graded, others) = (graded.join(", "), report.passed_over.join(", "));
+    let said = format!("graded from {graded}, though this looks like an answer too: {others}");
+    (!others.is_empty()).then_some(said)
 }
 
 fn remarks(report: &ExerciseReport) -> Vec<String> {

@@ -148,3 +148,48 @@ fn a_second_copy_of_a_students_file_is_theirs_and_needs_a_look() {
         "Needs a look\n  ann: graded from ann (1), though they also handed in ann\n",
     );
 }
+
+#[test]
+fn a_second_answer_beside_the_first_is_named() {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("ann/answer.sh", WRONG),
+        ("ann/answer (1).sh", RIGHT),
+        ("bo/answer.sh", WRONG),
+        ("bo/Copy of answer.sh", WRONG),
+        ("bo/test_answer.sh", RIGHT),
+    ]);
+    scene.grade("");
+    assert_eq!(
+        scene.grades("note"),
+        [
+            "graded from answer.sh, though this looks like an answer too: answer (1).sh",
+            ""
+        ]
+    );
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_second_python_program_is_named_but_a_module_is_not() {
+    let scene = Scene::new();
+    scene.append(
+        &scene.settings(),
+        "[languages.python]\nfiles = [\"main.py\"]\n",
+    );
+    let right = "print(2 * int(input()))\n";
+    scene.hand_in(&[
+        ("ann/main.py", "print(0)\n"),
+        ("ann/final.py", right),
+        ("bo/main.py", "import twice\n"),
+        ("bo/twice.py", right),
+    ]);
+    scene.grade("");
+    assert_eq!(
+        scene.grades("score note"),
+        [
+            "0 | graded from main.py, though this looks like an answer too: final.py",
+            "100 | "
+        ]
+    );
+}

@@ -98,7 +98,7 @@ fn keys(json: &Value) -> BTreeSet<String> {
 fn assert_keeps_keys(what: &str, old: &Value, new: &Value) {
     let (old, new) = (keys(old), keys(new));
     // These have an upgrade step in the changelog.
-    let is_dropped = |key: &str| key.contains(".rustc") || key == ".rows[].late: boolean";
+    let is_dropped = |key: &str| key.contains(".rustc") || key.ends_with(".late: boolean");
     let lost = old.difference(&new).filter(|key| !is_dropped(key));
     let lost: Vec<_> = lost.collect();
     assert!(lost.is_empty(), "{what} has lost {lost:#?}");
