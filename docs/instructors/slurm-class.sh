@@ -11,7 +11,7 @@ shards=$1 out=${2%/}
 shift 2
 grader=${GRADER:-grader}
 mkdir -p "$out.shards"
-chmod o-rwx "$out.shards"
+chmod go-rwx "$out.shards"
 
 # Variables such as SBATCH_PARTITION and SBATCH_TIMELIMIT tell sbatch the rest.
 sbatch --wait --job-name=grader --array="1-$shards" --cpus-per-task="${CPUS:-1}" \

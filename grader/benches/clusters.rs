@@ -1,6 +1,6 @@
 //! How the last step of a class grows with its size: clusters, pass rates and every page.
 //!
-//! It times `grader merge` on synthetic results, so no student's code is run. See docs/instructors/README.md.
+//! It times `grader merge` on synthetic results, so no student's code is run. See docs/internals/figures.md.
 
 #[path = "../tests/common/mod.rs"]
 mod common;
