@@ -135,18 +135,18 @@ impl Program {
             Ending::Signalled(_) | Ending::OutOfTime | Ending::Idle
         );
         if let Some(command) = self.unbuffered.clone().filter(|_| was_stopped) {
-            let cpu_seconds = limits.cpu_seconds.min(UNBUFFERED_CPU_SECONDS);
-            let again = run(
-                &Self {
+            let (program, mut limits) = (
+                Self {
                     command,
                     ..self.clone()
                 },
-                Limits {
-                    cpu_seconds,
-                    ..limits
-                },
-            )?;
-            if again.stdout.starts_with(&output.stdout) {
+                limits,
+            );
+            limits.cpu_seconds = limits.cpu_seconds.min(UNBUFFERED_CPU_SECONDS);
+            // It only adds to the explanation, so its failure must not cost the score.
+            let again = run(&program, limits).ok();
+            cancel.check()?;
+            if let Some(again) = again.filter(|again| again.stdout.starts_with(&output.stdout)) {
                 output.stdout = again.stdout;
             }
         }

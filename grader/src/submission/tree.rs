@@ -7,7 +7,6 @@ use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 
 use super::archive::{Archive, Member, leads_out};
-use super::built::is_installed;
 use super::imports::{quoted_names, reachable};
 use super::paths::{file_name, nearest};
 use crate::course::Exercise;
@@ -334,6 +333,17 @@ fn prefix_for(folder: &Path) -> String {
 pub fn is_passed_over(name: &str) -> bool {
     name.split('/')
         .any(|part| part.starts_with('.') || is_litter(part))
+}
+
+/// Whether the path alone shows that a tool made the file. Such files are many, and are never read.
+fn is_installed(path: &str) -> bool {
+    let folders = [
+        "site-packages",
+        "CMakeFiles",
+        "meson-private",
+        "node_modules",
+    ];
+    path.split('/').any(|part| folders.contains(&part)) || path.contains("/lib/python3.")
 }
 
 pub fn is_archive(name: &str) -> bool {

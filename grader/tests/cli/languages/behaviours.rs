@@ -257,12 +257,21 @@ fn build_and_environment_folders_are_not_the_work(own: &Dialect) {
         "a/bin/main",
         "b/_deps/main",
         "c/debug/main",
+        "e/generated/main",
         "d/lib/site-packages/x/main",
     ];
     let (made, mine) = (made.map(|stem| own.file(stem)), own.file("Mine"));
     let mut files = vec![(&*mine, &*right)];
     files.extend(made.iter().map(|name| (&**name, &*other)));
-    files.extend(["a/pyvenv.cfg", "b/CMakeCache.txt", "c/CACHEDIR.TAG"].map(|name| (name, "")));
+    files.extend(
+        [
+            "a/pyvenv.cfg",
+            "b/CMakeCache.txt",
+            "c/CACHEDIR.TAG",
+            "e/classes/java/main/A.class",
+        ]
+        .map(|name| (name, "")),
+    );
     let report = assert_right(&own.course(), &files);
     assert_eq!(report["files"].as_array().unwrap().len(), 1, "{report:#}");
 }

@@ -131,7 +131,7 @@ impl<'a> Declared<'a> {
             source.splice(item.visibility.clone(), *b"pub ");
         }
         if !structs.is_empty() {
-            // The work becomes a module, so that `super::Solution` and `crate::Solution` work too.
+            // The work becomes a module, which can reach the structs through `super` or `crate`.
             let main = work.language.main_file().to_owned();
             work.files
                 .get_mut(&main)?
