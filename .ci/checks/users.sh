@@ -27,5 +27,5 @@ test_as() {
         "CARGO_MANIFEST_DIR=$open/checkout/grader" "$open/bin/tests" --quiet "$@"
 }
 
-test_as nobody class:: confinement:: platforms::isolation::
+test_as nobody class:: confinement:: platforms::isolation:: machine::{ordinary,processes,refusals}::
 test_as root confinement:: platforms::isolation::

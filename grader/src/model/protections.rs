@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub struct Protections {
     /// How the course's files were kept from the code.
     pub files: Isolation,
-    /// Whether a filter refused the network, new processes and signals to others.
+    /// Whether a filter refused the network, and signals to other processes.
     pub syscalls: bool,
     pub environment: bool,
     pub memory: bool,

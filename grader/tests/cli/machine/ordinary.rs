@@ -69,7 +69,7 @@ print(asyncio.run(asyncio.to_thread(lambda: 'ok')))
 #[test]
 fn copies_links_modes_and_times() {
     let script = "set -e
-        mkdir a; echo ok > a/file; chmod 640 a/file; touch -d @86400 a/file
+        mkdir -p $PWD/a; echo ok > a/file; chmod 640 a/file; touch -d @86400 a/file
         cp -p a/file copy; ln a/file hard; ln -s a/file soft; mv copy a/moved
         stat -c '%a %Y' a/moved; cat hard soft
         mkfifo pipe; echo piped > pipe & cat pipe

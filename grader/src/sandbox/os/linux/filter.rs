@@ -87,12 +87,8 @@ pub const HASH_KEY_BYTES: u8 = 16;
 
 /// Whether the kernel filters system calls, on a processor whose calls we know.
 pub fn is_available() -> bool {
-    static IS: LazyLock<bool> = LazyLock::new(|| {
-        let status = procfs::process::Process::myself().and_then(|own| own.status());
-        let is_known = seccompiler::TargetArch::try_from(std::env::consts::ARCH).is_ok();
-        is_known && status.is_ok_and(|status| status.seccomp.is_some())
-    });
-    *IS
+    let is_known = seccompiler::TargetArch::try_from(std::env::consts::ARCH).is_ok();
+    is_known && rustix::thread::secure_computing_mode().is_ok()
 }
 
 /// The filters for one job. Which of them it needs is known only once its process is there.
@@ -202,10 +198,17 @@ impl Calls {
     fn allow_some_arguments(&mut self) {
         use libc::{CLONE_THREAD, CLONE_VFORK, CLONE_VM};
         use libc::{FIOCLEX, FIONBIO, FIONCLEX, FIONREAD, TCGETS, TCGETS2, TIOCGWINSZ};
-        self.add_if(libc::SYS_clone, [bits(0, CLONE_FORBIDDEN | CLONE_VFORK, 0)]);
+        // The lowest byte is the signal that its parent gets when it ends.
+        let tested = CLONE_FORBIDDEN | CLONE_VFORK | 0xFF;
+        for signal in [0, libc::SIGCHLD] {
+            self.add_if(libc::SYS_clone, [bits(0, tested, signal)]);
+        }
         // The memory of a parent that waits in `vfork` is counted as its child's, so it must be.
-        let tested = CLONE_FORBIDDEN | CLONE_VFORK | CLONE_VM | CLONE_THREAD;
-        self.add_if(libc::SYS_clone, [bits(0, tested, CLONE_VFORK | CLONE_VM)]);
+        let vfork = CLONE_VFORK | CLONE_VM | libc::SIGCHLD;
+        self.add_if(
+            libc::SYS_clone,
+            [bits(0, tested | CLONE_VM | CLONE_THREAD, vfork)],
+        );
         let requests = [
             TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
         ];

@@ -1,6 +1,7 @@
 //! Gives a run a /tmp of its own, and does for a job what Landlock cannot judge.
 
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use ::landlock::ABI;
@@ -105,6 +106,16 @@ impl Policy {
             .next()
             .is_some_and(|name| top.join(name).is_dir());
         let own = self.folders.last().filter(|_| !self.is_build && !is_real)?;
+        if rest.as_os_str().is_empty() {
+            // `mkdir -p` enters /tmp and goes on from there, so the job's folders must be found.
+            let below = self
+                .folders
+                .iter()
+                .flat_map(|folder| folder.strip_prefix(top));
+            for name in below.filter_map(|folder| folder.iter().next()) {
+                let _ = symlink(top.join(name), own.join(name));
+            }
+        }
         Some(own.join(rest))
     }
 

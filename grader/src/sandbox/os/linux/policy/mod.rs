@@ -91,7 +91,9 @@ impl Policy {
             libc::SYS_ptrace | libc::SYS_process_vm_readv | libc::SYS_process_vm_writev => {
                 "inspect another process".to_owned()
             }
-            libc::SYS_clone | libc::SYS_unshare => "leave the sandbox's namespaces".to_owned(),
+            libc::SYS_clone | libc::SYS_unshare => {
+                "make a namespace or an unusual kind of process".to_owned()
+            }
             libc::SYS_setpriority | libc::SYS_sched_setscheduler | libc::SYS_sched_setparam => {
                 "change its priority".to_owned()
             }

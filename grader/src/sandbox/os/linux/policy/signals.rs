@@ -24,6 +24,8 @@ impl Policy {
             // A timer or a descriptor can be made to bring any signal, and so can a low limit.
             libc::SYS_timer_create => self.send(libc::SIGKILL, 0),
             libc::SYS_fcntl if second == F_SETSIG => self.send(libc::SIGKILL, 0),
+            libc::SYS_prctl if first == libc::PR_SET_PDEATHSIG => self.send(second, 0),
+            libc::SYS_prctl if first == libc::PR_SET_CHILD_SUBREAPER => Answer::Allow,
             libc::SYS_prlimit64 if call.arguments[2] == 0 => self.send(0, first),
             libc::SYS_prlimit64 => self.send(libc::SIGKILL, first),
             // In the grader's group, a signal to its own group would reach the grader.
