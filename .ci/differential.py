@@ -105,13 +105,15 @@ def main() -> int:
         for source in sorted(PROGRAMS.glob("*/*"))
         if not wanted or {source.parent.name, f"{source.parent.name}/{source.stem}"} & {*wanted}
     ]
+    same = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        found = list(pool.map(lambda source: difference(grader, source), sources))
-    for source, what in zip(sources, found, strict=True):
-        if what:
-            print(f"{source.relative_to(PROGRAMS)}: {what}")
-    print(f"{found.count(None)} of {len(sources)} programs do as under their own toolchain.")
-    return 0 if sources and not any(found) else 1
+        found = pool.map(lambda source: difference(grader, source), sources)
+        for source, what in zip(sources, found, strict=True):
+            same += what is None
+            if what is not None:
+                print(f"{source.relative_to(PROGRAMS)}: {what}", flush=True)
+    print(f"{same} of {len(sources)} programs do as under their own toolchain.")
+    return 0 if 0 < same == len(sources) else 1
 
 
 if __name__ == "__main__":
