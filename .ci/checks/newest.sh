@@ -6,6 +6,7 @@ source .ci/lib.sh
 need_from_conda newest 'openjdk>=25' 'python>=3.14' 'gcc>=14' 'gxx>=14'
 PATH=$PWD/target/tools/newest/bin:$PATH cargo test --quiet --locked --workspace --test cli -- --ignored \
     languages:: --skip behaviours::cpp
+PATH=$PWD/target/tools/newest/bin:$PATH bash .ci/checks/differential.sh java python
 
 # This one has a limit on recursion that the versions before and after it lack.
 need_from_conda python313 'python=3.13'

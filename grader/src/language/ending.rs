@@ -76,12 +76,12 @@ pub fn explain(
             (Verdict::MemoryLimit, Failure::new(summary).advise(advice))
         }
         Ending::TooManyProcesses => {
-            let summary = match limits.processes {
-                1 => "it started a process, and this exercise allows none".to_owned(),
-                most => format!("it had more than {most} processes at once"),
+            let failure = match limits.processes {
+                1 => Failure::new("it started a process, and this exercise allows none"),
+                most => Failure::new(format!("it had more than {most} processes at once"))
+                    .advise("A child process counts until its parent has waited for it."),
             };
-            let advice = "A child process counts until its parent has waited for it.";
-            (Verdict::MemoryLimit, Failure::new(summary).advise(advice))
+            (Verdict::MemoryLimit, failure)
         }
         Ending::Idle => {
             let summary = format!(

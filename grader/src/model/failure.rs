@@ -106,6 +106,8 @@ impl Failure {
     pub fn title(&self, verdict: Verdict) -> &'static str {
         match verdict {
             _ if self.afterwards.is_some() => Verdict::WrongOutput.in_words(),
+            // Too many processes have this verdict too.
+            Verdict::MemoryLimit if !self.refused.is_empty() => "went past a limit",
             _ => verdict.in_words(),
         }
     }
