@@ -12,6 +12,7 @@ use crate::course::cases::{Listing, STDERR, StoredCase, WRITTEN};
 use crate::course::config::Group;
 use crate::course::mistakes::Evidence;
 use crate::engine::{Checkers, Reference};
+use crate::language::libraries;
 use crate::model::{Case, Collect, Difference, Exit, Failure, GroupKind, Output};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, IoContext, Result};
@@ -74,7 +75,7 @@ impl Outputs {
         let journal = exercise.fixtures_folder().join(".blessing");
         let blesser = Blesser {
             exercise,
-            reference: Reference::build(exercise, cancel)?,
+            reference: Reference::new(exercise),
             checkers: Checkers::default(),
             masks: Masks::new(&exercise.masks, &[]),
             unfinished: fs::read_to_string(&journal).unwrap_or_default(),
@@ -110,7 +111,11 @@ impl Outputs {
         Ok(Self {
             cases: cases.len(),
             new: new.map(|own| own.case.name.clone()).collect(),
-            stale: changed.into_iter().flat_map(|own| own.stale).collect(),
+            stale: changed
+                .into_iter()
+                .flat_map(|own| own.stale)
+                .chain(stale_locks(exercise)?)
+                .collect(),
             journal,
         })
     }
@@ -295,6 +300,19 @@ impl Blesser<'_> {
             None => Ok(compare::stdout(case, &output.stdout, masks)),
         }
     }
+}
+
+/// The files that lock the versions of the exercise's libraries, if they are stale.
+pub fn stale_locks(exercise: &Exercise) -> Result<Vec<Stale>> {
+    let stale = |(name, new): (String, Vec<u8>)| {
+        let path = exercise.root.join(name);
+        let old = fs::read(&path).ok();
+        Stale::new(path, old.as_ref(), &new)
+    };
+    Ok(libraries::locks(exercise, true)?
+        .into_iter()
+        .filter_map(stale)
+        .collect())
 }
 
 /// mistakes.json, if it is stale. The outputs must be up to date, or the evidence means nothing.

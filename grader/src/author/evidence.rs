@@ -6,7 +6,7 @@ use super::samples::{Mistake, Sample};
 use crate::course::Exercise;
 use crate::course::mistakes::Evidence;
 use crate::engine::{Grader, Options, PRACTICE_SEED, TestSuite};
-use crate::model::{Behaviour, Behaviours, GroupKind, Trial, Verdict, behaviours};
+use crate::model::{Behaviour, Behaviours, Trial, Verdict, behaviours};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -52,7 +52,7 @@ pub fn students_grader(exercise: &Exercise, evidence: Vec<Evidence>) -> Result<G
     let uses_tags = evidence.iter().any(|own| !own.when.is_empty());
     let mut visible = exercise.clone();
     visible.groups.retain(|group| {
-        let is_used = group.kind == GroupKind::Cases || (uses_tags && !group.topics.is_empty());
+        let is_used = group.kind.is_fixed() || (uses_tags && !group.topics.is_empty());
         is_used && !group.hidden && !group.optional
     });
     let mut suite = TestSuite::without_evidence(visible, Some(PRACTICE_SEED))?;

@@ -8,7 +8,7 @@ use crate::course::mistakes::Evidence;
 use crate::course::{Course, Exercise};
 use crate::diagnose;
 use crate::engine::{Grader, Options, TestSuite, Work};
-use crate::model::{Audience, ExerciseReport, Failure, Verdict};
+use crate::model::{Audience, ExerciseReport, Failure, GroupKind, Verdict};
 use crate::render::words;
 use crate::submission::{Found, Submission};
 use crate::util::cancel::Cancel;
@@ -194,6 +194,10 @@ impl Verifier<'_> {
     fn starters(&mut self, grader: &Grader) -> Result<Vec<String>> {
         let exercise = &grader.suite.exercise;
         let (mut languages, mut problems) = (Vec::new(), Vec::new());
+        // A course of unit tests often starts from code that is broken, or is partly right.
+        let is_strict = ![GroupKind::Tests, GroupKind::Lint, GroupKind::Runs]
+            .into_iter()
+            .any(|kind| exercise.has_group(kind));
         for language in &exercise.languages {
             let mut alone = exercise.clone();
             alone.languages = vec![language.clone()];
@@ -209,17 +213,37 @@ impl Verifier<'_> {
             let earned = report.groups.iter().filter(|group| group.score > 0);
             let earned =
                 earned.map(|group| format!("it earns {} in `{}`", group.score, group.name));
-            let own = report.build.iter().map(Failure::to_string).chain(earned);
-            problems.extend(own.map(|problem| match exercise.languages.len() {
-                1 => problem,
-                _ => format!("{}: {problem}", language.name()),
-            }));
+            let own: Vec<String> = if is_strict {
+                report
+                    .build
+                    .iter()
+                    .map(Failure::to_string)
+                    .chain(earned)
+                    .collect()
+            } else if report.verdict == Verdict::Passed {
+                vec!["it passes as it stands".to_owned()]
+            } else {
+                let error = report.build.iter().filter(|_| report.score.is_none());
+                error.map(Failure::to_string).collect()
+            };
+            problems.extend(
+                own.into_iter()
+                    .map(|problem| match exercise.languages.len() {
+                        1 => problem,
+                        _ => format!("{}: {problem}", language.name()),
+                    }),
+            );
             languages.push(language.name().to_owned());
         }
         if languages.is_empty() {
             return Ok(languages);
         }
-        self.claim("the starter builds and earns 0", problems)?;
+        let claim = if is_strict {
+            "the starter builds and earns 0"
+        } else {
+            "the starter does not pass"
+        };
+        self.claim(claim, problems)?;
         let own = Submission::own(exercise, self.course.is_built_in)?.ok();
         let [own, starter] =
             [own, Submission::starter(exercise).ok()].map(|work| Some(work?.files));

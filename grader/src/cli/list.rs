@@ -26,10 +26,17 @@ pub fn run(context: &Context) -> Result<Status> {
     for exercise in &exercises {
         let mut state = State::known(exercise, &progress);
         if state.verdict == Some(Verdict::NotRun) {
-            state.points = Some((
-                0,
-                TestSuite::new(exercise.clone(), course.seed)?.points_here(),
-            ));
+            // Listing the tests would build each reference.
+            let points = if exercise.has_reference() {
+                exercise
+                    .groups
+                    .iter()
+                    .map(|own| u32::from(own.points))
+                    .sum()
+            } else {
+                TestSuite::new(exercise.clone(), course.seed)?.points_here()
+            };
+            state.points = Some((0, points));
         } else if state.verdict.is_none() {
             console::progress(&format!("grading {}", exercise.name));
             let work = progress.work(exercise)?;

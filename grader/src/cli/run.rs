@@ -3,8 +3,8 @@
 use super::choice::Choice;
 use super::{Context, Status, console};
 use crate::course::cases;
-use crate::engine::{Grader, Options, TestSuite};
-use crate::model::{Audience, Case, Ending};
+use crate::engine::{Grader, Options, TestGroup, TestSuite};
+use crate::model::{Audience, Ending};
 use crate::render::failure::Drawing;
 use crate::render::layout::Layout;
 use crate::util::error::{Error, Result};
@@ -32,43 +32,43 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     }
     let suite = suites.into_iter().next();
     let suite = suite.ok_or_else(|| Error::new("the course has no exercise"))?;
-    let case = only_case(&suite, args.choice.audience, context)?;
+    let grader = Grader::new(suite, Options::default());
+    let suite = &grader.suite;
+    let (group, name) = only_case(suite, args.choice.audience)?;
     let work = args.choice.work(&course, &suite.exercise)?;
-    let source = case.path.as_deref().map(cases::input_file);
+    let mut all = group.protocol.cases(parallel::all_cores(), cancel)?.iter();
+    let source = all
+        .find(|case| case.name == name)
+        .and_then(|case| case.path.as_deref());
+    let source = source.map(cases::input_file);
     let source = source.filter(|path| path.is_file());
     let source = source.map(|path| format!(", on {}", files::shown(&path)));
     console::note(&escape::text(format!(
-        "running {} of {}{}",
-        case.name,
+        "running {name} of {}{}",
         suite.exercise.name,
         source.unwrap_or_default()
     )));
 
-    let ending = match Grader::new(suite, Options::default()).run_attached(&work, &case, cancel)? {
-        Ok(ending) => ending,
+    let (ending, wanted) = match grader.run_attached(&work, group, name, cancel)? {
+        Ok(both) => both,
         Err(rejection) => {
             let build = Drawing::of_build(rejection.verdict, &rejection.failure, Layout::UNLIMITED);
             console::aside(build.in_full().trim_end());
             return Ok(Status::Failed);
         }
     };
-    if case.expected.exit.accepts(ending) {
+    if wanted.accepts(ending) {
         return Ok(Status::Passed);
     }
     console::note(&match ending {
-        Ending::Exited(status) => {
-            format!(
-                "its exit status is {status}, and must be {}",
-                case.expected.exit
-            )
-        }
+        Ending::Exited(status) => format!("its exit status is {status}, and must be {wanted}"),
         Ending::Signalled(signal) => format!("it was ended by signal {signal}"),
         _ => "it was stopped at a limit".to_owned(),
     });
     Ok(Status::Failed)
 }
 
-fn only_case(suite: &TestSuite, audience: Audience, context: &Context) -> Result<Case> {
+fn only_case(suite: &TestSuite, audience: Audience) -> Result<(&TestGroup, &str)> {
     let mut choices = Vec::new();
     for group in &suite.groups {
         if audience.sees_cases(group.config.hidden) {
@@ -77,13 +77,7 @@ fn only_case(suite: &TestSuite, audience: Audience, context: &Context) -> Result
     }
     match &choices[..] {
         [] => Err(Error::new("that case is hidden")),
-        [(group, name)] => {
-            let cases = group
-                .protocol
-                .cases(parallel::all_cores(), &context.cancel)?;
-            let case = cases.iter().find(|case| case.name == **name).cloned();
-            case.ok_or_else(|| Error::new("that case has no input to run"))
-        }
+        [(group, name)] => Ok((group, name)),
         many => {
             let names = many.iter().take(LISTED).map(|(_, name)| escape::text(name));
             let more = (many.len() > LISTED).then(|| format!("and {} more", many.len() - LISTED));

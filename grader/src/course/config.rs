@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::explain::Explanation;
-use super::language::Languages;
+use super::language::{FileList, Languages};
 use super::trials::Framing;
 use super::values::{Amount, CompareKey, ExitKey, Name, Replacement};
 use crate::model::{CommandLine, GroupKind, Limits, Scoring};
@@ -69,6 +69,15 @@ pub struct Group {
     pub topics: Vec<Name>,
     #[serde(default)]
     pub topic_masks: BTreeMap<String, Vec<Replacement>>,
+    #[serde(default)]
+    pub files: FileList,
+    #[serde(default)]
+    pub only: Vec<String>,
+    #[serde(default)]
+    pub except: Vec<String>,
+    #[serde(default)]
+    pub own_tests: bool,
+    pub command: Option<CommandLine>,
 }
 
 impl Group {

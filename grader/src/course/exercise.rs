@@ -6,6 +6,7 @@ use super::config::{ExerciseFile, Group};
 use super::explain::Explanation;
 use super::language::Language;
 use super::layout::{EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER};
+use super::profile::Profile;
 use super::toml_file::TomlFile;
 use super::trials::Framing;
 use super::values::Replacement;
@@ -40,11 +41,15 @@ impl Exercise {
             let own = group.get_ref();
             let rule = own.compare.as_ref().or(file.compare.as_ref());
             let has_checker = rule.is_some_and(|rule| rule.0.checker.is_some());
-            if let Some(cause) = group_error(own, &groups).or(topics_error(own, has_checker)) {
+            if let Some(cause) = group_error(own, &groups)
+                .or(topics_error(own, has_checker))
+                .or(tests_error(own, &groups, file.languages.len()))
+            {
                 return Err(source.error(&group.span(), cause));
             }
             groups.push(group.into_inner());
         }
+        let is_program = groups.iter().any(|group| group.kind.runs_a_program());
         Ok(Self {
             name: name.to_owned(),
             title: file.title,
@@ -56,7 +61,9 @@ impl Exercise {
             compare: file.compare.map(|own| own.0).unwrap_or_default(),
             generator: file.generator,
             framing: file.trials,
-            languages: file.languages.of(&root.join(EXERCISES).join(name)),
+            languages: file
+                .languages
+                .of(&root.join(EXERCISES).join(name), is_program),
             groups,
             root: root.to_owned(),
         })
@@ -82,7 +89,7 @@ impl Exercise {
     /// Whether students have the cases of the group with this `name`.
     pub fn shows_cases_of(&self, name: &str) -> bool {
         self.group(name)
-            .is_some_and(|group| group.kind == GroupKind::Cases && !group.hidden)
+            .is_some_and(|group| group.kind.is_fixed() && !group.hidden)
     }
 
     /// False in a student's workspace.
@@ -129,8 +136,13 @@ impl Exercise {
         case
     }
 
-    pub fn has_api_group(&self) -> bool {
-        self.groups.iter().any(|group| group.kind == GroupKind::Api)
+    pub fn has_group(&self, kind: GroupKind) -> bool {
+        self.groups.iter().any(|group| group.kind == kind)
+    }
+
+    /// False if the work is only tested and linted, and so needs no `main`.
+    pub fn runs_a_program(&self) -> bool {
+        self.groups.is_empty() || self.groups.iter().any(|group| group.kind.runs_a_program())
     }
 
     pub fn group(&self, name: &str) -> Option<&Group> {
@@ -143,6 +155,7 @@ fn group_error(group: &Group, earlier: &[Group]) -> Option<String> {
     let name = &group.name;
     let is_earlier = |name: &str| earlier.iter().any(|group| *group.name == *name);
     let is_generated = matches!(group.kind, GroupKind::Generated | GroupKind::Race);
+    let has_args = !group.args.is_empty();
     let is_unscored = group.optional || group.kind == GroupKind::Race;
     if let Some(need) = group.needs.iter().find(|need| !is_earlier(need)) {
         let nearest = did_you_mean(need, earlier.iter().map(|group| &*group.name));
@@ -154,7 +167,9 @@ fn group_error(group: &Group, earlier: &[Group]) -> Option<String> {
         "is declared twice"
     } else if is_generated && group.count.is_none() {
         "needs a `count` of inputs to generate"
-    } else if !is_generated && (group.count.is_some() || !group.args.is_empty()) {
+    } else if !is_generated
+        && (group.count.is_some() || (has_args && group.kind != GroupKind::Lint))
+    {
         "has `count` or `args`, which are for generated groups"
     } else if is_unscored && group.points > 0 {
         "is optional or a race, so it cannot have points"
@@ -181,6 +196,26 @@ fn topics_error(group: &Group, has_checker: bool) -> Option<String> {
         "has `topics` and a checker, which can judge only a whole run".to_owned()
     } else {
         return None;
+    };
+    Some(format!("group `{}` {cause}", group.name))
+}
+
+fn tests_error(group: &Group, earlier: &[Group], languages: usize) -> Option<String> {
+    let (is_tests, has_command) = (group.kind == GroupKind::Tests, group.command.is_some());
+    let has_files = !group.files.0.is_empty() || has_command;
+    let picks_tests = !group.only.is_empty() || !group.except.is_empty() || group.own_tests;
+    let others = earlier.iter().filter(|other| other.hidden != group.hidden);
+    let mut others = others.flat_map(|other| &other.files.0);
+    let is_test = |file: &&String| Profile::of_file(file).is_some();
+    let cause = if !is_tests && (picks_tests || (has_files && group.kind != GroupKind::Lint)) {
+        "has keys that are for `kind = \"tests\"`".to_owned()
+    } else if is_tests && !has_files && !group.hidden {
+        "needs the `files` that hold its tests, or a `command`".to_owned()
+    } else if is_tests && !has_command && languages > 1 {
+        "has unit tests, so the exercise can take only their language".to_owned()
+    } else {
+        let file = others.find(|file| is_test(file) && group.files.0.contains(file))?;
+        format!("shares {file} between hidden and visible tests; students get all of that file")
     };
     Some(format!("group `{}` {cause}", group.name))
 }

@@ -240,12 +240,16 @@ impl Language {
 pub struct Languages(Vec<Language>);
 
 impl Languages {
-    /// The languages of the exercise in `folder`.
-    pub fn of(mut self, folder: &Path) -> Vec<Language> {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The languages of the exercise in `folder`, which need not run a program.
+    pub fn of(mut self, folder: &Path, is_program: bool) -> Vec<Language> {
         // Rust's driver is never declared, so hello.rs is a whole program if there is no driver.
         for language in &mut self.0 {
             if language.profile.is_some_and(|own| own.id == BuiltIn::Rust)
-                && !Path::new(language.main_file()).ends_with("lib.rs")
+                && !(is_program && Path::new(language.main_file()).ends_with("lib.rs"))
                 && !folder.join(RUST_DRIVER).exists()
             {
                 language.settings.driver.0.clear();

@@ -11,6 +11,12 @@ pub const SOLUTIONS: &str = "solutions";
 /// Among an exercise's fixtures.
 pub const EXERCISE_FILE: &str = "exercise.toml";
 pub const EVIDENCE_FILE: &str = "mistakes.json";
+pub const CARGO_LOCK: &str = "Cargo.lock";
+pub const PIP_LOCK: &str = "requirements.lock";
+/// In an export, the folder that holds the libraries themselves.
+pub const VENDORED: &str = "vendored";
+/// In the exercise's own folder.
+pub const REQUIREMENTS: &str = "requirements.txt";
 /// Beside its reference.
 pub const MISTAKES_FILE: &str = "mistakes.toml";
 pub const COURSE_FILE: &str = "fixtures/course.toml";

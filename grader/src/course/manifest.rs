@@ -4,17 +4,23 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
+use super::Exercise;
 use super::toml_file::TomlFile;
 use crate::util::error::{Error, Result};
 
 pub const MANIFEST: &str = "Cargo.toml";
 
 pub struct Manifest {
+    pub package: String,
     pub edition: String,
     /// The library's name, as code spells it.
     pub crate_name: String,
     /// The folders of its `path` dependencies, each with the name that code uses for it.
     pub dependencies: Vec<(String, PathBuf)>,
+    /// Its `[dependencies]`, with nothing inherited and no path relative.
+    pub declared: Table,
+    /// Its `[dev-dependencies]`, likewise.
+    pub declared_for_tests: Table,
 }
 
 impl Manifest {
@@ -22,9 +28,20 @@ impl Manifest {
     pub fn plain(name: &str) -> Self {
         let word = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
         Self {
+            package: name.to_owned(),
             edition: "2024".to_owned(),
             crate_name: name.chars().map(word).collect(),
             dependencies: Vec::new(),
+            declared: Table::new(),
+            declared_for_tests: Table::new(),
+        }
+    }
+
+    pub fn of(exercise: &Exercise) -> Result<Self> {
+        if exercise.folder().join(MANIFEST).exists() {
+            Self::read(&exercise.folder(), &exercise.root)
+        } else {
+            Ok(Self::plain(&exercise.name))
         }
     }
 
@@ -45,33 +62,44 @@ impl Manifest {
             other => other.cloned(),
         };
 
-        let mut dependencies = Vec::new();
-        for (name, own) in table
-            .get("dependencies")
-            .and_then(Value::as_table)
-            .into_iter()
-            .flatten()
-        {
-            let (base, source) = match own.get("workspace") {
-                Some(_) => (root, inherited("dependencies", name)?),
-                None => (folder, Some(own.clone())),
-            };
-            // Any other kind is left out: rustc then names the line that tries to use it.
-            if let Some(path) = source
-                .as_ref()
-                .and_then(|source| source.get("path")?.as_str())
+        let section = |section: &str| -> Result<Table> {
+            let mut all = Table::new();
+            for (name, own) in table
+                .get(section)
+                .and_then(Value::as_table)
+                .into_iter()
+                .flatten()
             {
-                dependencies.push((name.replace('-', "_"), base.join(path)));
+                let (mut source, mut base) = (as_table(own), folder);
+                if source.remove("workspace").is_some() {
+                    source.extend(inherited("dependencies", name)?.iter().flat_map(as_table));
+                    base = root;
+                }
+                if let Some(Value::String(path)) = source.get_mut("path") {
+                    *path = base.join(&path).to_string_lossy().into_owned();
+                }
+                if source.get("optional") != Some(&true.into()) {
+                    all.insert(name.clone(), source.into());
+                }
             }
-        }
+            Ok(all)
+        };
+        let declared = section("dependencies")?;
+        let by_path = |(name, source): (&String, &Value)| {
+            Some((name.replace('-', "_"), source.get("path")?.as_str()?.into()))
+        };
+        let package = lookup(&table, &["package", "name"]).and_then(Value::as_str);
         Ok(Self {
+            package: package.unwrap_or(&crate_name).to_owned(),
+            dependencies: declared.iter().filter_map(by_path).collect(),
+            declared_for_tests: section("dev-dependencies")?,
+            declared,
             edition: edition
                 .as_ref()
                 .and_then(Value::as_str)
                 .unwrap_or("2015")
                 .to_owned(),
             crate_name,
-            dependencies,
         })
     }
 }
@@ -80,6 +108,12 @@ impl Manifest {
 pub fn library_name(manifest: &Table) -> Option<String> {
     let name = lookup(manifest, &["lib", "name"]).or(lookup(manifest, &["package", "name"]));
     Some(name?.as_str()?.replace('-', "_"))
+}
+
+/// A dependency may be just its version.
+fn as_table(source: &Value) -> Table {
+    let version = || Table::from_iter([("version".to_owned(), source.clone())]);
+    source.as_table().cloned().unwrap_or_else(version)
 }
 
 fn lookup<'a>(table: &'a Table, keys: &[&str]) -> Option<&'a Value> {

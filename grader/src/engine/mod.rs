@@ -20,7 +20,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::checkers::Checkers;
 pub use self::judge::{FailedRun, Judge, Judged};
-pub use self::protocol::PRACTICE_SEED;
+use self::protocol::{Attached, Turn};
+pub use self::protocol::{PRACTICE_SEED, list_file};
 pub use self::reference::Reference;
 pub use self::subject::{Subject, Work, this_grader};
 pub use self::suite::{TestGroup, TestSuite};
@@ -28,9 +29,7 @@ use self::turn::Turns;
 pub use self::turn::{Failed, Observer};
 use crate::course::language::Language;
 use crate::language::{self, Builder};
-use crate::model::{
-    Audience, Case, CourseInfo, Ending, ExerciseReport, GroupRun, Protections, Rejection, Report,
-};
+use crate::model::{Audience, CourseInfo, ExerciseReport, GroupRun, Protections, Report};
 use crate::sandbox::Trust;
 use crate::store::Store;
 use crate::util::cancel::Cancel;
@@ -182,19 +181,30 @@ impl Grader {
         Subject::new(self, work, cancel)?.build(cancel).map(drop)
     }
 
-    /// Runs `work` on `case` with the grader's own output, and compares nothing.
+    /// Runs `work` on the case with this `name`, with the grader's own output.
     pub fn run_attached(
         &self,
         work: &Work,
-        case: &Case,
+        group: &TestGroup,
+        name: &str,
         cancel: &Cancel,
-    ) -> Result<Result<Ending, Box<Rejection>>> {
-        let subject = Subject::new(self, work, cancel)?;
+    ) -> Result<Attached> {
+        let subject = &Subject::new(self, work, cancel)?;
         if let Some(rejection) = subject.build(cancel)?.rejection {
             return Ok(Err(rejection.into()));
         }
-        let (program, limits) = (subject.program(cancel)?, subject.limits(case.limits));
-        program.run_attached(&case.input, limits, cancel).map(Ok)
+        let turn = Turn {
+            subject,
+            group: &group.config,
+            names: &group.names,
+            earlier: &[],
+            attempt: 0,
+            jobs: self.options.jobs,
+        };
+        match group.protocol.obstacle(&turn) {
+            Some(reason) => Err(Error::new(format!("that case {reason}"))),
+            None => group.protocol.attach(name, &turn, cancel),
+        }
     }
 
     /// What to record when grading ended in `error`: no score, rather than a zero.

@@ -1,7 +1,7 @@
 //! The program under test. It is built and run only for what the store does not already hold.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, fs, mem};
 
 use once_cell::sync::OnceCell;
@@ -11,11 +11,13 @@ use tempfile::TempDir;
 use super::checkers::Checkers;
 use super::{Grader, Tools};
 use crate::course::Exercise;
+use crate::course::config::Group;
+use crate::language::testing::{TestFiles, Testee, Unit};
 use crate::language::together;
 use crate::model::{
-    Build, Case, ExerciseReport, Input, Limits, Output, Protections, Rejection, Verdict,
+    Build, Case, ExerciseReport, GroupKind, Input, Limits, Output, Protections, Rejection, Verdict,
 };
-use crate::sandbox::{Program, Trust};
+use crate::sandbox::{Confinement, Program, Trust};
 use crate::store::Store;
 use crate::submission::{Found, Submission};
 use crate::util::cancel::Cancel;
@@ -52,9 +54,18 @@ pub struct Subject<'a> {
     /// With a key that changes with all that the build depends on.
     store: Option<(&'a Store, Digest)>,
     known: Mutex<Known>,
-    built: OnceCell<(Build, Program, TempDir)>,
+    built: OnceCell<Built>,
+    /// The tests that have been built against it, by their group and unit.
+    units: Mutex<BTreeMap<[String; 2], Arc<Unit>>>,
     /// The runs of this grading, so that diagnosis need not repeat them.
     recent: Mutex<BTreeMap<String, Output>>,
+}
+
+struct Built {
+    build: Build,
+    program: Program,
+    confinement: Confinement,
+    folder: TempDir,
 }
 
 /// What the store holds about one program.
@@ -68,13 +79,17 @@ struct Known {
 impl<'a> Subject<'a> {
     pub fn new(grader: &'a Grader, work: &'a Work, cancel: &Cancel) -> Result<Self> {
         let (mut tools, mut store) = (None, None);
-        if let Work::Source(Ok(code)) = work {
+        if let Some(code) = work.submission() {
             let own = *tools.insert(grader.tools(&code.language, cancel)?);
             store = grader.options.store.as_ref().map(|(store, _)| {
                 // The starter and an `api` group decide what a build says about public items.
                 let exercise = &grader.suite.exercise;
                 let starter = Submission::starter(exercise).map(|starter| starter.files);
-                let about = (code.language.name(), &code.paths, exercise.has_api_group());
+                let about = (
+                    code.language.name(),
+                    &code.paths,
+                    exercise.has_group(GroupKind::Api),
+                );
                 let key = own.builder.key().with(this_grader());
                 let key = key.with(format!("{about:?} {:?}", own.protections));
                 (
@@ -95,6 +110,7 @@ impl<'a> Subject<'a> {
             store,
             known: Mutex::new(known.unwrap_or_default()),
             built: OnceCell::new(),
+            units: Mutex::default(),
             recent: Mutex::default(),
         })
     }
@@ -117,6 +133,39 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// False for a program that `--exec` names.
+    pub fn has_source(&self) -> bool {
+        !matches!(self.work, Work::Built(_, None))
+    }
+
+    pub fn testee(&self, cancel: &Cancel) -> Result<Testee<'_>> {
+        let built = self.built(cancel)?;
+        let (tools, work) = self.tools.zip(self.submission()).expect("it was built");
+        Ok(Testee {
+            builder: &*tools.builder,
+            work,
+            built: built.folder.path(),
+            confinement: &built.confinement,
+        })
+    }
+
+    /// One unit of the tests of `group`, which is built when its first test is run.
+    pub fn unit(
+        &self,
+        group: &Group,
+        files: &TestFiles,
+        name: &str,
+        cancel: &Cancel,
+    ) -> Result<Arc<Unit>> {
+        let key = [&group.name, name].map(String::from);
+        let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
+        if !units.contains_key(&key) {
+            let unit = retry(|| self.testee(cancel)?.build(group, files, name, cancel))?;
+            units.insert(key.clone(), unit.into());
+        }
+        Ok(Arc::clone(&units[&key]))
+    }
+
     /// A case's `limits`, with the allowance of the work's language.
     pub fn limits(&self, limits: Limits) -> Limits {
         self.submission()
@@ -132,7 +181,7 @@ impl<'a> Subject<'a> {
                 Rejection { verdict, failure }.into()
             }
             (_, Some(build)) => build,
-            (_, None) => self.built(cancel)?.0.clone(),
+            (_, None) => self.built(cancel)?.build.clone(),
         };
         Ok(self.known().build.insert(build).clone())
     }
@@ -164,7 +213,7 @@ impl<'a> Subject<'a> {
         match self.work {
             Work::Built(program, _) => Ok(program),
             Work::Source(_) => match self.built(cancel)? {
-                (build, program, _) if build.rejection.is_none() => Ok(program),
+                Built { build, program, .. } if build.rejection.is_none() => Ok(program),
                 _ => Err(Error::new("the work built once, and now does not")),
             },
         }
@@ -185,7 +234,7 @@ impl<'a> Subject<'a> {
         let Some(Tools { builder, .. }) = self.tools else {
             return Ok(Vec::new());
         };
-        let (.., scratch) = self.built(cancel)?;
+        let scratch = &self.built(cancel)?.folder;
         match builder.shared_program(scratch.path(), &builder.confinement(Trust::Student)) {
             Some(program) => together::run(&program, inputs, self.limits(limits), cancel),
             None => Ok(Vec::new()),
@@ -225,18 +274,18 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn built(&self, cancel: &Cancel) -> Result<&(Build, Program, TempDir)> {
+    fn built(&self, cancel: &Cancel) -> Result<&Built> {
         let source = self.tools.zip(self.submission());
         let (tools, code) = source.ok_or_else(|| Error::new("there is nothing to build"))?;
         let (builder, confinement) = (&tools.builder, tools.builder.confinement(Trust::Student));
         let build = || {
-            let scratch = files::scratch()?;
-            let build = builder.build(code, &confinement, scratch.path(), cancel)?;
-            Ok((
-                build,
-                builder.program(code, scratch.path(), &confinement),
-                scratch,
-            ))
+            let folder = files::scratch()?;
+            Ok(Built {
+                build: builder.build(code, &confinement, folder.path(), cancel)?,
+                program: builder.program(code, folder.path(), &confinement),
+                confinement: confinement.clone(),
+                folder,
+            })
         };
         self.built.get_or_try_init(|| retry(build))
     }

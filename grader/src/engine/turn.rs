@@ -67,6 +67,7 @@ impl<'a> Turns<'a> {
         group.protocol.cases(turn.jobs, self.cancel)?;
         // So many time-outs in a row skip the rest of the group.
         let most_timeouts = match group.config.scoring {
+            Scoring::Share if !group.protocol.stops_after_timeouts() => usize::MAX,
             Scoring::Share => 2,
             Scoring::All => 1,
         };
@@ -149,6 +150,7 @@ impl<'a> Turns<'a> {
         Turn {
             subject: self.subject,
             group: &group.config,
+            names: &group.names,
             earlier,
             attempt,
             jobs,

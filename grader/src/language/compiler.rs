@@ -2,6 +2,7 @@
 //!
 //! A failed build is the work's fault only on evidence that points at the work.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -196,6 +197,21 @@ fn for_ending(ending: Ending) -> Option<Rejection> {
 pub fn compile_error(failure: Failure) -> Rejection {
     let verdict = Verdict::CompileError;
     Rejection { verdict, failure }
+}
+
+/// The `problems` are the errors in a file of tests. The same error often stands in every test.
+pub fn tests_do_not_compile(mut problems: Vec<Problem>) -> Failure {
+    let mut seen = BTreeSet::new();
+    problems.retain(|problem| seen.insert(problem.message.clone()));
+    problems.truncate(4);
+    let first = problems.first().map_or("", |first| &first.message);
+    let advice =
+        "The tests do not compile against your code. Declare what they use, as they use it.";
+    let failure = Failure::new(first).advise(advice);
+    Failure {
+        problems,
+        ..failure
+    }
 }
 
 pub fn too_deep() -> Rejection {

@@ -9,12 +9,14 @@ mod crash;
 pub mod ending;
 mod generator;
 mod java;
+pub mod libraries;
 mod locale;
 mod printing;
 mod python;
 mod recursion;
 mod rust;
 mod setup;
+pub mod testing;
 pub mod together;
 mod tool;
 
@@ -27,10 +29,11 @@ pub use self::printing::Printing;
 pub use self::recursion::recursive_calls;
 pub use self::rust::{Toolchain, api};
 use self::setup::Setup;
+use self::testing::{Framework, TestBuild};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::BuiltIn;
-use crate::model::{Build, Ending, Rejection};
+use crate::model::{Build, Ending, Problem, Rejection};
 use crate::sandbox::{Confinement, Program, Trust};
 use crate::store::Store;
 use crate::submission::Submission;
@@ -137,6 +140,16 @@ pub trait Builder: Send + Sync {
 
     fn confinement(&self, trust: Trust) -> Confinement {
         Confinement::new(self.setup().readable.clone(), trust)
+    }
+
+    /// What runs unit tests in this language, if anything is built in.
+    fn framework(&self) -> Option<&dyn Framework> {
+        None
+    }
+
+    /// What the language's linter finds, given these `arguments`. None if it has only its compiler.
+    fn lint(&self, _arguments: &[String], _build: TestBuild) -> Result<Option<Vec<Problem>>> {
+        Ok(None)
     }
 
     /// The same as a program that [`together::run`] can use, if the build says that it `may_share`.

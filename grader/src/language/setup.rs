@@ -22,6 +22,8 @@ pub struct Setup {
     pub key: Digest,
     /// The toolchain's name and version, as in "gcc 12.2.0".
     pub version: Option<String>,
+    /// False if the exercise only has unit tests and lints, so that the work needs no `main`.
+    pub is_program: bool,
     fixtures: Option<PathBuf>,
 }
 
@@ -36,8 +38,10 @@ impl Setup {
         // The store also holds the course's own programs, which another grader may build otherwise.
         let key = Digest::default().with(env!("CARGO_PKG_VERSION"));
         let key = key.with(language.name()).with(settings.of_build());
+        let is_program = exercise.is_none_or(Exercise::runs_a_program);
         Ok(Self {
-            key: key.with_files(&files),
+            key: key.with_files(&files).with([is_program.into()]),
+            is_program,
             readable: settings
                 .reads
                 .iter()

@@ -39,6 +39,9 @@ pub struct Failure {
     pub problems: Vec<Problem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
+    /// The unit test that failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<Excerpt>,
     /// The data files that the program was given.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<Excerpt>,
@@ -193,6 +196,8 @@ pub enum Channel {
     Stdout,
     Stderr,
     File(String),
+    /// What an assertion compared.
+    Value,
 }
 
 impl Channel {
@@ -206,6 +211,7 @@ impl fmt::Display for Channel {
         match self {
             Self::Stdout => f.write_str("standard output"),
             Self::Stderr => f.write_str("standard error"),
+            Self::Value => f.write_str("the value"),
             Self::File(name) => write!(f, "the file {name}"),
         }
     }
@@ -248,6 +254,9 @@ pub enum RowKind {
     Focus,
     Expected,
     Actual,
+    /// The two sides of an assertion that does not say which is expected.
+    Left,
+    Right,
     /// Not data: says what is left out.
     Note,
 }

@@ -86,6 +86,21 @@ pub enum GroupKind {
     Generated,
     Api,
     Race,
+    Tests,
+    Lint,
+    /// The program must run and end well.
+    Runs,
+}
+
+impl GroupKind {
+    /// Whether its cases are files of the course, which students get unless the group is hidden.
+    pub fn is_fixed(self) -> bool {
+        matches!(self, Self::Cases | Self::Tests)
+    }
+
+    pub fn runs_a_program(self) -> bool {
+        !matches!(self, Self::Tests | Self::Lint | Self::Api)
+    }
 }
 
 /// How a group's points follow from its cases.

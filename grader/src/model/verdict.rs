@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 pub enum Verdict {
     Passed,
     WrongOutput,
+    AssertionFailed,
     NotImplemented,
     Panicked,
     Exception,
@@ -16,6 +17,7 @@ pub enum Verdict {
     CompileError,
     ApiMismatch,
     ExtraPublic,
+    Warnings,
     MissingFile,
     Skipped,
     #[default]
@@ -59,6 +61,8 @@ impl Verdict {
         match self {
             Self::Passed => "passed",
             Self::WrongOutput => "wrong output",
+            Self::AssertionFailed => "fails the test",
+            Self::Warnings => "has warnings",
             Self::NotImplemented => "not implemented yet",
             Self::Panicked => "panicked",
             Self::Exception => "threw an exception",

@@ -4,11 +4,12 @@ use askama::Template;
 
 use super::{archive, filled, named, source};
 use crate::course::language::Language;
-use crate::course::layout::SOLUTIONS;
+use crate::course::layout::{REQUIREMENTS, SOLUTIONS};
 use crate::course::profile::Profile;
 use crate::course::{Course, Exercise};
 use crate::engine::TestSuite;
-use crate::language::Toolchain;
+use crate::language::{Toolchain, libraries};
+use crate::model::GroupKind;
 use crate::util::error::{Error, Result};
 use crate::util::files::{self, Files};
 
@@ -41,6 +42,7 @@ impl Bundle {
                 [SOLUTIONS, _, "samples" | "mistakes", ..]
             )
         });
+        contents.extend(libraries::vendored(&exercise)?);
         // Opened as the platform will open it, so that a broken course is found here.
         TestSuite::new(exercise.clone(), course.seed)?;
         let scratch = files::scratch()?;
@@ -76,6 +78,15 @@ impl Bundle {
     pub fn toolchains(&self) -> impl Iterator<Item = &'static Profile> {
         let profiles = self.languages().filter_map(Profile::named);
         profiles.filter(|profile| !profile.packages.is_empty())
+    }
+
+    /// Whether install.sh must add JUnit, pip and clippy, for the languages that have use for them.
+    pub fn has_tools(&self) -> bool {
+        let exercise = &self.exercise;
+        [GroupKind::Tests, GroupKind::Lint]
+            .into_iter()
+            .any(|kind| exercise.has_group(kind))
+            || exercise.folder().join(REQUIREMENTS).is_file()
     }
 
     /// The languages that the instructor must add to install.sh.

@@ -84,9 +84,14 @@ fn difference(drawing: Drawing) -> Vec<String> {
         return Vec::new();
     };
     let first = |kind| difference.rows.iter().find(|row| row.kind == kind).cloned();
-    let rows = [RowKind::Expected, RowKind::Actual]
-        .into_iter()
-        .filter_map(first);
+    let rows = [
+        RowKind::Expected,
+        RowKind::Actual,
+        RowKind::Left,
+        RowKind::Right,
+    ]
+    .into_iter()
+    .filter_map(first);
     let rows: Vec<Row> = rows.collect();
     let heading = words::difference_heading(drawing.failure, difference);
     drawing.titled(

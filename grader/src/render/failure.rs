@@ -108,7 +108,7 @@ impl<'a> Drawing<'a> {
             lines.iter().map(quote).collect()
         };
         let log = match self.name {
-            Some(_) => self.titled("Standard error", quoted(&failure.log)),
+            Some(_) => self.titled(words::log_heading(failure), quoted(&failure.log)),
             None => quoted(&failure.log),
         };
         let mut next = Vec::new();

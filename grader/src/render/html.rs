@@ -92,6 +92,8 @@ fn side(row: &Row) -> (&'static str, &'static str) {
         RowKind::Focus => ("focus", "→"),
         RowKind::Expected => ("expected", "expected"),
         RowKind::Actual => ("actual", "yours"),
+        RowKind::Left => ("focus", "left"),
+        RowKind::Right => ("focus", "right"),
         RowKind::Note => ("faint", ""),
     }
 }

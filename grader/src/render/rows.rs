@@ -4,7 +4,7 @@ use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::layout::Layout;
-use super::style::{BAD, FAINT, GOOD, PLAIN, STRONG, paint};
+use super::style::{BAD, FAINT, GOOD, NOTICE, PLAIN, STRONG, paint};
 use crate::model::{Row, RowKind};
 use crate::util::escape;
 
@@ -71,7 +71,10 @@ impl Margin {
                     .trim_end()
                     .to_owned(),
             );
-            if row.kind == RowKind::Actual && row.mark.is_some() && !has_pointed {
+            if matches!(row.kind, RowKind::Actual | RowKind::Right)
+                && row.mark.is_some()
+                && !has_pointed
+            {
                 has_pointed = true;
                 let pointer = paint(BAD, "^".repeat(marked.width().max(1)));
                 lines.push(format!("{blank}{}{pointer}", " ".repeat(before.width())));
@@ -89,6 +92,8 @@ impl Margin {
             RowKind::Focus => ("→", STRONG),
             RowKind::Expected => (self.sides[0], GOOD),
             RowKind::Actual => (self.sides[1], BAD),
+            RowKind::Left => ("left", NOTICE),
+            RowKind::Right => ("right", NOTICE),
             RowKind::Note => ("", FAINT),
         }
     }

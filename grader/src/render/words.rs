@@ -223,7 +223,19 @@ pub fn listings(failure: &Failure) -> Vec<(String, &[Row])> {
     });
     let output =
         (!failure.output.is_empty()).then(|| ("Your output".to_owned(), &failure.output[..]));
-    input.chain(files).chain(output).collect()
+    let test = failure.test.iter().map(|test| {
+        let path = test.file.as_deref().unwrap_or_default();
+        (format!("The test, in {path}"), &test.rows[..])
+    });
+    test.chain(input).chain(files).chain(output).collect()
+}
+
+/// What a case's `log` is. A unit test's two streams are kept together.
+pub fn log_heading(failure: &Failure) -> &'static str {
+    match failure.test {
+        Some(_) => "It printed",
+        None => "Standard error",
+    }
 }
 
 fn input_heading(input: &Excerpt) -> String {
@@ -242,6 +254,7 @@ pub fn difference_heading(failure: &Failure, difference: &Difference) -> String 
         .unwrap_or_default();
     let what = match &difference.channel {
         Channel::Stdout => format!("Output{of}"),
+        Channel::Value => return "The two values".to_owned(),
         Channel::Stderr => "Standard error".to_owned(),
         Channel::File(name) => format!("The file {name}"),
     };

@@ -46,6 +46,15 @@ for language in $languages; do
         ;;
     esac
 done
+{%- if bundle.has_tools() %}
+
+for language in $languages; do
+    case $language in
+    python) python3 -m pip --version >/dev/null 2>&1 || apt_install python3-pip ;;
+    java) [ -f /usr/share/java/junit-jupiter-api.jar ] || apt_install junit4 junit5 libassertj-core-java ;;
+    esac
+done
+{%- endif %}
 
 if rustc --version 2>/dev/null | grep -qF "rustc $rust "; then
     sysroot=$(rustc --print sysroot)
@@ -55,7 +64,7 @@ else
     curl --proto =https --tlsv1.2 --fail --silent --show-error --retry 3 \
         --output rustup.sh https://sh.rustup.rs
     RUSTUP_INIT_SKIP_PATH_CHECK=yes sh rustup.sh -y --quiet --no-modify-path \
-        --profile minimal --default-toolchain "$rust"
+        --profile minimal{% if bundle.has_tools() %} --component clippy{% endif %} --default-toolchain "$rust"
     sysroot=$("$CARGO_HOME/bin/rustup" run "$rust" rustc --print sysroot)
 fi
 ln -sfn "$sysroot" "$prefix/rust"

@@ -43,6 +43,8 @@ mod selection;
 mod student;
 #[cfg(unix)]
 mod trials;
+#[cfg(unix)]
+mod unit_tests;
 mod verdicts;
 #[cfg(target_os = "linux")]
 mod watch;

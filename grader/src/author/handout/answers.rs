@@ -84,6 +84,10 @@ fn as_work(exercise: &Exercise, file: &str) -> Result<Option<(Found, Vec<String>
     let mut drivers = exercise.languages.iter().flat_map(Language::driver_files);
     let mut folders = path.ancestors().take_while(|&own| own != exercise.folder());
     let is_driver = drivers.any(|driver| driver == file)
+        || exercise
+            .groups
+            .iter()
+            .any(|group| group.files.0.iter().any(|own| own == file))
         || file == "tests/graded.rs"
         || folders.any(|folder| folder.join("Cargo.toml").exists());
     if is_driver || exercise.language_of(file).is_none() {

@@ -9,7 +9,9 @@ use std::collections::BTreeSet;
 use self::answers::Answers;
 use crate::course::layout::{self, COURSE_FILE, SOLUTIONS, in_students_place};
 use crate::course::{Course, Exercise};
-use crate::model::Audience;
+use crate::engine::list_file;
+use crate::language::libraries;
+use crate::model::{Audience, GroupKind};
 use crate::util::cancel::Cancel;
 use crate::util::error::{IoContext, Result};
 use crate::util::files::{self, Files};
@@ -53,6 +55,13 @@ impl Handout {
             censored.insert(COURSE_FILE.to_owned(), course.settings(None).into_bytes());
             for exercise in exercises {
                 censored.extend(censor::settings(exercise)?);
+                // These stand in for the reference, and for manifests that a student may edit.
+                censored.extend(libraries::locks(exercise, exercise.has_reference())?);
+                for group in &exercise.groups {
+                    if group.kind == GroupKind::Tests && !group.hidden {
+                        censored.extend([list_file(exercise, group)?]);
+                    }
+                }
                 // The built-in course is verified before it is released.
                 if !course.is_built_in {
                     handout.answers.search(course, exercise, &names, cancel)?;

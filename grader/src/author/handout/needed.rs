@@ -11,11 +11,13 @@ use toml::{Table, Value};
 
 use crate::course::cases::{self, Listing};
 use crate::course::layout::{
-    COURSE_FILE, EVIDENCE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER,
+    CARGO_LOCK, COURSE_FILE, EVIDENCE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES, PIP_LOCK,
+    REQUIREMENTS, SOLUTIONS, STARTER,
 };
 use crate::course::profile::Profile;
 use crate::course::toml_file::TomlFile;
 use crate::course::{Course, Exercise};
+use crate::language::testing::TestFiles;
 use crate::model::Audience;
 use crate::submission::imports::reachable;
 use crate::util::error::Result;
@@ -100,7 +102,11 @@ impl Needed<'_> {
         let folder = format!("{EXERCISES}/{}", exercise.name);
         let readme = fs::read(exercise.folder().join(README)).unwrap_or_default();
         let linked = links(&text::decode_to_string(&readme));
-        for file in linked.iter().map(String::as_str).chain([README, STARTER]) {
+        for file in linked
+            .iter()
+            .map(String::as_str)
+            .chain([README, STARTER, REQUIREMENTS])
+        {
             let path = joined(&folder, file);
             if path.starts_with(&format!("{folder}/")) {
                 self.add(&path);
@@ -125,7 +131,16 @@ impl Needed<'_> {
 
     fn add_fixtures(&mut self, exercise: &Exercise, audience: Audience) -> Result<()> {
         let folder = format!("{FIXTURES}/{}", exercise.name);
-        self.add(&format!("{folder}/{EXERCISE_FILE}"));
+        for file in [EXERCISE_FILE, CARGO_LOCK, PIP_LOCK] {
+            self.add(&format!("{folder}/{file}"));
+        }
+        for group in &exercise.groups {
+            if audience.sees_cases(group.hidden) {
+                for file in TestFiles::read(exercise, group)?.files.keys() {
+                    self.add(&format!("{EXERCISES}/{}/{file}", exercise.name));
+                }
+            }
+        }
         let groups = exercise.groups.iter().filter(|group| {
             audience == Audience::Instructor || exercise.shows_cases_of(&group.name)
         });

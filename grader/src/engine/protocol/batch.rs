@@ -7,7 +7,7 @@ use crate::course::Exercise;
 use crate::course::cases::{Listing, StoredCase};
 use crate::course::config::Group;
 use crate::engine::judge::{Judge, Judged};
-use crate::model::Case;
+use crate::model::{Case, Compare};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 
@@ -18,6 +18,20 @@ impl Batch {
     pub fn read(exercise: &Exercise, group: &Group, found: &[StoredCase]) -> Result<Self> {
         let cases = found.iter().map(|case| case.read(exercise, group));
         cases.collect::<Result<_>>().map(Self)
+    }
+
+    /// One case with no input, which passes if the program ends well, whatever it prints.
+    pub(super) fn just_running(exercise: &Exercise, group: &Group) -> Self {
+        let (name, limits) = (
+            format!("{}/main", group.name),
+            group.limits.over(exercise.limits),
+        );
+        Self(vec![Case::generated(
+            name,
+            Vec::new(),
+            limits,
+            Compare::default(),
+        )])
     }
 
     pub(super) fn of_group(exercise: &Exercise, group: &Group) -> Result<Self> {

@@ -4,21 +4,27 @@
 
 mod api;
 mod batch;
+mod lint;
 mod race;
+mod tests;
 mod trials;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 pub use self::batch::Batch;
+pub use self::tests::list_file;
 pub use self::trials::PRACTICE_SEED;
 use super::judge::Judged;
 use super::reference::Reference;
 use super::subject::Subject;
 use crate::course::config::Group;
-use crate::model::{Case, GroupKind, GroupReport, Trial};
+use crate::model::{Case, Ending, Exit, GroupKind, GroupReport, Rejection, Trial};
 use crate::util::cancel::Cancel;
-use crate::util::error::Result;
+use crate::util::error::{Error, Result};
+
+/// How a watched run ended and how it had to, or why it could not start.
+pub type Attached = Result<(Ending, Exit), Box<Rejection>>;
 
 pub trait Protocol: Send + Sync {
     /// The names of the cases, which are known before anything is built. There are none if this
@@ -27,6 +33,19 @@ pub trait Protocol: Send + Sync {
 
     /// Runs the work on the case with this `name`, and judges it.
     fn run(&self, name: &str, turn: &Turn, cancel: &Cancel) -> Result<Judged>;
+
+    /// Runs the case with the grader's own output, and judges nothing.
+    fn attach(&self, name: &str, turn: &Turn, cancel: &Cancel) -> Result<Attached> {
+        let mut cases = self.cases(turn.jobs, cancel)?.iter();
+        let case = cases.find(|case| case.name == name);
+        let case = case.ok_or_else(|| Error::new("that case has nothing to run"))?;
+        let (program, limits) = (
+            turn.subject.program(cancel)?,
+            turn.subject.limits(case.limits),
+        );
+        let ending = program.run_attached(&case.input, limits, cancel)?;
+        Ok(Ok((ending, case.expected.exit)))
+    }
 
     /// The cases that are an input and its answer. Generated ones are made on the first call.
     fn cases(&self, _jobs: NonZeroUsize, _cancel: &Cancel) -> Result<&[Case]> {
@@ -48,6 +67,11 @@ pub trait Protocol: Send + Sync {
         false
     }
 
+    /// Whether time-outs in a row skip the rest of the group.
+    fn stops_after_timeouts(&self) -> bool {
+        true
+    }
+
     /// Whether the cases are timed, and so must run one at a time and only once.
     fn is_timed(&self) -> bool {
         false
@@ -59,6 +83,8 @@ pub trait Protocol: Send + Sync {
 pub struct Turn<'a> {
     pub subject: &'a Subject<'a>,
     pub group: &'a Group,
+    /// The group's cases that are to be run.
+    pub names: &'a [String],
     /// The scores of the groups before it. Empty if the user chose the cases.
     pub earlier: &'a [GroupReport],
     /// 0, unless a case is run again to see whether its output varies.
@@ -71,13 +97,21 @@ pub fn load(
     reference: &Arc<Reference>,
     seed: Option<u64>,
 ) -> Result<Box<dyn Protocol>> {
+    let exercise = &reference.exercise;
     let generated = || trials::Trials::new(group, reference, seed);
     Ok(match group.kind {
-        GroupKind::Cases => Box::new(Batch::of_group(&reference.exercise, group)?),
+        GroupKind::Cases => Box::new(Batch::of_group(exercise, group)?),
+        GroupKind::Runs => Box::new(Batch::just_running(exercise, group)),
+        GroupKind::Tests => Box::new(tests::Tests::new(exercise, group)?),
+        GroupKind::Lint => Box::new(lint::Lint::new(exercise, group)?),
         GroupKind::Generated => Box::new(generated()?),
         GroupKind::Api => Box::new(api::Api::new(group)),
         GroupKind::Race => Box::new(race::Race::new(generated()?, reference)),
     })
+}
+
+fn needs_source(turn: &Turn) -> Option<&'static str> {
+    (!turn.subject.has_source()).then_some("cannot be tested on this kind of work")
 }
 
 fn named<'a>(cases: &'a [Case], name: &str) -> &'a Case {

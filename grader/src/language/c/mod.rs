@@ -219,6 +219,7 @@ impl Recipe {
             command.args(["-idirafter", &argument(folder)]);
         }
         command.args(sources.iter().map(|name| argument(name)));
+        command.args((!self.setup.is_program).then_some("-fsyntax-only"));
         // The course's flags come last: they override ours, and libraries must follow the sources.
         command.args(["-o", &program_name()]).args(flags).arg("-lm");
         command

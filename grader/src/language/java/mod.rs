@@ -2,6 +2,7 @@
 
 mod class_file;
 mod javac;
+mod junit;
 mod sharing;
 mod sources;
 mod trace;
@@ -19,12 +20,13 @@ use self::sources::{needed, unflushed, with_imports};
 use super::compiler::{self, BuildFolder};
 use super::crash::Crash;
 use super::setup::{Setup, expand};
+use super::testing::Framework;
 use super::tool::Tool;
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::JAVA;
-use crate::model::{Build, CommandLine, Ending, Failure, Limits, Rejection};
+use crate::model::{Build, CommandLine, Ending, Failure, GroupKind, Limits, Rejection};
 use crate::sandbox::{Confinement, Program, Trust};
 use crate::submission::Submission;
 use crate::submission::paths::stem;
@@ -69,6 +71,8 @@ struct Recipe {
     javac: Tool,
     java: Tool,
     language: Language,
+    /// For javac, on the work.
+    flags: Vec<String>,
     setup: Setup,
     common: OnceCell<Common>,
 }
@@ -88,13 +92,21 @@ impl Support for Java {
             _ => Tool::needed_by(language, "java")?,
         };
         let mut setup = Setup::new(exercise, language)?;
+        let mut flags = language.settings.flags.clone();
+        if exercise.is_some_and(|own| own.has_group(GroupKind::Lint)) {
+            flags.insert(0, "-Xlint:all,-serial,-path".to_owned());
+        }
         setup.add_toolchain(&javac)?;
         // Debian and Fedora keep the JDK's settings here.
         setup.readable.extend(expand(Path::new("/etc/java*")));
-        setup.add_to_key(format!("{:?}", (JVM, javac::FLAGS, LAUNCHERS)));
+        setup.add_to_key(format!(
+            "{:?}",
+            (JVM, javac::FLAGS, LAUNCHERS, junit::RUNNERS, &flags)
+        ));
         Ok(Box::new(Recipe {
             language: language.clone(),
             common: OnceCell::new(),
+            flags,
             javac,
             java,
             setup,
@@ -124,6 +136,10 @@ impl Builder for Recipe {
         self.launched(&["gradersupport.Launcher"], folder, confinement)
     }
 
+    fn framework(&self) -> Option<&dyn Framework> {
+        Some(self)
+    }
+
     fn shared_program(&self, folder: &Path, confinement: &Confinement) -> Option<Program> {
         // The shared cases are all over before the optimising compiler would save any time.
         let last = [BRIEFLY[0], "gradersupport.Together"];
@@ -140,7 +156,7 @@ impl Builder for Recipe {
         let javac = Javac {
             tool: &self.javac,
             jars: &settings.jars.0,
-            flags: &settings.flags,
+            flags: &self.flags,
         };
         let trusted = self.confinement(Trust::Course);
         let driver = Some(&self.setup.files).filter(|_| !language.driver_files().is_empty());
@@ -189,11 +205,12 @@ impl Builder for Recipe {
             settings.jars.0.is_empty() && !is_plain() && sharing::is_safe(&classes, &driver);
         let warnings = [call.warnings(submission), unflushed(submission, &classes)].concat();
         classes.extend(driver);
-        let Some(entry) = entry(&classes, language) else {
+        if let Some(entry) = entry(&classes, language) {
+            folder.write(ENTRY, &entry.name)?;
+        } else if self.setup.is_program {
             let expected = "public static void main(String[] args)";
             return Ok(compiler::no_main(submission, expected).into());
-        };
-        folder.write(ENTRY, &entry.name)?;
+        }
 
         let mut build = Build::default();
         if let Some(class) = &settings.api_class {

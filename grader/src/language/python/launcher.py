@@ -6,10 +6,13 @@ Usage: launcher.py run MAIN ENTRY [ARGUMENT]...    MAIN is the student's file; E
 
 import builtins
 import os
+import site
 import sys
 
 # Python 3.13 and later take seconds to print the traceback of an endless recursion.
 FRAMES_SHOWN = 200
+# Python 3.13 and later have deleted `__file__` by the time that `report` runs.
+LAUNCHER = __file__
 
 
 def source(path: str) -> str:
@@ -26,7 +29,7 @@ def report(kind: "type[BaseException]", error: BaseException, _: object) -> None
         seen.add(id(link))
         frames, trace = [], link.__traceback__
         while trace:
-            if trace.tb_frame.f_code.co_filename != __file__:
+            if trace.tb_frame.f_code.co_filename != LAUNCHER:
                 frames.append(trace)
             trace = trace.tb_next
         link.__traceback__ = frames[-FRAMES_SHOWN:][0] if frames else None
@@ -40,6 +43,8 @@ def run(main: str, entry: str) -> None:
     sys.path[:1] = [os.path.dirname(entry), os.path.dirname(main)]
     # The top of the work, which an IDE puts on the path.
     sys.path.append(os.path.dirname(os.path.dirname(__file__)))
+    if os.path.exists(os.path.join(os.path.dirname(__file__), "packages.pth")):
+        site.addsitedir(os.path.dirname(__file__))
     sys.excepthook = report
     sys.setrecursionlimit(250_000)
     if sys.version_info[:2] in [(3, 12), (3, 13)]:

@@ -1,26 +1,30 @@
 //! Python 3. Its build only checks the syntax, so that an error there is told once.
 
+mod packages;
+mod pytest;
 mod traceback;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use self::packages::Wanted;
 use super::compiler::{BuildFolder, argument};
 use super::crash::Crash;
 use super::setup::Setup;
+use super::testing::{Framework, TestBuild};
 use super::tool::{Tool, ask};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::profile::PYTHON;
-use crate::model::{Build, CommandLine, Ending};
+use crate::model::{Build, CommandLine, Ending, Isolation, Problem};
 use crate::sandbox::{Confinement, Program};
 use crate::submission::Submission;
 use crate::submission::imports::reachable;
 use crate::util::cancel::Cancel;
 use crate::util::error::{IoContext, Result};
-use crate::util::escape;
+use crate::util::{escape, files};
 
 const INTERPRETER: &str = if cfg!(windows) { "python" } else { "python3" };
 /// Ignore the user's own packages, write no bytecode, and use UTF-8.
@@ -28,12 +32,16 @@ const OPTIONS: [&str; 4] = ["-s", "-B", "-X", "utf8"];
 const LAUNCHER: &str = include_str!("launcher.py");
 /// It cannot clash with the work's files, since its folders never have a dot in their names.
 const LAUNCHER_PATH: &str = "grader.d/launcher.py";
+/// Names the folder of the packages, for the launcher.
+const PACKAGES_FILE: &str = "grader.d/packages.pth";
 
 pub struct Python;
 
 struct Recipe {
     tool: Tool,
     setup: Setup,
+    /// The folder in the store that holds the exercise's packages.
+    packages: Option<PathBuf>,
 }
 
 impl Support for Python {
@@ -43,19 +51,18 @@ impl Support for Python {
         language: &Language,
         _: &Cancel,
     ) -> Result<Box<dyn Builder>> {
-        let mut tool = Tool::needed_by(language, INTERPRETER)?;
-        if tool.is_shim() {
-            let question = ["-I", "-c", "import sys; print(sys.executable)"];
-            tool.path = ask(Command::new(&tool.path).args(question))?.into();
-        }
-        // A virtual environment's link would look for files that confined code may not read.
-        if cfg!(unix) {
-            tool.path = fs::canonicalize(&tool.path).cannot("read", &tool.path)?;
-        }
+        let tool = interpreter()?;
         let mut setup = Setup::new(exercise, language)?;
         setup.add_toolchain(&tool)?;
-        setup.add_to_key(LAUNCHER);
-        Ok(Box::new(Recipe { tool, setup }))
+        let wanted = exercise.map(|own| Wanted::new(own, own.has_reference()));
+        let packages = wanted.map_or(Ok(None), |wanted| wanted.install())?;
+        let stored = packages.as_ref().and_then(|folder| folder.file_name());
+        setup.add_to_key(format!("{LAUNCHER}{}{stored:?}", pytest::PLUGIN));
+        Ok(Box::new(Recipe {
+            tool,
+            setup,
+            packages,
+        }))
     }
 
     fn crash(&self, stderr: &str, _: Ending, code: Option<&Submission>) -> Option<Crash> {
@@ -91,15 +98,33 @@ impl Builder for Recipe {
         let command = CommandLine { program, arguments };
         let mut unbuffered = command.clone();
         unbuffered.arguments.insert(0, "-u".to_owned());
-        Program::hosted(command, confinement)
+        Program::hosted(command, self.with_packages(&confinement))
             .unbuffered_as(Some(unbuffered))
             .with_variable("PYTHONHASHSEED", "0")
+    }
+
+    fn framework(&self) -> Option<&dyn Framework> {
+        Some(self)
+    }
+
+    fn lint(&self, arguments: &[String], build: TestBuild) -> Result<Option<Vec<Problem>>> {
+        self.ruff(arguments, build).map(Some)
     }
 
     fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
         folder.write_all(&submission.files)?;
         folder.write_all(&self.setup.files)?;
         folder.write(LAUNCHER_PATH, LAUNCHER)?;
+        if let Some(stored) = &self.packages {
+            let own = self.packages_for(folder.path, folder.confinement);
+            if own != *stored {
+                for (name, _) in files::read_all(stored, "")? {
+                    files::create_folder(own.join(&name).parent().unwrap_or(&own))?;
+                    fs::copy(stored.join(&name), own.join(&name)).cannot("copy", &name)?;
+                }
+            }
+            folder.write(PACKAGES_FILE, own.as_os_str().as_encoded_bytes())?;
+        }
         let read = |name: &str| submission.files.get(name).cloned();
         let mut sources = reachable(&PYTHON, submission.language.files(), read);
         sources.retain(|name| PYTHON.is_source(name));
@@ -126,6 +151,20 @@ impl Builder for Recipe {
     }
 }
 
+impl Recipe {
+    /// Where work that was `built` there finds the packages. Another user cannot enter the store.
+    fn packages_for(&self, built: &Path, confinement: &Confinement) -> PathBuf {
+        let is_other_user = confinement.protections(&[]).files == Isolation::OtherUser;
+        let stored = self.packages.clone().filter(|_| !is_other_user);
+        stored.unwrap_or(built.join("grader.d/packages"))
+    }
+
+    fn with_packages(&self, confinement: &Confinement) -> Confinement {
+        let folders = self.packages.iter();
+        folders.fold(confinement.clone(), |wider, folder| wider.reading(folder))
+    }
+}
+
 fn options(language: &Language) -> Vec<String> {
     let flags = language.settings.flags.iter().cloned();
     OPTIONS.map(String::from).into_iter().chain(flags).collect()
@@ -135,4 +174,17 @@ fn options(language: &Language) -> Vec<String> {
 fn main_and_entry(language: &Language) -> [&str; 2] {
     let main = language.main_file();
     [main, language.driver_files().first().unwrap_or(&main)]
+}
+
+fn interpreter() -> Result<Tool> {
+    let mut tool = Tool::needed_by(&Language::plain(&PYTHON, PYTHON.usual_file), INTERPRETER)?;
+    if tool.is_shim() {
+        let question = ["-I", "-c", "import sys; print(sys.executable)"];
+        tool.path = ask(Command::new(&tool.path).args(question))?.into();
+    }
+    // A virtual environment's link would look for files that confined code may not read.
+    if cfg!(unix) {
+        tool.path = fs::canonicalize(&tool.path).cannot("read", &tool.path)?;
+    }
+    Ok(tool)
 }

@@ -32,9 +32,9 @@ pub fn crash(stderr: &str, code: Option<&Submission>) -> Option<Crash> {
             "The driver found no input left. Your file may have read it, when it was imported.",
         ),
         "EOFError" => Some("It asks for more lines than the input has."),
-        "ModuleNotFoundError" => {
-            Some("Only the standard library and your own files are sure to be there.")
-        }
+        "ModuleNotFoundError" => Some(
+            "Only the standard library, your own files and the exercise's requirements.txt are offered.",
+        ),
         "locale.Error" => Some(locale::NOT_INSTALLED),
         _ => None,
     };

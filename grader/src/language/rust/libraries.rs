@@ -33,6 +33,18 @@ impl Libraries {
         Self::build_at(0, dependencies, root, cancel)
     }
 
+    /// The libraries that cargo built into `folder`. `externs` has the file of each direct one.
+    pub fn in_folder(folder: &Path, externs: &BTreeMap<String, String>) -> Result<Self> {
+        let names = files::list(folder)?.into_iter();
+        let flag = |(name, file)| format!("--extern={name}=deps/{file}");
+        Ok(Self {
+            externs: externs.iter().map(flag).collect(),
+            files: names
+                .map(|name| (name.clone(), folder.join(name)))
+                .collect(),
+        })
+    }
+
     fn build_at(
         depth: usize,
         dependencies: &[(String, PathBuf)],

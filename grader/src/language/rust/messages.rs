@@ -1,8 +1,9 @@
 //! What a student is told of rustc's errors and warnings.
 
-use super::api;
-use super::rustc::{Compilation, Message};
+use super::rustc::{Compilation, Message, Span};
+use super::{api, graft};
 use crate::language::compiler;
+use crate::language::testing::TestFiles;
 use crate::model::{Ending, Failure, Location, Problem, Rejection, Verdict};
 use crate::submission::Submission;
 use crate::util::{escape, text};
@@ -63,7 +64,8 @@ pub fn rejection(failed: &Compilation, is_own: bool, submission: &Submission) ->
     let mut advice = Vec::new();
     if first.has_code(&UNRESOLVED) && said.contains("crate `") {
         advice.push(
-            "You may use the standard library only: no other crate is there when you are graded.",
+            "That crate is not offered here: you may use the standard library, and the crates \
+            that the course put in the exercise's Cargo.toml.",
         );
     }
     let is_missing = ["couldn't read", "environment variable"];
@@ -85,6 +87,32 @@ pub fn rejection(failed: &Compilation, is_own: bool, submission: &Submission) ->
     Rejection { verdict, failure }
 }
 
+/// Why the tests among `files` do not compile against the `work`.
+pub fn of_tests(failed: &Compilation, work: &Submission, files: &TestFiles) -> Failure {
+    let problem = |error: &Message| {
+        let span = error.spans.iter().find(|span| span.is_primary);
+        let label = span.and_then(|span| span.label.as_ref());
+        let label =
+            label.filter(|label| label.starts_with("expected") || label.starts_with("no `"));
+        let origin = span
+            .map(Span::origin)
+            .filter(|span| graft::is_test(&span.file_name));
+        let in_tests = origin
+            .and_then(|span| files.locate(&graft::source_of(&span.file_name), span.line_start));
+        let words: Vec<&str> = [&error.text]
+            .into_iter()
+            .chain(label)
+            .map(|own| &**own)
+            .collect();
+        Problem {
+            message: escape::text(words.join(": ")),
+            location: in_tests.or_else(|| location(error, work)),
+        }
+    };
+    let errors = failed.messages.iter().filter(|message| message.is_error());
+    compiler::tests_do_not_compile(errors.map(problem).collect())
+}
+
 /// The warnings about the student's files, but for those that only the grader's way to build causes.
 pub fn warnings(own: &Compilation, submission: &Submission) -> Vec<Problem> {
     let is_ours = |message: &Message| {
@@ -99,7 +127,7 @@ pub fn warnings(own: &Compilation, submission: &Submission) -> Vec<Problem> {
     let messages = own
         .messages
         .iter()
-        .filter(|m| m.level == "warning" && !is_ours(m));
+        .filter(|m| (m.level == "warning" || m.is_error()) && !is_ours(m));
     messages.filter_map(warning).collect()
 }
 

@@ -3,26 +3,33 @@
 //! One crate for both would break `crate::` paths, and let the driver reach `pub(crate)` items.
 
 pub mod api;
+mod crates;
+mod graft;
 pub(super) mod libraries;
+pub(super) mod libtest;
 mod messages;
 mod panic;
 mod rustc;
+mod tests;
 mod toolchain;
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
+use self::crates::Crates;
+pub(super) use self::crates::Wanted;
 use self::libraries::Libraries;
 use self::rustc::Compilation;
 pub use self::toolchain::Toolchain;
 use super::compiler::{self, BuildFolder, argument};
 use super::crash::Crash;
 use super::setup::{Setup, short_version};
+use super::testing::{Framework, TestBuild};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::{Language, RUST_DRIVER};
 use crate::course::manifest::{MANIFEST, Manifest, library_name};
-use crate::model::{Build, Ending, Rejection, Verdict};
+use crate::model::{Build, Ending, GroupKind, Problem, Rejection, Verdict};
 use crate::sandbox::{Confinement, Program};
 use crate::submission::Submission;
 use crate::submission::paths::{file_name, folder_of};
@@ -41,11 +48,13 @@ struct Recipe {
     /// None for a tool of the course's.
     exercise: Option<Exercise>,
     toolchain: &'static Toolchain,
+    package: String,
     crate_name: String,
     edition: String,
     flags: Vec<String>,
     is_lenient: bool,
-    /// None if the student writes the whole program.
+    is_library: bool,
+    crates: Crates,
     driver: Option<(String, Libraries)>,
     setup: Setup,
 }
@@ -67,11 +76,10 @@ impl Support for Rust {
     ) -> Result<Box<dyn Builder>> {
         let root = exercise.map_or(Path::new("."), |own| &own.root);
         let (toolchain, settings) = (Toolchain::find(root)?, &language.settings);
-        let manifest = match exercise {
-            Some(own) if own.folder().join(MANIFEST).exists() => {
-                Manifest::read(&own.folder(), root)?
-            }
-            _ => Manifest::plain(exercise.map_or("tool", |own| &own.name)),
+        let manifest = exercise.map_or(Ok(Manifest::plain("tool")), Manifest::of)?;
+        let crates = match exercise {
+            Some(own) => Wanted::new(own, own.has_reference())?.build()?,
+            None => Crates::default(),
         };
         let mut setup = Setup::new(exercise, language)?;
         setup.readable.extend(toolchain.folders.clone());
@@ -87,6 +95,7 @@ impl Support for Rust {
             "{} {} {}",
             toolchain.version, manifest.crate_name, manifest.edition
         ));
+        setup.add_to_key(crates.for_tests.key().finish());
         if let Some((_, libraries)) = &driver {
             setup.add_to_key(libraries.key().finish());
         }
@@ -102,7 +111,11 @@ impl Support for Rust {
         Ok(Box::new(Recipe {
             exercise: exercise.cloned(),
             toolchain,
+            package: manifest.package,
             crate_name: manifest.crate_name,
+            is_library: driver.is_some()
+                || (!setup.is_program && file_name(language.main_file()) == "lib.rs"),
+            crates,
             edition: settings.edition.clone().unwrap_or(manifest.edition),
             flags,
             is_lenient: settings.lenient,
@@ -136,6 +149,14 @@ impl Builder for Recipe {
 
     fn launch(&self, _: &Submission, folder: &Path, confinement: Confinement) -> Program {
         Program::native(&folder.join(program_name()), confinement)
+    }
+
+    fn framework(&self) -> Option<&dyn Framework> {
+        Some(self)
+    }
+
+    fn lint(&self, arguments: &[String], build: TestBuild) -> Result<Option<Vec<Problem>>> {
+        self.clippy(arguments, build).map(Some)
     }
 
     fn compile(&self, submission: &Submission, folder: BuildFolder) -> Result<Build> {
@@ -190,7 +211,8 @@ impl Recipe {
     /// Compiles `work`, and links it with the driver. With `any_signature`, the driver takes
     /// whatever it can call.
     fn link(&self, work: &Submission, any_signature: bool, folder: BuildFolder) -> Result<Outcome> {
-        let rustc = |arguments: &[String]| self.toolchain.compile(arguments, folder);
+        let crates = self.crates.for_work.copy_to(folder.path)?;
+        let rustc = |own: &[String]| self.toolchain.compile(&[own, &crates].concat(), folder);
         // For `#![doc = include_str!("../README.md")]` in work that is handed in without it.
         folder.write("README.md", "")?;
         folder.write_all(&work.files)?;
@@ -212,12 +234,16 @@ impl Recipe {
             arguments.push(format!("--extern={name}=libwork.rlib"));
         }
         let output = format!("-o{}", program_name());
-        if self.driver.is_some() {
+        if self.is_library {
             arguments.push("-olibwork.rlib".to_owned());
         } else {
             arguments.push(output.clone());
         }
-        if self.exercise.as_ref().is_some_and(Exercise::has_api_group) {
+        if self
+            .exercise
+            .as_ref()
+            .is_some_and(|own| own.has_group(GroupKind::Api))
+        {
             arguments.extend(api::LINTS.map(|lint| format!("--force-warn={lint}")));
         }
         let mut own = rustc(&arguments)?;
@@ -253,7 +279,7 @@ impl Recipe {
     /// The name and the file of a whole program's own library, if it has one and uses it.
     fn own_library(&self, work: &Submission) -> Option<(String, String)> {
         let file = format!("{}lib.rs", folder_of(work.language.main_file()));
-        work.files.get(&file).filter(|_| self.driver.is_none())?;
+        work.files.get(&file).filter(|_| !self.is_library)?;
         let manifest = work
             .files
             .iter()
@@ -273,7 +299,7 @@ impl Recipe {
             format!("--edition={edition}"),
             format!("--crate-name={}", self.crate_name),
         ];
-        arguments.extend(self.driver.iter().map(|_| "--crate-type=rlib".to_owned()));
+        arguments.extend(self.is_library.then(|| "--crate-type=rlib".to_owned()));
         [arguments, self.flags.clone()].concat()
     }
 
@@ -312,7 +338,8 @@ impl Recipe {
 
     /// If even the starter fails, the fault is the course's or the machine's: never a student's zero.
     fn check_starter(&self, folder: BuildFolder) -> Result<()> {
-        let Some(exercise) = &self.exercise else {
+        // Without a driver, a starter need not compile.
+        let Some(exercise) = self.exercise.as_ref().filter(|_| self.driver.is_some()) else {
             return Ok(());
         };
         let is_rust = |code: &Submission| code.language.name() == "rust";

@@ -44,6 +44,7 @@ pub struct Span {
     pub file_name: String,
     pub is_primary: bool,
     pub line_start: usize,
+    pub label: Option<String>,
     /// In characters, from 1.
     pub column_start: usize,
     expansion: Option<Box<Expansion>>,
@@ -79,7 +80,16 @@ impl Span {
 
 impl Toolchain {
     pub fn compile(&self, arguments: &[String], folder: BuildFolder) -> Result<Compilation> {
-        let mut command = Command::new(&self.rustc);
+        self.call(Command::new(&self.rustc), arguments, folder)
+    }
+
+    /// `command` is rustc, or a tool that takes its arguments.
+    pub fn call(
+        &self,
+        mut command: Command,
+        arguments: &[String],
+        folder: BuildFolder,
+    ) -> Result<Compilation> {
         command.args(FLAGS).args(arguments);
         // The same sources must give the same library in any folder.
         command.arg(format!("--remap-path-prefix={}=", folder.path.display()));

@@ -10,7 +10,7 @@ pub use self::declared::Declared;
 use self::survey::{Item, Sources, survey};
 use super::rustc::{Compilation, Span};
 use crate::course::Exercise;
-use crate::model::Problem;
+use crate::model::{GroupKind, Problem};
 use crate::sandbox::Job;
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
@@ -34,7 +34,7 @@ pub fn extra_public(
     library: &Compilation,
     cancel: &Cancel,
 ) -> Result<Vec<Problem>> {
-    if !exercise.has_api_group() {
+    if !exercise.has_group(GroupKind::Api) {
         return Ok(Vec::new());
     }
     let required = required(exercise)?;

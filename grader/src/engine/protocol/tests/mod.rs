@@ -1,0 +1,105 @@
+//! Unit tests. Each is a case, and the reference gives their list.
+
+mod failure;
+mod list;
+
+use std::sync::Arc;
+
+use self::failure::Test;
+use self::list::Listed;
+pub use self::list::list_file;
+use super::{Attached, Protocol, Turn};
+use crate::course::Exercise;
+use crate::course::config::Group;
+use crate::engine::judge::Judged;
+use crate::language::testing::{TestFiles, Unit};
+use crate::model::{Behaviour, Exit, Failure, Limits, Observation, Rejection, Verdict};
+use crate::util::cancel::Cancel;
+use crate::util::digest::Digest;
+use crate::util::error::Result;
+
+pub struct Tests {
+    files: TestFiles,
+    /// Empty in a copy of the course that lacks the group's files.
+    listed: Vec<Listed>,
+    limits: Limits,
+}
+
+impl Tests {
+    pub fn new(exercise: &Exercise, group: &Group) -> Result<Self> {
+        let files = TestFiles::read(exercise, group)?;
+        Ok(Self {
+            listed: list::of(exercise, group, &files)?,
+            limits: group.limits.over(exercise.limits),
+            files,
+        })
+    }
+
+    fn unit(&self, name: &str, turn: &Turn, cancel: &Cancel) -> Result<(&Listed, Arc<Unit>)> {
+        let own = self.listed.iter().find(|own| own.case == name);
+        let own = own.expect("only listed cases are run");
+        Ok((
+            own,
+            turn.subject
+                .unit(turn.group, &self.files, &own.unit, cancel)?,
+        ))
+    }
+}
+
+impl Protocol for Tests {
+    fn names(&self) -> Vec<String> {
+        self.listed.iter().map(|own| own.case.clone()).collect()
+    }
+
+    fn run(&self, name: &str, turn: &Turn, cancel: &Cancel) -> Result<Judged> {
+        let (own, unit) = self.unit(name, turn, cancel)?;
+        let runner = match &unit.runner {
+            Ok(runner) => runner,
+            Err(failure) => {
+                let failure = Some(Failure::clone(failure));
+                return Ok(Observation::new(name, Verdict::ApiMismatch, failure).into());
+            }
+        };
+        let others = self.listed.iter();
+        let others = others.filter(|one| one.unit == own.unit && turn.names.contains(&one.case));
+        let all: Vec<&str> = others.map(|one| &*one.test).collect();
+        let limits = turn.subject.limits(self.limits);
+        let ran = runner.run(&own.test, &all, limits, cancel)?;
+        let test = Test {
+            unit: &own.unit,
+            name: &own.test,
+            files: &self.files,
+            work: turn.subject.submission().expect("`obstacle` saw to that"),
+            limits: runner.limits(limits, all.len()),
+        };
+        let mut seen = Observation::new(name, Verdict::Passed, None);
+        seen.cpu = ran.output.cpu;
+        if let Some((verdict, failure)) = test.failure(&ran) {
+            let values = ran.reported.and_then(|reported| reported.values);
+            let printed = Digest::of(format!("{} {values:?}", failure.summary));
+            (seen.behaviour, seen.failure) = (Behaviour { verdict, printed }, Some(failure));
+        }
+        Ok(seen.into())
+    }
+
+    fn attach(&self, name: &str, turn: &Turn, cancel: &Cancel) -> Result<Attached> {
+        let (own, unit) = self.unit(name, turn, cancel)?;
+        let runner = match &unit.runner {
+            Ok(runner) => runner,
+            Err(failure) => {
+                let (verdict, failure) = (Verdict::ApiMismatch, Failure::clone(failure));
+                return Ok(Err(Box::new(Rejection { verdict, failure })));
+            }
+        };
+        let ending = runner.show(&own.test, turn.subject.limits(self.limits), cancel)?;
+        Ok(Ok((ending, Exit::Zero)))
+    }
+
+    fn obstacle(&self, turn: &Turn) -> Option<&'static str> {
+        super::needs_source(turn)
+    }
+
+    fn stops_after_timeouts(&self) -> bool {
+        false
+    }
+}
