@@ -105,6 +105,7 @@ impl ClassRun<'_> {
         })
     }
 
+    /// The result of a student who handed in nothing.
     fn nothing(&self, cancel: &Cancel) -> Result<GradedWork> {
         let nothing = Work::Source(Err(Box::new(Failure::new("nothing was handed in"))));
         Ok(GradedWork {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::class::names;
 use crate::class::people::matching::loosely;
 
-/// How many students with the same key are compared, so that one common key costs little.
+/// How many students with the same key are compared. A name that hundreds share would be slow.
 const MAX_COMPARED: usize = 20;
 
 /// The students of one exercise.
@@ -20,7 +20,7 @@ pub struct List<'a> {
 #[derive(Default)]
 pub struct Identity {
     pub id: String,
-    /// Whether the course system numbers its students anew for each assignment, as Moodle does.
+    /// Whether the platform numbers its students anew for each assignment, as Moodle does.
     pub is_temporary: bool,
     /// In lower case.
     pub email: Option<String>,
@@ -94,7 +94,7 @@ impl Person {
         names::who(&self.id, &self.name)
     }
 
-    /// Two rows of one exercise are two students.
+    /// False if both have a row in the same exercise, since nobody has two.
     fn could_be(&self, other: &Self) -> bool {
         let mut both = self.rows.iter().zip(&other.rows);
         both.all(|(own, other)| own.is_none() || other.is_none())
@@ -240,7 +240,8 @@ impl<'a> Joiner<'a> {
         }
     }
 
-    /// Without a roster, it is no surprise that somebody has no row in one exercise of many.
+    /// Flags two names for one person, and an absence that suggests a failed match. Where an exercise
+    /// had no roster, a student may simply have skipped it.
     fn own_doubt(&self, person: &Person, overlaps: &[Vec<bool>]) -> Option<String> {
         if let Some((one, other)) = self.unlike_names(person, person) {
             return Some(names::shown(&format!(

@@ -86,7 +86,8 @@ pub fn flatten<'a>(
         return Ok(items.into_iter().flat_map(unfold).collect());
     }
 
-    // Students' own folders share names, such as src or round1, and have few source files.
+    // Without a roster, a section is told by its many entries. A student's own folder has few, and
+    // their names, such as src or round1, recur in other students' folders.
     let is_section = |items: &Vec<&Item>| {
         let is_bundle = |item: &&&Item| item.file().is_none() || is_archive(item.name);
         (items.iter().filter(is_bundle).count() >= 2 || items.len() >= 8)

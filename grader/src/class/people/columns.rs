@@ -204,7 +204,7 @@ fn group_column(
         if let Some(title) = cells.find_map(|key| ownerless.get(&key)) {
             let cause = format!(
                 "the download has work by `{title}`, which is no id here, but stands under `{}`; \
-                head that column `group` if work is handed in under it, or else remove it",
+                head that column `group` or `id` if it is one, or else remove it",
                 header.cell(at)
             );
             return Err(sheet.error(header, cause));

@@ -170,7 +170,8 @@ impl fmt::Display for CaseRate {
     }
 }
 
-/// The failed case whose input is the quickest to read. Code that is written comes first.
+/// The failed case whose input is the quickest to read. A real defect comes before code that is
+/// not written yet.
 pub fn smallest_failure(cases: &[CaseReport]) -> Option<&CaseReport> {
     let size = |input: &Excerpt| {
         let (notes, lines): (Vec<_>, Vec<_>) =

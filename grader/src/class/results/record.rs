@@ -61,12 +61,12 @@ impl Record {
     /// None if nothing was handed in. `size` is that of the source.
     pub fn observed<'a>(&'a self, row: &'a StudentResult, size: usize) -> Option<Observed<'a>> {
         let report = self.report();
-        // How a race goes depends on the machine.
+        // Races are left out of clusters, since their verdicts depend on the machine.
         let races = report.groups.iter().filter(|g| g.kind == GroupKind::Race);
         let races: Vec<&str> = races.map(|group| &*group.name).collect();
         let cases = report.cases.iter().filter(|c| !races.contains(&&*c.group));
         let behaviour = |name: &String, verdict: Verdict| {
-            // An output that was not stored must be like no other student's.
+            // The earliest results stored no outputs. The id stands in, so that nobody is clustered.
             let printed = row.id.clone();
             let stored = self.failures.get(name).cloned();
             stored.unwrap_or(Behaviour { verdict, printed })

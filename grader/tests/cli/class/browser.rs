@@ -126,11 +126,9 @@ fn the_pages_sort_filter_link_and_obey_no_student() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn the_review_goes_on_by_key_and_the_gradebook_fits_a_phone() {
+fn the_review_goes_on_by_key() {
     let scene = graded_class();
-    scene.run("gradebook out --out book").success();
     screenshot(&scene, "out/review/s5.html", "review.png");
-    screenshot(&scene, "book/index.html", "gradebook.png");
 
     let script = r#"
         const followed = [];
@@ -148,7 +146,14 @@ fn the_review_goes_on_by_key_and_the_gradebook_fits_a_phone() {
             "followed": ["s1.html", "s2.html"], "scripts": 1, "shown": true,
         })
     );
+}
 
+#[test]
+#[ignore = "needs Chromium"]
+fn the_gradebook_sorts_and_fits_a_phone() {
+    let scene = graded_class();
+    scene.run("gradebook out --out book").success();
+    screenshot(&scene, "book/index.html", "gradebook.png");
     let script = r##"
         all("th button").at(-1).click();
         return { lowest: texts("#students tbody th").slice(0, 2) };"##;

@@ -115,7 +115,7 @@ fn the_lines_under_a_cluster_give_every_member_the_instructors_sentence() {
 }
 
 #[test]
-fn conditions_are_shown_and_a_varying_output_needs_a_look() {
+fn a_clusters_conditions_are_shown() {
     let scene = Scene::new();
     let settings = scene.settings();
     scene.edit(
@@ -139,10 +139,8 @@ fn conditions_are_shown_and_a_varying_output_needs_a_look() {
     scene.hand_in(&[
         ("ann.sh", each("echo $((${n#-} * 2))")),
         ("bo.sh", each("n=${n#-}; echo $((n + n))")),
-        ("varies.sh", each("echo $$")),
     ]);
-    let said = scene.grade("");
-    assert_has(&said, "varies: the same input gave two different outputs");
+    scene.grade("");
 
     let cluster = &scene.json("out/class.json")["clusters"][0];
     assert_eq!(cluster["students"], json!(["ann", "bo"]));

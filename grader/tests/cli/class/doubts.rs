@@ -105,22 +105,6 @@ fn a_worksheet_that_disagrees_with_the_download_is_told_of() {
 }
 
 #[test]
-fn canvas_grades_are_scaled_where_the_assignments_points_are_known() {
-    let scene = Scene::new();
-    scene.hand_in(&[("leeann_11_900_answer.sh", SMALL_ONLY)]);
-    assert_has(&scene.grade(""), "canvas.csv has scores out of 100");
-    let gradebook = "Student,ID,Section,Week 2 (76),Week 3 (77)\n\
-        Points Possible,,,100.00,12.00\nAnn Lee,11,Tue,,\n";
-    scene.write("gradebook.csv", gradebook);
-    let said = scene.grade("--roster gradebook.csv --assignment 'Week 3'");
-    assert!(!said.contains("warning"), "{said}");
-    assert_eq!(
-        scene.read("out/canvas.csv"),
-        "Student,ID,Section,Week 3 (77)\nAnn Lee,11,Tue,7.2\n"
-    );
-}
-
-#[test]
 fn of_two_hand_ins_the_later_by_time_is_graded_and_both_are_named() {
     let scene = gradescope(&[
         ("11", "ann@example.org", RIGHT),
@@ -191,5 +175,15 @@ fn a_second_python_program_is_named_but_a_module_is_not() {
             "0 | graded from main.py, though this looks like an answer too: final.py",
             "100 | "
         ]
+    );
+}
+
+#[test]
+fn an_output_that_varies_needs_a_look() {
+    let scene = Scene::new();
+    scene.hand_in(&[("ann.sh", "echo $$\n")]);
+    assert_has(
+        &scene.grade(""),
+        "Needs a look\n  ann: the same input gave two different outputs",
     );
 }

@@ -5,7 +5,7 @@ use crate::common::double::{RIGHT, SMALL_ONLY, WRONG};
 use crate::common::{assert_has, copy_folder, printed};
 
 /// A course with `double` and its copy `again`, whose classes go in `in` and `in2`.
-fn two_exercises() -> Scene {
+pub fn two_exercises() -> Scene {
     let scene = Scene::new();
     for top in ["exercises", "fixtures", "solutions"] {
         let folder = scene.path(top);
@@ -127,13 +127,11 @@ fn moodles_participants_are_joined_by_address_and_else_listed() {
 }
 
 #[test]
-fn nothing_is_added_twice_or_in_part_and_nothing_else_is_overwritten() {
+fn nothing_is_added_twice_or_in_part() {
     let scene = plain_term();
     scene
         .run("class double in --out part --shard 1/2")
         .success();
-    scene.write("mine/gradebook.csv", "my own");
-    let before = scene.results("out");
     for (arguments, message) in [
         (
             "out out --out book",
@@ -142,16 +140,25 @@ fn nothing_is_added_twice_or_in_part_and_nothing_else_is_overwritten() {
         ("part --out book", "join the shards with `grader merge`"),
         ("in --out book", "in: this is no folder that `grader class`"),
         ("out out2 --out book --weights again=2", "lacks `double`"),
-        (
-            "out out2 --out out",
-            "out: its index.html would be replaced",
-        ),
-        ("out --out mine", "its gradebook.csv would be replaced"),
     ] {
         let assert = scene.run(&format!("gradebook {arguments}")).code(2);
         assert_has(&printed(&assert), message);
     }
     assert!(!scene.path("book").exists());
+}
+
+#[test]
+fn no_other_file_is_overwritten() {
+    let scene = plain_term();
+    scene.write("mine/gradebook.csv", "my own");
+    let before = scene.results("out");
+    for (folder, file) in [("out", "index.html"), ("mine", "gradebook.csv")] {
+        let assert = scene.run(&format!("gradebook out --out {folder}")).code(2);
+        assert_has(
+            &printed(&assert),
+            &format!("{folder}: its {file} would be replaced"),
+        );
+    }
     assert_eq!(scene.results("out"), before);
     assert_eq!(scene.read("mine/gradebook.csv"), "my own");
 }

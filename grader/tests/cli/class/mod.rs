@@ -1,6 +1,8 @@
 //! `grader class`, `merge` and `gradebook`. Most tests grade a tiny course in shell, which needs no build.
 
+mod aplus;
 mod browser;
+mod canvas;
 mod clusters;
 mod doubts;
 mod edits;
@@ -8,8 +10,9 @@ mod finding;
 mod gradebook;
 mod guards;
 mod identity;
-mod imports;
 mod layouts;
+mod moodle;
+mod plain;
 mod policy;
 mod privacy;
 mod regrade;

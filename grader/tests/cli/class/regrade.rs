@@ -190,12 +190,17 @@ fn a_missing_tool_leaves_only_its_students_without_a_score_and_is_not_remembered
 }
 
 #[test]
-fn the_results_may_lie_in_the_class_and_a_newer_format_is_left_alone() {
+fn the_results_may_lie_in_the_download() {
     let scene = class(2);
     for _ in 0..2 {
         let said = printed(&scene.run("class double in --out in/graded").success());
         assert_has(&said, "2 students");
     }
+}
+
+#[test]
+fn results_in_a_newer_format_are_left_alone() {
+    let scene = class(1);
     scene.grade("");
     scene.edit("out/class.json", "\"version\": 1", "\"version\": 2");
     assert_has(&scene.refusal(""), "needs a newer grader");

@@ -1,5 +1,6 @@
 //! The grades that an import file must leave out, or a platform would end up with a wrong one.
 
+use super::gradebook::two_exercises;
 use super::policy::{DEADLINE, timed_class};
 use super::scene::{Scene, WORKSHEET_HEADER};
 use crate::common::assert_has;
@@ -54,8 +55,7 @@ fn an_excused_student_stays_excused_unless_a_score_is_set() {
         "the gradebook excuses:\n  1 (Ann)\n",
     );
     assert_eq!(canvas(&scene), ["Bo,2,A,10"]);
-    scene.run("gradebook out --out term").success();
-    assert_has(&scene.read("term/gradebook.csv"), "3,Cy,excused,");
+    assert_eq!(scene.grades("note")[2], "excused. nothing was handed in");
 
     scene.write("set.csv", "id,score,reason\n1,50,Asked for a grade\n");
     scene.grade("--overrides set.csv");
@@ -107,4 +107,16 @@ fn moodle_gets_neither_a_second_penalty_nor_one_for_work_that_it_calls_on_time()
     assert_eq!(grades(), ["", ""]);
     scene.grade("--penalty-by grader");
     assert_eq!(grades(), ["80.00", ""]);
+}
+
+#[test]
+fn an_excused_exercise_does_not_lower_the_terms_total() {
+    let scene = two_exercises();
+    scene.hand_in(&[("ann_1_11_answer.sh", WRONG)]);
+    scene.write("in2/ann_1_12_answer.sh", SMALL_ONLY);
+    scene.write("book.csv", "Student,ID,Section,Doubling (77)\nAnn,1,A,EX\n");
+    scene.grade("--roster book.csv");
+    scene.run("class again in2 --out out2").success();
+    scene.run("gradebook out out2 --out term").success();
+    assert_has(&scene.read("term/gradebook.csv"), ",excused,60,120\n");
 }

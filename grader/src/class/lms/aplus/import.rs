@@ -160,7 +160,8 @@ fn lateness(results: &ClassResults) -> Option<String> {
     naming(&warning, late.into_iter().map(line))
 }
 
-/// info.csv has each attempt's points before any penalty, on a scale that it does not state.
+/// Those who may have more points in A+ already. info.csv has each attempt's points before any
+/// penalty, on a scale that it does not state.
 fn lowered(results: &ClassResults) -> Option<String> {
     let theirs = &results.platform.points;
     let highest = f64::from(*theirs.values().max()?);

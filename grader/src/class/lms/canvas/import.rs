@@ -50,7 +50,8 @@ fn heading(results: &ClassResults) -> &str {
     named.unwrap_or(&results.title)
 }
 
-/// Given any other id, Canvas would take the user who has that number, or else a namesake.
+/// Whether the id is Canvas's own. Canvas would give any other id's grade to the user who happens
+/// to have that number, or to somebody of the same name.
 fn is_known(results: &ClassResults, row: &StudentResult) -> bool {
     row.id.parse::<u64>().is_ok() && !results.platform.unconfirmed.contains(&row.id)
 }

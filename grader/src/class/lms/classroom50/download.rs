@@ -19,16 +19,17 @@ pub fn clone_prefix<'a>(
             *uses.entry(&name[..end]).or_default() += 1;
         }
     }
-    let is_extension = |own: &str| {
+    let extends_another = |own: &str| {
         uses.keys()
             .any(|other| *other != own && own.starts_with(other))
     };
     let most = uses.values().copied().max().unwrap_or(0);
     let is_real = |own: &str, count: usize| {
         let mut rests = names.iter().filter_map(|name| name.strip_prefix(own));
-        // One name proves little: an unlisted mary-ann is not the listed ann. Nor is team-1 student 1.
+        // `mary-ann` is not a clone of the user `ann`, nor `team-1` of the user `1`. So a prefix needs
+        // two uses or two hyphens, and something other than small numbers after it.
         (count > 1 || own.matches('-').count() > 1)
-            && (!is_extension(own) || 2 * count > most)
+            && (!extends_another(own) || 2 * count > most)
             && rests.any(|rest| rest.parse::<u8>().is_err())
     };
     let is_usual = 2 * uses.values().sum::<usize>() > names.len();

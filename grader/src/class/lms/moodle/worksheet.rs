@@ -49,7 +49,7 @@ impl Worksheet {
 
     /// Whether the grade in a row is locked, or overridden in Moodle's gradebook.
     pub fn is_locked(&self, cells: &[String]) -> bool {
-        // A marking workflow puts its state before that column.
+        // "Grade can be changed" follows the maximum, unless a marking workflow's state is between.
         let mut after_maximum = cells.iter().skip(self.grade_column + 2).take(2);
         after_maximum.any(|cell| NO.contains(&&*cell.trim().to_lowercase()))
     }
@@ -150,7 +150,7 @@ impl Columns {
             ![email, group].contains(&Some(at))
                 && cells(at).all(|cell| cell.contains(char::is_alphabetic))
         };
-        // The work's time comes before the grade's, which every worksheet has.
+        // Every worksheet has the time of the grade. If it has two times, the first is the work's.
         let is_time =
             |cell: &str| cell == "-" || cell.contains(char::is_numeric) && cell.len() < 80;
         let has_times =
