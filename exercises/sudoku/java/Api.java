@@ -1,4 +1,4 @@
-// Holds a Java submission's public members against the assignment's, without running its code.
+// Compares a Java submission's public members with the assignment's, without running its code.
 package coursedriver;
 
 import java.io.IOException;
@@ -87,7 +87,7 @@ public final class Api {
         return head + result + Arrays.toString(member.getParameterTypes());
     }
 
-    /** Whether it stands in for a method of the standard library, as `toString` and `compareTo` do. */
+    /** Whether it overrides a method of the standard library, as `toString` and `compareTo` do. */
     private static boolean isStandard(Member member, Class<?> type) {
         if (!(member instanceof Method) || type == null) {
             return false;

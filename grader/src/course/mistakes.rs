@@ -30,7 +30,7 @@ pub struct Evidence {
     pub beside_others: Vec<(String, Behaviour)>,
     /// The other cases of the same groups, which it passes.
     pub controls: Vec<String>,
-    /// The cases that it fails in other groups, where it may blur another mistake's evidence.
+    /// The cases that it fails in other groups. They are no evidence for or against another mistake.
     pub also_breaks: Vec<String>,
 }
 

@@ -25,7 +25,7 @@ pub struct Runner<'a> {
 #[derive(Clone)]
 pub enum Outcome {
     Passed,
-    /// Wrong only in what its topic's masks leave to other topics.
+    /// Right only thanks to its topic's masks, so it is evidence neither for nor against a condition.
     Excused,
     /// With its own part of the run's output.
     Wrong(Output),
@@ -41,7 +41,7 @@ impl Outcome {
         }
     }
 
-    /// Whether trying on would only meet the same again, and perhaps as slowly.
+    /// Whether it met a limit or unwritten code, as the topic's later trials probably would too.
     pub fn is_final(&self) -> bool {
         matches!(self, Self::Stuck(verdict, _) if verdict.is_limit() || !verdict.is_defect())
     }

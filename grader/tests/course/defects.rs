@@ -1,4 +1,4 @@
-//! The small defects whose figures docs/authors/trials.md gives.
+//! The small defects whose figures docs/internals/figures.md gives.
 
 use serde::Deserialize;
 

@@ -86,16 +86,18 @@ fn assert_nothing_false_is_said(exercise: &str) {
             statements += 1;
         }
         for (when, example) in conditions(&report) {
-            let cause = defects
+            let others = defects
                 .iter()
-                .position(|one| one.conditions.contains(&when.into()));
-            let cause = cause.unwrap_or_else(|| panic!("{what} is told: {when}"));
-            let other = defects[1 - cause].put_in(&right);
-            assert_eq!(
-                output(exercise, &other, example),
-                output(exercise, &right, example),
-                "{what}: the other defect shows in the example of: {when}"
-            );
+                .filter(|one| !one.conditions.contains(&when.into()));
+            let others: Vec<&Defect> = others.collect();
+            assert!(others.len() < defects.len(), "{what} is told: {when}");
+            for other in others {
+                assert_eq!(
+                    output(exercise, &other.put_in(&right), example),
+                    output(exercise, &right, example),
+                    "{what}: the other defect shows in the example of: {when}"
+                );
+            }
             statements += 1;
         }
     }

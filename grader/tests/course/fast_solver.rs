@@ -1,7 +1,7 @@
 //! The fast-solver exercise: each better algorithm earns the next group, and wrong ones lose points.
 //!
-//! What is to pass here needs under a thirtieth of its limit. What is to run out of time is held to a
-//! number of steps, so that a faster machine does not let it through.
+//! A solver that should pass needs under a thirtieth of its limit. One that should time out hangs after
+//! a fixed number of steps, so that it times out on a faster machine too.
 
 use crate::common::{edited, grade, grade_cases, groups_that_lost, mistakes, verdicts};
 

@@ -80,7 +80,7 @@ fn turned(puzzle: &[u8], answer: Answer, random: &mut Random) -> Option<Vec<u8>>
     }
 }
 
-/// Digging is dear, so each puzzle stands in many symmetries. With fewer givens, one unlucky large
+/// Making a puzzle is slow, so each is reused in many symmetries. With fewer givens, one unlucky large
 /// grid would decide the whole race.
 fn for_race(random: &mut Random) -> Vec<Vec<u8>> {
     let mut all = Vec::new();

@@ -43,7 +43,7 @@ pub fn solvable(size: usize, givens: usize, random: &mut Random) -> Vec<u8> {
     puzzle
 }
 
-/// A puzzle with one solution, and with `givens` digits or as near to that as it can be dug.
+/// A puzzle with one solution, and with `givens` digits or as few more as keep it unique.
 pub fn unique(size: usize, givens: usize, random: &mut Random) -> Vec<u8> {
     let mut puzzle = full(size, random);
     let mut left = puzzle.len();

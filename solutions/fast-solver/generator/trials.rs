@@ -66,7 +66,7 @@ fn multiple(random: &mut Random) -> Vec<Vec<u8>> {
     for puzzle in &mut all {
         *puzzle = puzzles::ambiguous(puzzle, random);
     }
-    // With the givens all at the top, a search in reading order meets no surprise further down.
+    // With all the givens at the top, plain backtracking in reading order stays fast.
     for givens in (0..45).step_by(5) {
         let mut grid = puzzles::full(9, random);
         grid[givens..].fill(0);
@@ -114,8 +114,7 @@ fn sizes(random: &mut Random) -> Vec<Vec<u8>> {
     all
 }
 
-/// These, and the next, are what wrong work most often passes by luck. Without them, a condition that
-/// is too wide would stand.
+/// Wrong work often passes these and [`barely_open`] by luck, which refutes a condition that is too wide.
 fn large_with_few_gaps(random: &mut Random) -> Vec<Vec<u8>> {
     let shapes = [(16, 3), (16, 41), (25, 3), (25, 41), (25, 41)];
     let puzzle = |(size, gaps)| puzzles::unique(size, size * size - gaps, random);

@@ -73,7 +73,7 @@ pub fn shuffled(random: &mut Random, grid: &Grid) -> Grid {
     rows.into_iter().map(row).collect()
 }
 
-/// A grid whose next step has `reason`. A block's turn comes too seldom to leave it to chance.
+/// A grid whose next step has `reason`. Random grids seldom need a hidden single in a block.
 pub fn just_before(random: &mut Random, block: usize, reason: Reason) -> Grid {
     let limits = Limits {
         may_guess: matches!(reason, Reason::Guess { .. }),
@@ -131,7 +131,7 @@ pub fn one_repeat(random: &mut Random, block: usize, unit: usize, place: usize, 
 pub fn many_repeats(random: &mut Random, block: usize, first_unit: usize) -> Grid {
     let size = block * block;
     let mut grid = vec![vec![0; size]; size];
-    // No digit serves twice, or two repeats could make a third.
+    // Each repeat has its own digit, or two repeats could form a third.
     let mut digits = random.full_grid(block).remove(0);
     let mut later = |span: usize| first_unit + random.below(span.min(3 * size - first_unit));
     for unit in [later(size), later(3 * size), first_unit] {
@@ -141,7 +141,7 @@ pub fn many_repeats(random: &mut Random, block: usize, first_unit: usize) -> Gri
             let aside = random.permutation(block);
             let copies = random.pick(&[2, 2, 3]).min(block);
             for k in 0..copies {
-                // Two of three in one block would let work that overlooks the line name them anyway.
+                // If two of the three shared a block, work that skips the row or column would still name them.
                 let place = if unit < 2 * size && copies == 2 {
                     across[k]
                 } else {

@@ -37,7 +37,7 @@ const HIDDEN: [Reason; 3] = [
 ];
 const FIRST_GUESS: Reason = Reason::Guess { depth: 1 };
 
-/// How many trials of a topic should have each tag, for a condition to be suspected.
+/// How many trials of a topic should have each tag, so that they can suggest a condition.
 const SUPPORT: usize = 3;
 
 fn main() -> ExitCode {
@@ -247,8 +247,8 @@ fn whole_puzzles(random: &mut Random) -> Vec<Run> {
     runs
 }
 
-/// Hidden singles that put a 1 in the first empty cell, as much wrong work does by luck. Without them,
-/// a condition that is too wide would stand.
+/// Hidden singles that put a 1 in the first empty cell, which wrong work often does by luck.
+/// They refute a condition that is too wide.
 fn one_in_the_first_gap(random: &mut Random) -> Vec<Run> {
     let is_plain = |run: &Run| {
         let gap = run.grid.iter().flatten().position(|&digit| digit == 0);
@@ -267,7 +267,7 @@ fn one_in_the_first_gap(random: &mut Random) -> Vec<Run> {
     runs
 }
 
-/// Grids in which one cell has no candidate, and another has one: to go on shows as a step.
+/// Grids in which one cell has no candidate, and another has one, so work that misses the dead end takes a step.
 fn dead_ends(random: &mut Random, count: usize) -> Vec<Grid> {
     let mut ends = Vec::new();
     while ends.len() < count.div_ceil(6) {

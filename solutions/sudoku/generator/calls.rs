@@ -11,7 +11,7 @@ const LARGE: [i32; 11] = [9, 9, 10, 11, 17, 80, 81, 256, 65_536, 1 << 30, i32::M
 /// Other scripts' digits, other white space, and those that become legal when cast to a byte.
 /// All fit in 16 bits, as Java's `char` must.
 const BEYOND_ASCII: &str = "\u{a0}\u{2003}\u{3000}ä½²٣５①ıĹĠ";
-/// Legal to one who mixes up a digit with its character, or keeps 0 for an empty cell.
+/// Work accepts these if it mixes up a digit with its character, or keeps 0 for an empty cell.
 const CONTROLS: &str = "\t\0\u{1}\u{5}\u{7f}";
 
 const PRINTED: &str = "the board is printed";
@@ -77,7 +77,7 @@ pub fn illegal_cells(random: &mut Random) -> Vec<Trial> {
             let cell = random.pick(&sides(middle));
             let both = illegal_cell(Trial::new(topic, set(cell, 'x')), cell);
             trials.push(both.tag("both the cell and the character are illegal"));
-            // Work that lacks one of the tests still refuses these, by another.
+            // With one index too low and one too high, work that tests only one bound still passes.
             let opposite = if index < 0 { 10 } else { -2 };
             let cell = random.pick(&sides(opposite));
             trials.push(illegal_cell(Trial::new(topic, set(cell, 5)), cell));
@@ -88,7 +88,7 @@ pub fn illegal_cells(random: &mut Random) -> Vec<Trial> {
             }
         }
     }
-    // No illegal cell may stand for a legal one, and one drawing shows that for many.
+    // No call with an illegal cell may erase a legal one. One drawing checks all of these calls.
     let mut script = rows(&random.legal_board(81));
     for index in NEGATIVE.into_iter().chain(LARGE) {
         script += &(set((index, 4), "' '") + &set((4, index), "' '"));
@@ -157,7 +157,7 @@ pub fn illegal_characters(random: &mut Random) -> Vec<Trial> {
             trials.push(trial.tag(PRINTED).tag(PRINTED_AFTER_REFUSAL));
         }
     }
-    // No character may change a cell, and one drawing shows that for many.
+    // No illegal character may change the cell. One drawing checks all of these calls.
     let (cell, digit) = (random.cell(), random.digit());
     let refused: String = all.iter().map(|&c| set(cell, quoted(c))).collect();
     trials.push(Trial::new(
@@ -286,10 +286,10 @@ pub fn two_boards(random: &mut Random) -> Vec<Trial> {
         let ((a, b), digit) = (neighbours(random, row), random.pick(&[2, 3, 4, 5, 6, 7, 8]));
         let (first, second) = (set(a, digit), set(b, digit));
         for script in [
-            format!("{first}{second}swap\ncheck\nswap\ncheck\n"),
+            format!("{first}{second}swap\nswap\ncheck\n"),
             format!("swap\n{first}swap\n{second}check\n"),
             format!("{first}swap\nprint\nswap\nprint\n"),
-            format!("swap\n{first}{second}check\nswap\ncheck\n"),
+            format!("swap\n{first}{second}swap\ncheck\n"),
         ] {
             trials.push(Trial::new("storing", script).tag("two boards are used in turn"));
         }

@@ -267,7 +267,7 @@ fn add_other_digits(random: &mut Random, board: &mut Board, units: &[Unit]) {
 fn plant(random: &mut Random, board: &mut Board, unit: Unit, digit: u8, copies: usize) {
     let (across, down) = (random.permutation(3), random.permutation(3));
     for k in 0..copies {
-        // The first three places differ both in their third and in their place within it.
+        // The first three copies share no other unit, so they make no second repeat.
         let place = down[k % 3] * 3 + across[(k + k / 3) % 3];
         let place = match unit.kind {
             Kind::Row | Kind::Column if copies <= 3 => place / 3 * 3 + random.below(3),

@@ -67,7 +67,7 @@ impl Unit {
         (1..=9).filter(|&d| counts[usize::from(d)] > 1).collect()
     }
 
-    /// Says that the repeat is here, and is of `digit`.
+    /// Adds the tags for a repeat of `digit` in this unit.
     pub fn tag(self, trial: Trial, digit: u8, block: &str) -> Trial {
         let (n, word, (top, left)) = (self.number, self.kind.word(block), self.cell(0));
         let trial = trial
@@ -99,7 +99,7 @@ impl Unit {
         trial.tag(format!("the repeated digit is {digit}"))
     }
 
-    /// Says what else it holds on `board`, beside its smallest repeated digit.
+    /// Adds the tags for what else it holds on `board`, beside its smallest repeated digit.
     pub fn tag_contents(self, trial: Trial, board: &Board, block: &str) -> Trial {
         let (digits, repeated) = (self.digits(board), self.repeats(board)[0]);
         let has_larger = digits.iter().any(|&digit| digit > repeated);
@@ -138,7 +138,7 @@ impl Pair {
                     places,
                     digit: 0,
                 })
-                // A block's pairs in one line have come up with the rows and columns.
+                // A block's pairs that share a row or a column are listed with those.
                 .filter(|pair| unit.kind != Kind::Block || pair.is_in_one_unit())
                 .collect();
             random.shuffle(&mut pairs);
@@ -179,7 +179,7 @@ impl Pair {
         board
     }
 
-    /// Says all that is particular about it, as a board's only repeat.
+    /// Adds the tags that describe it as a board's only repeat.
     pub fn tag(self, trial: Trial, block: &str) -> Trial {
         const ORDINALS: [&str; 9] = [
             "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "last",

@@ -19,7 +19,7 @@ fn main() -> ExitCode {
     })
 }
 
-/// One repeat in each pair of cells that share a unit, amid few or many digits that are in order.
+/// One repeat in each pair of cells that share a unit, amid few or many digits that break no rule.
 fn planted_pairs(random: &mut Random) -> Vec<Trial> {
     let pairs = Pair::all(random);
     let trial = |pair: Pair| {
@@ -114,7 +114,7 @@ fn whole_boards(random: &mut Random) -> Vec<Trial> {
         trials.push(trial(&random.legal_board(81)).tag("a valid board is full"));
         let board = crowded(random, Board::default());
         trials.push(trial(&board).tag("a valid board is nearly full"));
-        // Two digits change places in a row, which itself stays in order.
+        // Two digits change places in a row, which itself stays valid.
         let mut board = random.legal_board(81);
         let (row, columns) = (random.below(9), random.permutation(9));
         board[row].swap(columns[0], columns[1]);

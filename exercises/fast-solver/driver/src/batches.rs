@@ -11,12 +11,12 @@ type Batch = Vec<Result<Line, BadInput>>;
 
 /// The most lines of 9×9 puzzles in a batch.
 const FULL_BATCH: usize = 512;
-/// A line this long may be a large grid, and counts as many.
+/// A line this long may be a large grid, so it takes the room of many lines in a batch.
 const LONG_LINE: usize = 500;
 const LONG_LINE_WEIGHT: usize = 128;
 /// How many batches each thread may be ahead of the output. This bounds the memory.
 const LEAD: usize = 16;
-/// As much as a main thread has, so that `--jobs` breaks no recursive solver.
+/// As much stack as a main thread has, so that `--jobs` breaks no recursive solver.
 const STACK_BYTES: usize = 8 << 20;
 
 /// Prints the answers up to the first line that cannot be read.

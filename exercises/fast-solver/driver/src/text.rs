@@ -89,7 +89,7 @@ fn read_numbers(text: &str) -> Result<Vec<u8>, String> {
     words[..count].iter().enumerate().map(read).collect()
 }
 
-/// Adds `cells` to `output`, with no line end. What is no 9×9 grid is shown as numbers.
+/// Adds `cells` to `output`, with no line end. Any but a 9×9 grid is written as numbers.
 pub fn write_grid(cells: &[u8], output: &mut Vec<u8>) {
     if cells.len() == 81 && cells.iter().fold(0, |top, &cell| cell.max(top)) <= 9 {
         output.extend(

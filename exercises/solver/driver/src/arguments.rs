@@ -29,7 +29,7 @@ pub struct Arguments {
     pub options: Vec<String>,
 }
 
-/// The program's arguments, or its exit status if they have had their answer.
+/// The program's arguments, or its exit status if it has already printed help or an error.
 pub fn read() -> Result<Arguments, ExitCode> {
     let (mut interactive, mut options, mut others) = (false, Vec::new(), Vec::new());
     for argument in env::args_os().skip(1).map(PathBuf::from) {

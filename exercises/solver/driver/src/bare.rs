@@ -65,7 +65,7 @@ fn is_year(row: &Row, next: Option<&Line>) -> bool {
     has_four(row) && (!continues || row.digits(4).is_err())
 }
 
-/// A first row with a letter typed into it passes for a title, and so its grid comes out short.
+/// A first row with a stray letter looks like a title, which leaves its grid a row short.
 fn with_title_noted(mut shortfall: BadInput, lines: &[Result<Line, BadInput>]) -> BadInput {
     let is_title = |line: &&Line| Row::read(&line.text).is_err();
     if let Some(title) = lines.iter().flatten().rfind(is_title) {

@@ -41,7 +41,7 @@ pub fn run(
             grids.by_name.insert(name.clone(), grid);
             if to_solve {
                 perform(&format!("SUDOKU {name}"), &mut grids)?;
-                // No command can ask for it again, and a collection may have millions.
+                // The grid is not kept: no command can name it, and a file may hold millions.
                 grids.by_name.remove(&name);
             }
             Ok(())

@@ -108,7 +108,7 @@ fn write_cell(text: &mut String, digits: &[u8], size: usize) {
         let is_listed = digits.contains(&digit);
         text.push(if is_listed { char::from(symbol) } else { ' ' });
     }
-    // The table has no place for these faults, and hiding them would pass a wrong list.
+    // A table cannot show a digit twice or out of range, so a wrong list would otherwise pass.
     for (k, &digit) in digits.iter().enumerate() {
         if digit == 0 || usize::from(digit) > size {
             let _ = write!(text, "<{digit} is out of range>");

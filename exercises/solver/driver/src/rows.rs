@@ -57,7 +57,7 @@ impl<'a> Row<'a> {
         let whole = cuts.into_iter().map(Self::split).find(Self::is_whole);
         match whole {
             Some(row) if is_remark && !resembles_puzzle(rest) => Ok(row),
-            // With a cell missing from a puzzle, its remark is not what is wrong.
+            // If the puzzle lacks a cell, the error must say so and not blame the remark.
             None if resembles_puzzle(before) && before.ends_with(is_separator) => {
                 Ok(Self::split(before))
             }

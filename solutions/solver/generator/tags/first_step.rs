@@ -48,7 +48,7 @@ impl Tags {
                 j + 1
             ));
         }
-        // A wrong first step may leave no mark on the end of a longer search.
+        // Otherwise a longer search may end rightly despite a wrong first step.
         let is_shown = run.is_traced || run.limits.max_steps == Some(1);
         if let Some(&step) = run.steps.first().filter(|_| is_shown) {
             self.digit("the digit of the first step shown", step.digit);

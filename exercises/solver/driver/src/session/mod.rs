@@ -131,7 +131,7 @@ impl<'a> Session<'a> {
                 }
             }
         }
-        // One message for all, or a page of prose would push its puzzle off the screen.
+        // One message covers all the bad lines, so that the puzzle stays on the screen.
         if let Some(first) = others.first() {
             let lines = explain::count(others.len(), "line that is", "lines that are");
             self.say(&format!(
@@ -275,7 +275,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Reads the grids of a file and carries out its commands. It solves nothing unasked.
+    /// Reads the grids of a file and carries out its commands. Only a command solves one.
     fn load(&mut self, path: &Path) -> Result<(), String> {
         let shown = path.display();
         let opened = File::open(path).map_err(|error| format!("cannot open {shown}: {error}"))?;
