@@ -1,4 +1,4 @@
-"""Grades small defects, and prints the table of docs/authors/trials.md. Needs cargo-mutants.
+"""Grades small defects, and prints a table of what they are told. Needs cargo-mutants.
 
 Run it from the top of the checkout, with the names of exercises to measure only those.
 With --wide, it looks for exceptions to the conditions on 30 seeds in place of one.
