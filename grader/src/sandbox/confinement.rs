@@ -21,6 +21,10 @@ pub struct Confinement {
     /// The folder of the work's build, which is among those.
     pub(super) work: Option<PathBuf>,
     /// The user to run as, where that is the only way to isolate files.
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(dead_code, reason = "only Linux confines")
+    )]
     pub(super) user: Option<u32>,
 }
 

@@ -31,6 +31,10 @@ pub struct Usage {
 
 /// A job's state is the greatest of its threads' states.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(
+    not(target_os = "linux"),
+    expect(dead_code, reason = "only Linux can tell")
+)]
 pub enum State {
     #[default]
     Idle,
