@@ -196,8 +196,8 @@ impl Tracee {
         words.flat_map(u64::to_ne_bytes).skip(before)
     }
 
-    /// The number that a thread had before it called `exec`, at which it took its process's.
-    pub fn former_id(self) -> Option<Pid> {
+    /// The thread that it has just started or, after `exec`, the number that it had before.
+    pub fn other_id(self) -> Option<Pid> {
         Pid::from_raw(self.word(None)?.try_into().ok()?)
     }
 

@@ -218,12 +218,23 @@ impl Tracer {
                 self.family.members().stopped.insert(tracee.0);
                 return tracee.stay_stopped();
             }
-            libc::PTRACE_EVENT_VFORK => drop(self.family.members().lending.insert(tracee.0)),
+            event @ (libc::PTRACE_EVENT_CLONE
+            | libc::PTRACE_EVENT_FORK
+            | libc::PTRACE_EVENT_VFORK) => {
+                // It is counted before its parent can end, so that the count is the same in each run.
+                if let Some(child) = tracee.other_id().filter(|&id| ptrace::is_tracee(id)) {
+                    self.admit(child);
+                }
+                if event == libc::PTRACE_EVENT_VFORK {
+                    self.family.members().lending.insert(tracee.0);
+                }
+            }
             libc::PTRACE_EVENT_EXEC => {
                 self.has_started = true;
-                tracee
-                    .former_id()
-                    .map(|former| self.threads.remove(&former));
+                // Any thread that calls `exec` takes over the number of its process.
+                if let Some(former) = tracee.other_id() {
+                    self.threads.remove(&former);
+                }
                 self.threads.insert(tracee.0, None);
                 fix_canaries(tracee);
             }
