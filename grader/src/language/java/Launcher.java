@@ -15,7 +15,7 @@ final class Launcher {
     private Launcher() {}
 
     /** The first argument is the class, and the others are its own. */
-    public static void main(String[] args) throws ReflectiveOperationException, InterruptedException {
+    public static void main(String[] args) throws ReflectiveOperationException {
         try {
             callMain(Class.forName(args[0]), Arrays.copyOfRange(args, 1, args.length));
         } catch (InvocationTargetException | Error error) {
@@ -24,6 +24,23 @@ final class Launcher {
             self.getUncaughtExceptionHandler().uncaughtException(self, error instanceof Error ? error : error.getCause());
             System.exit(1);
         }
+        if (others().length > 0) {
+            // Not on this thread, since one of the others may be waiting for it to end.
+            Thread watcher = new Thread(Launcher::watch);
+            watcher.setDaemon(true);
+            watcher.start();
+        }
+    }
+
+    private static void watch() {
+        try {
+            exitOnceIdle();
+        } catch (InterruptedException interruption) {
+            // The JVM then ends as it would without us.
+        }
+    }
+
+    private static void exitOnceIdle() throws InterruptedException {
         // One thread may hand work to another between two looks, so a single look is not enough.
         for (int quietLooks = 0; quietLooks < 3; ) {
             Thread[] others = others();
@@ -61,7 +78,8 @@ final class Launcher {
         int count = Thread.enumerate(all);
         int kept = 0;
         for (int n = 0; n < count; n++) {
-            if (!all[n].isDaemon() && all[n] != Thread.currentThread()) {
+            boolean isTheJvms = all[n].getName().equals("DestroyJavaVM");
+            if (!all[n].isDaemon() && all[n] != Thread.currentThread() && !isTheJvms) {
                 all[kept++] = all[n];
             }
         }
