@@ -18,6 +18,8 @@ use super::{Answer, Policy, substitute};
 const TEMPORARY: [&str; 3] = ["/tmp", "/var/tmp", "/dev/shm"];
 /// Runtimes read settings and facts about the machine from these, and do without.
 const PROBED: [&str; 6] = ["/etc/", "/proc/", "/run/", "/sys/", "/usr/", "/var/"];
+/// They look for these anywhere: the loader for libraries, and Python for a virtual environment.
+const PROBED_NAMES: [&str; 2] = [".so", "/pyvenv.cfg"];
 /// They also try to write to these: a shell, a JVM, and Python for its compiled modules.
 const PROBED_FOR_WRITING: [&str; 4] = ["/dev/tty", "/proc/self/", "/hsperfdata_", "/__pycache__"];
 
@@ -43,7 +45,10 @@ impl Access {
             .strip_prefix("/proc/")
             .filter(|rest| !rest.ends_with("/stat"));
         let is_numbered = process.is_some_and(|rest| rest.starts_with(char::is_numeric));
-        (is_read && !is_numbered && PROBED.iter().any(|top| path.starts_with(top)))
+        let is_in_system = !is_numbered && PROBED.iter().any(|top| path.starts_with(top));
+        let unversioned = path.trim_end_matches(|c: char| c == '.' || c.is_numeric());
+        let is_sought = PROBED_NAMES.iter().any(|end| unversioned.ends_with(end));
+        (is_read && (is_in_system || is_sought))
             || PROBED_FOR_WRITING.iter().any(|part| path.contains(part))
     }
 }
