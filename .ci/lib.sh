@@ -34,10 +34,10 @@ need_from_conda() {
 # Installs the checks' Python packages into target/tools/python, unless they are there.
 need_python_tools() {
     local prefix=$PWD/target/tools/python
-    [[ -x $prefix/bin/ruff && -x $prefix/bin/junitparser ]] && return
+    [[ -x $prefix/bin/pytest && -x $prefix/bin/junitparser ]] && return
     need python3 python3-venv
     /usr/bin/python3 -m venv "$prefix"
-    "$prefix/bin/pip" install --quiet 'mypy~=1.15' 'ruff~=0.11' 'junitparser~=5.0'
+    "$prefix/bin/pip" install --quiet 'mypy~=1.15' 'ruff~=0.11' 'junitparser~=5.0' pytest
 }
 
 # Prints the path of the program that holds an integration test.

@@ -4,7 +4,7 @@
 set -euo pipefail
 source .ci/lib.sh
 
-need gcc g++ gdb python3 default-jdk-headless
+need gcc g++ gdb python3 python3-pip default-jdk-headless junit4 junit5 libassertj-core-java
 # `passes_the_grader` is the students' test, which fails until the exercise is solved.
 cargo test --quiet --locked --workspace --tests -- --ignored \
     --skip browser --skip slurm --skip newest --skip external --skip passes_the_grader

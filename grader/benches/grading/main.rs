@@ -8,6 +8,7 @@ mod common;
 mod cost;
 mod peer;
 mod single;
+mod unit_tests;
 mod watch;
 mod work;
 
@@ -18,9 +19,10 @@ use common::Scratch;
 /// Measures on a fresh copy of the exercise, and prints a table.
 type Part = fn(&Scratch);
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 6] = [
     ("rust", single::rust),
     ("java", single::java),
+    ("unit-tests", unit_tests::beside_their_runners),
     ("watch", watch::save_to_verdict),
     ("class-100", |course| class::of(100, course)),
     ("class-1000", |course| class::of(1000, course)),

@@ -55,8 +55,8 @@ pub struct Subject<'a> {
     store: Option<(&'a Store, Digest)>,
     known: Mutex<Known>,
     built: OnceCell<Built>,
-    /// The tests that have been built against it, by their group and unit.
-    units: Mutex<BTreeMap<[String; 2], Arc<Unit>>>,
+    /// The tests that have been built against it, by all that they were built from.
+    units: Mutex<BTreeMap<String, Arc<Unit>>>,
     /// The runs of this grading, so that diagnosis need not repeat them.
     recent: Mutex<BTreeMap<String, Output>>,
 }
@@ -157,7 +157,9 @@ impl<'a> Subject<'a> {
         name: &str,
         cancel: &Cancel,
     ) -> Result<Arc<Unit>> {
-        let key = [&group.name, name].map(String::from);
+        // Groups that pick from the same files share a build, unless one of them is hidden.
+        let about = (name, group.hidden, &group.command);
+        let key = files.digest(Digest::default().with(format!("{about:?}"))).finish();
         let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
         if !units.contains_key(&key) {
             let unit = retry(|| self.testee(cancel)?.build(group, files, name, cancel))?;

@@ -104,7 +104,7 @@ impl Settings {
         });
         // Work under a driver is built by cargo or by the grader; an editor cannot do it.
         let is_package = cargo::is_package(exercise);
-        if !is_package && !language.driver_files().is_empty() {
+        if !exercise.runs_a_program() || (!is_package && !language.driver_files().is_empty()) {
             return Ok(());
         }
         let (name, start) = (&exercise.name, self.start(exercise)?);
