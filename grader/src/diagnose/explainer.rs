@@ -5,7 +5,7 @@ use super::reword::Rewording;
 use super::runner::Runner;
 use super::{example, or_nothing, shrink, stderr};
 use crate::engine::{Failed, Grader, Judged, Observer, Subject, TestGroup};
-use crate::model::{Case, CaseReport, Failure, Rerun, Verdict};
+use crate::model::{Case, CaseReport, Compare, Failure, Limits, Rerun, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::invocation::Invocation;
@@ -85,7 +85,12 @@ impl<'a> Explainer<'a> {
 
     fn explain(&mut self, group: &TestGroup, failed: &mut Failed, is_first: bool) {
         let (Some(whole), verdict) = (failed.run, failed.verdict) else {
-            return;
+            if failed.failure.test.is_some() && self.is_seen(group) {
+                let name = failed.name.to_owned();
+                let case = Case::generated(name, Vec::new(), Limits::CASE, Compare::default());
+                failed.failure.offer(self.listener.rerun(&case, false));
+            }
+            return self.address_to_workspace(failed.name, failed.failure);
         };
         let smaller = or_nothing(self.smaller(group, &whole.case, verdict)).flatten();
         let smaller = smaller.and_then(|judged| judged.seen.failure.zip(judged.run));
@@ -107,8 +112,8 @@ impl<'a> Explainer<'a> {
             or_nothing(stderr::narrow(self.subject, case, failure, self.cancel));
         }
         failure.offer(self.listener.rerun(case, smaller.is_some()));
-        if self.grader.options.for_workspace && case.path.is_some() {
-            self.address_to_workspace(case, failure);
+        if case.path.is_some() {
+            self.address_to_workspace(&case.name, failure);
         }
     }
 
@@ -142,27 +147,37 @@ impl<'a> Explainer<'a> {
     }
 
     /// For a student who was graded on somebody else's machine.
-    fn address_to_workspace(&self, case: &Case, failure: &mut Failure) {
+    fn address_to_workspace(&self, case: &str, failure: &mut Failure) {
+        if !self.grader.options.for_workspace {
+            return;
+        }
         let exercise = &self.grader.suite.exercise;
-        let path = case.path.clone().unwrap_or_default();
-        let (here, there) = (
-            escape::text(files::shown(&path)),
-            files::name_in(&exercise.root, &path),
-        );
-        for excerpt in failure.input.iter_mut().chain(&mut failure.files) {
-            let own = excerpt
-                .file
-                .as_ref()
-                .and_then(|file| file.strip_prefix(&here));
-            excerpt.file = Some(there.clone() + &own.unwrap_or_default().replace('\\', "/"));
+        let excerpts = failure
+            .input
+            .iter_mut()
+            .chain(&mut failure.test)
+            .chain(&mut failure.files);
+        let places = failure
+            .problems
+            .iter_mut()
+            .filter_map(|own| Some(&mut own.location.as_mut()?.file));
+        for file in excerpts.filter_map(|own| own.file.as_mut()).chain(places) {
+            let path = std::path::absolute(&file).unwrap_or_default();
+            if path.starts_with(&exercise.root) && path.exists() {
+                *file = files::name_in(&exercise.root, &path);
+            }
         }
         let own = self.subject.submission().map(|code| &code.language);
         let other = own.filter(|own| own.name() != exercise.languages[0].name());
         let work = other
             .iter()
             .flat_map(|own| ["--submission", own.main_file()]);
-        let arguments = [&exercise.name, "--case", &case.name].into_iter();
+        let arguments = [&exercise.name, "--case", case].into_iter();
         let arguments: Vec<&str> = arguments.chain(work).collect();
-        failure.offer(Some(Rerun::new(&Invocation::installed(), &arguments)));
+        let has_run = failure.input.is_some()
+            || failure.test.is_some()
+            || failure.command_line.is_some()
+            || !failure.files.is_empty();
+        failure.offer(has_run.then(|| Rerun::new(&Invocation::installed(), &arguments)));
     }
 }

@@ -159,7 +159,9 @@ impl<'a> Subject<'a> {
     ) -> Result<Arc<Unit>> {
         // Groups that pick from the same files share a build, unless one of them is hidden.
         let about = (name, group.hidden, &group.command);
-        let key = files.digest(Digest::default().with(format!("{about:?}"))).finish();
+        let key = files
+            .digest(Digest::default().with(format!("{about:?}")))
+            .finish();
         let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
         if !units.contains_key(&key) {
             let unit = retry(|| self.testee(cancel)?.build(group, files, name, cancel))?;

@@ -87,12 +87,15 @@ pub fn closing(report: &Visible) -> String {
 }
 
 fn others(exercise: &ExerciseReport, listed: usize, layout: Layout) -> Vec<String> {
-    let others: Vec<&CaseReport> = exercise
+    let mut failed = exercise
         .cases
         .iter()
-        .filter(|case| case.verdict.is_defect())
-        .skip(1)
-        .collect();
+        .filter(|case| case.verdict.is_defect());
+    // All the tests of a file that does not compile have the very same failure.
+    let first = failed.next().map(|case| &case.failure);
+    let is_new =
+        |case: &&CaseReport| case.verdict != Verdict::ApiMismatch || Some(&case.failure) != first;
+    let others: Vec<&CaseReport> = failed.filter(is_new).collect();
     // A failure that has a name is always listed, with the name below it.
     let is_listed = |(index, case): &(usize, &&CaseReport)| {
         let fits = *index < listed || others.len() <= listed.saturating_add(1);

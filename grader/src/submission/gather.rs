@@ -183,7 +183,11 @@ fn companions<'a>(
     }
     // The name by which a Rust program uses its own library stands in its manifest.
     let library = format!("{}lib.rs", folder_of(main));
-    if drivers.is_empty() && language.profile.is_some() && picked.contains(&*library) {
+    if drivers.is_empty()
+        && language.profile.is_some()
+        && library != main
+        && picked.contains(&*library)
+    {
         picked.extend(index.nearest(MANIFEST, main));
     }
     picked.retain(|path| !required.contains(path));

@@ -76,16 +76,12 @@ pub fn scratch_in(parent: &Path) -> Result<TempDir> {
 
 /// The file that the shell would run for `program`.
 pub fn find_program(program: &str) -> Option<PathBuf> {
-    find_programs(program).into_iter().next()
+    which::which(program).ok()
 }
 
 /// Every `program` on the PATH, in order.
 pub fn find_programs(program: &str) -> Vec<PathBuf> {
-    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
-    let folders = env::var_os("PATH").unwrap_or_default();
-    let candidates = env::split_paths(&folders)
-        .filter_map(|folder| std::path::absolute(folder.join(&name)).ok());
-    candidates.filter(|path| path.is_file()).collect()
+    which::which_all(program).into_iter().flatten().collect()
 }
 
 /// Every file in `folder` and below, each name starting with `prefix`. Dot-files are left out.

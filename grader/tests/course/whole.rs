@@ -105,18 +105,35 @@ fn the_built_in_course_makes_a_workspace_and_updates_it() {
 #[ignore = "slow: runs cargo"]
 fn a_workspace_gains_the_warm_up_by_an_update_and_cargo_runs_its_tests() {
     let (folder, older) = (Scratch::empty(), Scratch::shipped("valid-sudoku"));
-    older.write("Cargo.toml", common::read(common::root().join("Cargo.toml")));
+    older.write(
+        "Cargo.toml",
+        common::read(common::root().join("Cargo.toml")),
+    );
     older.edit("fixtures/course.toml", "Test course", "Sudoku in Rust");
     older.grader("init").arg(folder.root()).assert().success();
-    grader().arg("init").arg(folder.root()).arg("--update").assert().success();
-    folder.run("check warm-up").code(1).stdout(contains("start with: give the cell (0, 0)"));
+    grader()
+        .arg("init")
+        .arg(folder.root())
+        .arg("--update")
+        .assert()
+        .success();
+    folder
+        .run("check warm-up")
+        .code(1)
+        .stdout(contains("start with: give the cell (0, 0)"));
 
     let right = common::read(common::root().join("solutions/warm-up/src/lib.rs"));
     folder.write("exercises/warm-up/src/lib.rs", right);
     folder.run("check warm-up").success();
     let mut cargo = assert_cmd::Command::new(env!("CARGO"));
-    cargo.current_dir(folder.path("exercises/warm-up")).env_remove("CARGO_TARGET_DIR");
-    cargo.args(["test", "--offline"]).assert().success().stdout(contains("10 passed"));
+    cargo
+        .current_dir(folder.path("exercises/warm-up"))
+        .env_remove("CARGO_TARGET_DIR");
+    cargo
+        .args(["test", "--offline"])
+        .assert()
+        .success()
+        .stdout(contains("10 passed"));
 }
 
 #[test]

@@ -105,7 +105,10 @@ fn a_mistake_is_named_and_a_class_is_clustered() {
         course.json("out/class.json")["clusters"][0]["students"],
         serde_json::json!(["ann", "bo"])
     );
-    assert_has(&course.read("out/feedback/ann.html"), "valid_odd");
+    assert_has(
+        &course.read("out/feedback/ann.html"),
+        "grader run calc --case shown/valid_odd",
+    );
 }
 
 #[test]

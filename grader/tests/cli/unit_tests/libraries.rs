@@ -82,7 +82,9 @@ fn a_crate_is_locked_built_once_for_a_class_and_carried_by_an_export() {
     assert_eq!(course.grades("score"), ["100"; 4]);
 
     course.run("export aplus calc --out export").success();
-    let mut grade = course.grader("grade-for gitlab calc --packed-course ../export/private/course.tar.gz --results ../points");
+    let mut grade = course.grader(
+        "grade-for gitlab calc --packed-course ../export/private/course.tar.gz --results ../points",
+    );
     grade.current_dir(course.write("one/lib.rs", right).parent().unwrap());
     grade
         .env("GRADER_CACHE", course.path("other"))
