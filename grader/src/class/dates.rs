@@ -10,6 +10,8 @@ use jiff::{Timestamp, ZonedDateTime};
 use regex_lite::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
+use crate::util::text::regex;
+
 /// A moment, in the zone or at the offset that it was written with.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(pub ZonedDateTime);
@@ -58,22 +60,18 @@ static DAYS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
         r"(?<m>[^\d .]+)\.? (?<d>\d\d?)(?:st|nd|rd|th)? (?<y>\d{4})",
     ]
     // Any word may stand first: it is the day of the week.
-    .map(|day| pattern(&format!(r"^(?:[^\d ]+ )?{day}(?:$|[ t](?<rest>.*))")))
+    .map(|day| regex(&format!(r"^(?:[^\d ]+ )?{day}(?:$|[ t](?<rest>.*))")))
 });
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     let time =
         r"(?<h>\d\d?)(?:[:.h](?<m>\d\d)(?:[:.](?<s>\d\d)(?:\.\d+)?)?)? ?(?:(?<half>[ap])\.?m\.?)?";
     let zone = r"(?<utc>z|utc|gmt)?(?:(?<sign>[-+])(?<zh>[01]?\d)(?::?(?<zm>[0-5]\d))?)?";
-    pattern(&format!("^(?:{time})? ?{zone}$"))
+    regex(&format!("^(?:{time})? ?{zone}$"))
 });
 
 /// Only names with a slash count. People write EST or CET all year, but EST has no summer time.
 static ZONE_NAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[ \[(]([A-Za-z]+(?:/[A-Za-z][\w+-]*)+)[\])]?$"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
+    LazyLock::new(|| regex(r"[ \[(]([A-Za-z]+(?:/[A-Za-z][\w+-]*)+)[\])]?$"));
 
 /// When something happened. `zone` is for a text that names none.
 pub fn moment(text: &str, zone: Option<&TimeZone>) -> Result<Time, String> {

@@ -1,6 +1,7 @@
 //! Undoes what editors and shells do to text files.
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use regex_lite::Regex;
 
 /// Any text that a user brings, with CRLF as LF. Without a byte-order mark it is UTF-8, or else
 /// the code page in which Windows saves.
@@ -57,6 +58,11 @@ pub fn without_newline(line: &[u8]) -> &[u8] {
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Compiles a pattern that is part of this program.
+pub fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
 }
 
 #[cfg(test)]

@@ -15,13 +15,13 @@ use crate::class::download::hand_in::{HandIn, Person};
 use crate::class::download::item::Item;
 use crate::class::{dates, names};
 use crate::util::error::{Error, Result};
-use crate::util::text;
+use crate::util::text::{self, regex};
 
 /// Any word may stand for `attempt`, since it is translated.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let time = r"(?<day>\d{4}-\d\d-\d\d)-(?<clock>\d\d-\d\d-\d\d)";
     let label = format!(r"(?<label>(?<owner>.+?_.+?)_[^_\d]+_{time})");
-    Regex::new(&format!(r"(?s)^{label}(?:\.txt|_(?<file>.+))$")).expect("the pattern is valid")
+    regex(&format!(r"(?s)^{label}(?:\.txt|_(?<file>.+))$"))
 });
 
 pub fn is_named(name: &str) -> bool {

@@ -16,11 +16,11 @@ use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::EXERCISES;
 use crate::submission::tree::{is_archive, is_other_archive, is_passed_over, may_be_source};
+use crate::util::text::regex;
 
 /// What a browser or a file manager adds to the name of a second copy.
-static COPY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(?: ?\(\d\d?\)|(?: -)? copy(?: \d+)?)+$").expect("the pattern is valid")
-});
+static COPY: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)(?: ?\(\d\d?\)|(?: -)? copy(?: \d+)?)+$"));
 
 /// What platforms put in a name beside the id: a date, an attempt's number, or more fields.
 static MORE_THAN_AN_ID: LazyLock<Regex> = LazyLock::new(|| {
@@ -31,7 +31,7 @@ static MORE_THAN_AN_ID: LazyLock<Regex> = LazyLock::new(|| {
         r"[-_ ](?:attempt|submission|version)[-_ ]?\d",
         r" - |[(\[]|(?:_.*){3}",
     ];
-    Regex::new(&format!("(?i){}", signs.join("|"))).expect("the pattern is valid")
+    regex(&format!("(?i){}", signs.join("|")))
 });
 
 pub fn fits(item: &Item, exercise: &Exercise) -> bool {

@@ -6,15 +6,12 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::model::{ExerciseReport, Failure};
+use crate::util::text::regex;
 
 /// As rustc, gcc and javac write it.
-static ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\berror(?:\[\w+\])?: (.+)"));
+static ERROR: LazyLock<Regex> = LazyLock::new(|| regex(r"\berror(?:\[\w+\])?: (.+)"));
 static PARTICULAR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"".*?"\B|‘.*?’|`.*?`|\B'.*?'\B|\b\d+\b"#));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
+    LazyLock::new(|| regex(r#"".*?"\B|‘.*?’|`.*?`|\B'.*?'\B|\b\d+\b"#));
 
 /// The compiler's first error, or else the first failure. None if the work passed.
 pub fn of(report: &ExerciseReport) -> Option<String> {

@@ -8,6 +8,7 @@ use regex_lite::{Captures, Regex};
 use crate::class::dates::LateMark;
 use crate::class::download::hand_in::{HandIn, Person};
 use crate::class::download::item::Item;
+use crate::util::text::regex;
 
 /// A group's name may end in a number, and a file's may start with one. So `a_1_2_3_lib.rs` has two
 /// readings: the first pattern gives user 1, and the second user 2 of the group `a_1`.
@@ -18,14 +19,14 @@ static READINGS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     [".*?", r".*?_\d+"].map(|name| {
         let named = format!(r"(?<name>{name})_(?<late>LATE_)?(?<id>\d+)");
         let pattern = format!("(?s)^(?<owner>{anonymous}|{named})_{file}$");
-        Regex::new(&pattern).expect("the pattern is valid")
+        regex(&pattern)
     })
 });
 
 /// What Canvas adds to a name that the student has used before.
 static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
     let uuid = "[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}";
-    Regex::new(&format!(r"(?:-{uuid}|-\d+)+(\.[^.]+)$")).expect("the pattern is valid")
+    regex(&format!(r"(?:-{uuid}|-\d+)+(\.[^.]+)$"))
 });
 
 /// One reading of a file's name.

@@ -12,6 +12,7 @@ use crate::class::people::headings::{GROUP, NUMBER};
 use crate::class::people::member::Member;
 use crate::class::sheet::{Line, Sheet, decimal};
 use crate::util::error::Result;
+use crate::util::text::regex;
 
 #[rustfmt::skip]
 const STATUS: &[&str] = &[
@@ -29,8 +30,7 @@ const LATE: &[&str] = &[
     "ritardo", "laat", "sent", "försenad", "atraso", "atrasado",
 ];
 
-static YEAR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\d{4}").expect("the pattern is valid"));
+static YEAR: LazyLock<Regex> = LazyLock::new(|| regex(r"\d{4}"));
 
 /// Kept as it came, so that it can be filled in.
 #[derive(Serialize, Deserialize)]
