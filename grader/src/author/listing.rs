@@ -10,7 +10,7 @@ use crate::course::toml_file::TomlFile;
 use crate::util::error::Result;
 use crate::util::files;
 
-/// Lists `name` last in course.toml, and keeps cargo from looking for a package where none is.
+/// Lists `name` last in course.toml, and keeps cargo from looking for a member where none is.
 pub fn add(course: &Course, name: &str) -> Result<()> {
     let manifest = course.root.join("Cargo.toml");
     if manifest.exists() {
@@ -21,16 +21,17 @@ pub fn add(course: &Course, name: &str) -> Result<()> {
             .chain([name]);
         let folders =
             names.flat_map(|own| [EXERCISES, SOLUTIONS].map(|top| format!("{top}/{own}")));
-        let is_no_package = |folder: &String| {
+        let is_no_member = |folder: &String| {
             let path = course.root.join(folder);
-            path.is_dir() && !path.join("Cargo.toml").exists()
+            let own = TomlFile::read(&path.join("Cargo.toml")).and_then(TomlFile::into_document);
+            path.is_dir() && own.ok().is_none_or(|own| own.contains_key("workspace"))
         };
         edit(&manifest, |document| {
             if let Some(workspace) = document
                 .get_mut("workspace")
                 .and_then(Item::as_table_like_mut)
             {
-                for folder in folders.filter(is_no_package) {
+                for folder in folders.filter(is_no_member) {
                     append(workspace, "exclude", &folder);
                 }
             }
@@ -38,6 +39,19 @@ pub fn add(course: &Course, name: &str) -> Result<()> {
     }
     edit(&course.root.join(COURSE_FILE), |document| {
         append(document.as_table_mut(), "exercises", name);
+    })
+}
+
+/// Moves `name`, which is listed last, to before the first of the `later` ones, if any is listed.
+pub fn move_before(course: &Course, name: &str, later: &[String]) -> Result<()> {
+    let Some(place) = course.exercise_names.iter().position(|own| later.contains(own)) else {
+        return Ok(());
+    };
+    edit(&course.root.join(COURSE_FILE), |document| {
+        if let Some(list) = document["exercises"].as_array_mut() {
+            list.retain(|own| own.as_str() != Some(name));
+            list.insert(place, name);
+        }
     })
 }
 

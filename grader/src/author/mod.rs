@@ -4,7 +4,7 @@ pub mod bless;
 mod catalogue;
 mod evidence;
 pub mod handout;
-pub mod kattis;
+pub mod import;
 mod lint;
 mod listing;
 mod samples;

@@ -80,11 +80,9 @@ pub fn blank_course(folder: &Path) -> Result<TempDir> {
 ///
 /// After an error the folders are removed. After a kill, the next try removes them.
 pub fn create<T>(course: &Course, name: &str, write: impl FnOnce() -> Result<T>) -> Result<T> {
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-    if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(is_plain) {
-        return Err(Error::new(format!(
-            "`{name}` cannot name an exercise: use a-z, 0-9 and -, and start with a letter"
-        )));
+    let is_plain = |c: char| (c.is_alphanumeric() && !c.is_uppercase()) || c == '-';
+    if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) {
+        return Err(unfit(name));
     }
     if name == "support" {
         return Err(taken(name));
@@ -113,6 +111,10 @@ pub fn create<T>(course: &Course, name: &str, write: impl FnOnce() -> Result<T>)
 
 /// Adds a small exercise in `language`, without its outputs.
 pub fn add_exercise(course: &Course, name: &str, language: &Profile) -> Result<()> {
+    // The name also goes into its code.
+    if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.is_ascii() {
+        return Err(unfit(name));
+    }
     create(course, name, || {
         let mut new = match starters::example(language) {
             Some(example) => whole_program(name, language, example),
@@ -181,6 +183,12 @@ fn rust_library(course: &Course, name: &str) -> Result<Files> {
         );
     }
     Ok(new)
+}
+
+fn unfit(name: &str) -> Error {
+    Error::new(format!(
+        "`{name}` cannot name an exercise: use a-z, 0-9 and -, and start with a letter"
+    ))
 }
 
 fn taken(name: &str) -> Error {

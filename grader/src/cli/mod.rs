@@ -86,7 +86,7 @@ enum Command {
     Init(init::Args),
     /// Add an exercise to the course
     New(new::Args),
-    /// Add a problem package to the course as an exercise
+    /// Add the exercises of a project, a course or a problem package
     Import(import::Args),
     /// Write each output.txt from the reference, and show what changed
     Bless(bless::Args),

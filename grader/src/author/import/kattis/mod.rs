@@ -14,7 +14,7 @@ use toml::Value;
 
 use self::package::{Package, number, scalar, words};
 use self::settings::Validation;
-use super::{scaffold, starters};
+use crate::author::{scaffold, starters};
 use crate::course::layout::{EXERCISE_FILE, FOLDERS};
 use crate::course::profile::{PROFILES, Profile};
 use crate::course::{Course, Exercise};

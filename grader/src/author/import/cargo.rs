@@ -1,0 +1,174 @@
+//! Makes a Cargo package stand alone: nothing inherited, and the crates beside it copied in.
+
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::tree;
+use crate::course::layout::CARGO_LOCK;
+use crate::course::manifest::MANIFEST;
+use crate::course::toml_file::TomlFile;
+use crate::util::error::{Error, IoContext, Result};
+use crate::util::files::{self, Files};
+
+/// In an exercise's folder.
+pub const HELPERS: &str = "helpers";
+const SECTIONS: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
+
+/// True also if it cannot be read, so that the error is told.
+pub fn is_package(manifest: &Path) -> bool {
+    parsed(manifest).map_or(true, |own| own.contains_key("package"))
+}
+
+/// The folders of the crates that the package in `folder` names by their paths.
+pub fn helpers(folder: &Path) -> Vec<PathBuf> {
+    let mut manifest = resolved(&folder.join(MANIFEST)).unwrap_or_default();
+    paths(&mut manifest).map(|path| PathBuf::from(&*path)).collect()
+}
+
+/// The manifest, the helpers and the lock file of the package in `folder`. Work may also use the
+/// crates that the `reference`'s manifest names.
+pub fn detached(folder: &Path, reference: Option<&Path>) -> Result<Files> {
+    let mut manifest = resolved(&folder.join(MANIFEST))?;
+    if let Some(path) = reference.filter(|path| path.is_file()) {
+        for (section, more) in resolved(path)? {
+            let (true, Value::Table(mut more)) = (SECTIONS.contains(&&*section), more) else {
+                continue;
+            };
+            if let Value::Table(own) = manifest.entry(section).or_insert(Table::new().into()) {
+                // A helper in the solutions' tree may be solved too.
+                more.retain(|name, source| source.get("path").is_none() || !own.contains_key(name));
+                own.extend(more);
+            }
+        }
+    }
+    let (mut all, mut helpers) = (Files::new(), Vec::new());
+    relocate(&mut manifest, HELPERS, &mut helpers);
+    all.insert(MANIFEST.to_owned(), as_root(manifest));
+    let mut next = 0;
+    while let Some(helper) = helpers.get(next).cloned() {
+        let (mut own, mut manifest) = (tree::read(&helper, &helper)?, resolved(&helper.join(MANIFEST))?);
+        // Its own tests are not the exercise's.
+        own.retain(|name, _| !name.starts_with("tests/"));
+        manifest.retain(|key, _| !["dev-dependencies", "test"].contains(&key));
+        relocate(&mut manifest, "..", &mut helpers);
+        own.insert(MANIFEST.to_owned(), manifest.to_string().into_bytes());
+        let place = format!("{HELPERS}/{}", place(&helpers, next));
+        all.extend(own.into_iter().map(|(name, bytes)| (format!("{place}/{name}"), bytes)));
+        next += 1;
+    }
+    let lock = workspace(folder)?.map_or(folder, |(root, _)| root).join(CARGO_LOCK);
+    all.extend(files::read(&lock).ok().map(|lock| (CARGO_LOCK.to_owned(), lock)));
+    Ok(all)
+}
+
+/// The text of a manifest that cargo takes for no part of a workspace around it.
+pub fn as_root(mut manifest: Table) -> Vec<u8> {
+    manifest.insert("workspace".to_owned(), Table::new().into());
+    manifest.to_string().into_bytes()
+}
+
+pub fn parsed(manifest: &Path) -> Result<Table> {
+    TomlFile::read(manifest)?.parse()
+}
+
+/// Points each path at a folder in `base`, and adds the crate to `helpers`.
+fn relocate(manifest: &mut Table, base: &str, helpers: &mut Vec<PathBuf>) {
+    for path in paths(manifest) {
+        let known = helpers.iter().position(|own| own == Path::new(path));
+        let index = known.unwrap_or(helpers.len());
+        helpers.extend(known.is_none().then(|| PathBuf::from(&*path)));
+        *path = format!("{base}/{}", place(helpers, index));
+    }
+}
+
+/// The name of a helper's folder, with a number if an earlier one has it.
+fn place(helpers: &[PathBuf], index: usize) -> String {
+    let name = helpers[index].file_name().unwrap_or_default();
+    if helpers[..index].iter().any(|own| own.ends_with(name)) {
+        return format!("{}-{index}", name.display());
+    }
+    name.display().to_string()
+}
+
+/// Each dependency, those of a platform too, with its name.
+fn dependencies(table: &mut Table) -> Vec<(&String, &mut Value)> {
+    let mut all = Vec::new();
+    for (key, value) in table.iter_mut() {
+        match value {
+            Value::Table(section) if SECTIONS.contains(&&**key) => all.extend(section.iter_mut()),
+            Value::Table(platforms) if key == "target" => {
+                let platforms = platforms.iter_mut().filter_map(|(_, own)| own.as_table_mut());
+                all.extend(platforms.flat_map(dependencies));
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+fn paths(manifest: &mut Table) -> impl Iterator<Item = &mut String> {
+    dependencies(manifest).into_iter().filter_map(|(_, source)| match source.get_mut("path") {
+        Some(Value::String(path)) => Some(path),
+        _ => None,
+    })
+}
+
+/// The folder and the table of the nearest workspace at or above `folder`.
+fn workspace(folder: &Path) -> Result<Option<(&Path, Value)>> {
+    for above in folder.ancestors().filter(|own| own.join(MANIFEST).is_file()) {
+        if let Some(table) = parsed(&above.join(MANIFEST))?.remove("workspace") {
+            return Ok(Some((above, table)));
+        }
+    }
+    Ok(None)
+}
+
+/// The manifest at `path`, with nothing inherited and each dependency's path in full.
+fn resolved(path: &Path) -> Result<Table> {
+    let (mut manifest, folder) = (parsed(path)?, path.parent().unwrap_or(path));
+    let (root, shared) = workspace(folder)?.unwrap_or((folder, Table::new().into()));
+    let inherits = |value: &Value| value.get("workspace") == Some(&true.into());
+    let inherited = |keys: &[&str]| {
+        let value = keys.iter().try_fold(&shared, |table, key| table.get(key));
+        let cause = format!("no workspace above has the {} that it inherits", keys.join("."));
+        value.cloned().ok_or_else(|| Error::in_file(path, None, cause))
+    };
+    manifest.remove("workspace");
+    if let Some(lints) = manifest.get_mut("lints").filter(|own| inherits(own)) {
+        *lints = inherited(&["lints"])?;
+    }
+    if let Some(Value::Table(package)) = manifest.get_mut("package") {
+        package.retain(|key, _| !["workspace", "readme", "license-file"].contains(&key));
+        for (key, value) in package.iter_mut().filter(|(_, value)| inherits(value)) {
+            *value = inherited(&["package", key])?;
+        }
+    }
+    for (name, source) in dependencies(&mut manifest) {
+        let base = if inherits(source) { root } else { folder };
+        if inherits(source) {
+            *source = joined(inherited(&["dependencies", name])?, source).into();
+        }
+        if let Some(Value::String(own)) = source.get_mut("path") {
+            let full = base.join(&own).canonicalize().cannot("find the crate", base.join(&own))?;
+            *own = full.to_string_lossy().into_owned();
+        }
+    }
+    Ok(manifest)
+}
+
+/// A dependency of the workspace, with what one package adds to it.
+fn joined(shared: Value, own: &Value) -> Table {
+    let mut all = match shared {
+        Value::Table(table) => table,
+        version => Table::from_iter([("version".to_owned(), version)]),
+    };
+    for (key, value) in own.as_table().into_iter().flatten() {
+        match (all.get_mut(key), value) {
+            (Some(Value::Array(features)), Value::Array(more)) => features.extend(more.clone()),
+            _ => drop(all.insert(key.clone(), value.clone())),
+        }
+    }
+    all.remove("workspace");
+    all
+}
