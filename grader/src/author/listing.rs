@@ -44,7 +44,11 @@ pub fn add(course: &Course, name: &str) -> Result<()> {
 
 /// Moves `name`, which is listed last, to before the first of the `later` ones, if any is listed.
 pub fn move_before(course: &Course, name: &str, later: &[String]) -> Result<()> {
-    let Some(place) = course.exercise_names.iter().position(|own| later.contains(own)) else {
+    let Some(place) = course
+        .exercise_names
+        .iter()
+        .position(|own| later.contains(own))
+    else {
         return Ok(());
     };
     edit(&course.root.join(COURSE_FILE), |document| {

@@ -17,6 +17,8 @@ use crate::util::invocation::Invocation;
 use crate::util::{files, parallel};
 
 const FULL_MARKS: u32 = 100;
+/// The kinds of group that take no answers from the reference.
+const SELF_CONTAINED: [GroupKind; 3] = [GroupKind::Tests, GroupKind::Lint, GroupKind::Runs];
 /// How many problems a claim lists, and how many lines of each, so that it fits a screen.
 const LISTED: usize = 6;
 const MAX_LINES: usize = 8;
@@ -46,7 +48,12 @@ impl Verifier<'_> {
     }
 
     pub fn exercise(&mut self, exercise: &Exercise) -> Result<()> {
-        let reference = Submission::reference(exercise)?;
+        // Unit tests hold their own answers, so a course of them may have no solutions.
+        let mut groups = exercise.groups.iter();
+        let needs_reference = groups.any(|group| !SELF_CONTAINED.contains(&group.kind));
+        let reference = (needs_reference || exercise.has_reference())
+            .then(|| Submission::reference(exercise))
+            .transpose()?;
         let points: u32 = exercise
             .groups
             .iter()
@@ -73,11 +80,19 @@ impl Verifier<'_> {
             ..Options::default()
         };
         let grader = Grader::new(TestSuite::new(exercise.clone(), self.course.seed)?, options);
-        let report = self.grade(&grader, Ok(reference), "grading the reference")?;
-        let failures = self.failures(exercise, &report)?;
-        let is_reference_right = self.claim("the reference passes every case", failures)?;
-        let mut proven = self.starters(&grader)?;
-        proven.extend(report.language);
+        let (mut proven, mut is_reference_right) = (Vec::new(), false);
+        if let Some(reference) = reference {
+            let report = self.grade(&grader, Ok(reference), "grading the reference")?;
+            let failures = self.failures(exercise, &report)?;
+            is_reference_right = self.claim("the reference passes every case", failures)?;
+            proven.extend(report.language);
+        } else {
+            let folder = files::shown(&exercise.solution_folder());
+            self.note(format!(
+                "there is no {folder}, so nothing shows that the tests can be passed"
+            ))?;
+        }
+        proven.extend(self.starters(&grader)?);
         if is_reference_right {
             proven.extend(self.samples(&grader)?);
         }
@@ -195,7 +210,7 @@ impl Verifier<'_> {
         let exercise = &grader.suite.exercise;
         let (mut languages, mut problems) = (Vec::new(), Vec::new());
         // A course of unit tests often starts from code that is broken, or is partly right.
-        let is_strict = ![GroupKind::Tests, GroupKind::Lint, GroupKind::Runs]
+        let is_strict = !SELF_CONTAINED
             .into_iter()
             .any(|kind| exercise.has_group(kind));
         for language in &exercise.languages {

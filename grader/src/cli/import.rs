@@ -44,7 +44,9 @@ enum Format {
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
     if args.solution.is_some() && args.format != Format::Project {
-        return Err(Error::new("--solution is for `import project`; this format has its own"));
+        return Err(Error::new(
+            "--solution is for `import project`; this format has its own",
+        ));
     }
     let course = context.course_on_disk(&["--instructor", "--empty"])?;
     let mut found = match args.format {
@@ -56,7 +58,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     match (&args.name, &mut found[..]) {
         (None, _) => {}
         (Some(chosen), [(name, _)]) => name.clone_from(chosen),
-        (Some(start), all) => all.iter_mut().for_each(|(name, _)| *name = format!("{start}-{name}")),
+        (Some(start), all) => all
+            .iter_mut()
+            .for_each(|(name, _)| *name = format!("{start}-{name}")),
     }
     projects(found, &course, context)
 }
@@ -66,45 +70,87 @@ fn projects(found: Projects, course: &Course, context: &Context) -> Result<Statu
     let (mut left_out, mut before) = (Vec::new(), 0);
     for (index, (name, project)) in found.into_iter().enumerate() {
         let shown = escape::text(&name);
-        console::progress(&format!("grading {shown} ({} of {})", index + 1, names.len()));
+        console::progress(&format!(
+            "grading {shown} ({} of {})",
+            index + 1,
+            names.len()
+        ));
         let later = &names[index + 1..];
-        match project.and_then(|own| import::add(&course.root, &name, &own, later, &context.cancel)) {
+        match project.and_then(|own| import::add(&course.root, &name, &own, later, &context.cancel))
+        {
             Ok(None) => before += 1,
-            Ok(Some(added)) => console::line(format!("{} {shown}: {}", paint(GOOD, "✓"), described(&added)))?,
+            Ok(Some(added)) => console::line(format!(
+                "{} {shown}: {}",
+                paint(GOOD, "✓"),
+                described(&added)
+            ))?,
             Err(error) => {
                 // The signal that stops us may have reached a tool first.
                 context.cancel.check()?;
                 let mut cause = escape::log(&error.to_string());
                 cause.truncate(CAUSE_LINES);
-                console::line(format!("{} {shown}: {}", paint(BAD, "✗"), cause.join("\n    ")))?;
+                console::line(format!(
+                    "{} {shown}: {}",
+                    paint(BAD, "✗"),
+                    cause.join("\n    ")
+                ))?;
                 left_out.push(shown);
             }
         }
     }
     let (all, kept) = (count(names.len(), "exercise"), names.len() - left_out.len());
-    let earlier = if before > 0 { format!(", {before} of them earlier") } else { String::new() };
+    let earlier = if before > 0 {
+        format!(", {before} of them earlier")
+    } else {
+        String::new()
+    };
     console::line(format!("\nImported {kept} of {all}{earlier}."))?;
     if !left_out.is_empty() {
-        console::line(format!("{} {}", paint(NOTICE.bold(), "Left out:"), left_out.join(", ")))?;
+        console::line(format!(
+            "{} {}",
+            paint(NOTICE.bold(), "Left out:"),
+            left_out.join(", ")
+        ))?;
     }
     if kept == 0 {
         return Ok(Status::Error);
     }
     let init = paint(COMMAND, context.grader.with(["init", "../students"]));
     console::line(format!("`{init}` writes a workspace for students."))?;
-    Ok(if left_out.is_empty() { Status::Passed } else { Status::Failed })
+    Ok(if left_out.is_empty() {
+        Status::Passed
+    } else {
+        Status::Failed
+    })
 }
 
 fn described(added: &Added) -> String {
-    let reference = if added.has_reference { "the solution earns 100" } else { "it has no solution" };
+    let reference = if added.has_reference {
+        "the solution earns 100"
+    } else {
+        "it has no solution"
+    };
     let (cases, starter) = (count(added.cases, "case"), words::points(&added.starter));
-    let notes = added.notes.iter().map(|note| format!("\n    {}", paint(NOTICE, escape::text(note))));
-    format!("{cases}; {reference}, and the starter earns {starter}{}", notes.collect::<String>())
+    let notes = added
+        .notes
+        .iter()
+        .map(|note| format!("\n    {}", paint(NOTICE, escape::text(note))));
+    format!(
+        "{cases}; {reference}, and the starter earns {starter}{}",
+        notes.collect::<String>()
+    )
 }
 
-fn problem(package: &Path, name: Option<String>, course: &Course, context: &Context) -> Result<Status> {
+fn problem(
+    package: &Path,
+    name: Option<String>,
+    course: &Course,
+    context: &Context,
+) -> Result<Status> {
     let full = package.canonicalize().unwrap_or(package.to_owned());
-    let name = name.unwrap_or(import::slug(&full.file_stem().unwrap_or_default().to_string_lossy()));
+    let name = name.unwrap_or(import::slug(
+        &full.file_stem().unwrap_or_default().to_string_lossy(),
+    ));
     let progress = |path: &str| console::progress(&format!("timing {}", escape::text(path)));
     let imported = kattis::import(course, package, &name, &progress, &context.cancel)?;
 

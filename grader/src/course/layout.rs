@@ -89,7 +89,7 @@ pub fn in_students_place(name: &str) -> Option<String> {
     Some(format!("{exercise}/{file}"))
 }
 
-/// A student owns the files that have a starter, and all of src/ but the driver.
+/// A student owns the files that have a starter, and all the Rust in src/ but the driver.
 fn is_students(root: &Path, name: &str) -> bool {
     let Some((exercise, file)) = name
         .strip_prefix(&format!("{EXERCISES}/"))
@@ -98,6 +98,7 @@ fn is_students(root: &Path, name: &str) -> bool {
         return false;
     };
     let starter = root.join(EXERCISES).join(exercise).join(STARTER);
-    let is_module = file.starts_with("src/") && file != "src/main.rs";
+    let is_rust = Path::new(file).extension().is_some_and(|own| own == "rs");
+    let is_module = is_rust && file.starts_with("src/") && file != "src/main.rs";
     starter.join(file).is_file() || (is_module && starter.is_dir())
 }

@@ -83,11 +83,9 @@ fn as_work(exercise: &Exercise, file: &str) -> Result<Option<(Found, Vec<String>
     let path = exercise.folder().join(file);
     let mut drivers = exercise.languages.iter().flat_map(Language::driver_files);
     let mut folders = path.ancestors().take_while(|&own| own != exercise.folder());
+    let mut of_tests = exercise.groups.iter().flat_map(|group| &group.files.0);
     let is_driver = drivers.any(|driver| driver == file)
-        || exercise
-            .groups
-            .iter()
-            .any(|group| group.files.0.iter().any(|own| own == file))
+        || of_tests.any(|own| path.starts_with(exercise.folder().join(own)))
         || file == "tests/graded.rs"
         || folders.any(|folder| folder.join("Cargo.toml").exists());
     if is_driver || exercise.language_of(file).is_none() {

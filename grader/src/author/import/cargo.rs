@@ -11,8 +11,8 @@ use crate::course::toml_file::TomlFile;
 use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
 
-/// In an exercise's folder.
-pub const HELPERS: &str = "helpers";
+/// In an exercise's folder. With a dot, so that none of them is taken for the work.
+pub const HELPERS: &str = ".helpers";
 const SECTIONS: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 
 /// True also if it cannot be read, so that the error is told.
@@ -23,7 +23,9 @@ pub fn is_package(manifest: &Path) -> bool {
 /// The folders of the crates that the package in `folder` names by their paths.
 pub fn helpers(folder: &Path) -> Vec<PathBuf> {
     let mut manifest = resolved(&folder.join(MANIFEST)).unwrap_or_default();
-    paths(&mut manifest).map(|path| PathBuf::from(&*path)).collect()
+    paths(&mut manifest)
+        .map(|path| PathBuf::from(&*path))
+        .collect()
 }
 
 /// The manifest, the helpers and the lock file of the package in `folder`. Work may also use the
@@ -47,18 +49,30 @@ pub fn detached(folder: &Path, reference: Option<&Path>) -> Result<Files> {
     all.insert(MANIFEST.to_owned(), as_root(manifest));
     let mut next = 0;
     while let Some(helper) = helpers.get(next).cloned() {
-        let (mut own, mut manifest) = (tree::read(&helper, &helper)?, resolved(&helper.join(MANIFEST))?);
+        let (mut own, mut manifest) = (
+            tree::read(&helper, &helper)?,
+            resolved(&helper.join(MANIFEST))?,
+        );
         // Its own tests are not the exercise's.
         own.retain(|name, _| !name.starts_with("tests/"));
         manifest.retain(|key, _| !["dev-dependencies", "test"].contains(&key));
         relocate(&mut manifest, "..", &mut helpers);
         own.insert(MANIFEST.to_owned(), manifest.to_string().into_bytes());
         let place = format!("{HELPERS}/{}", place(&helpers, next));
-        all.extend(own.into_iter().map(|(name, bytes)| (format!("{place}/{name}"), bytes)));
+        all.extend(
+            own.into_iter()
+                .map(|(name, bytes)| (format!("{place}/{name}"), bytes)),
+        );
         next += 1;
     }
-    let lock = workspace(folder)?.map_or(folder, |(root, _)| root).join(CARGO_LOCK);
-    all.extend(files::read(&lock).ok().map(|lock| (CARGO_LOCK.to_owned(), lock)));
+    let lock = workspace(folder)?
+        .map_or(folder, |(root, _)| root)
+        .join(CARGO_LOCK);
+    all.extend(
+        files::read(&lock)
+            .ok()
+            .map(|lock| (CARGO_LOCK.to_owned(), lock)),
+    );
     Ok(all)
 }
 
@@ -95,28 +109,32 @@ fn place(helpers: &[PathBuf], index: usize) -> String {
 fn dependencies(table: &mut Table) -> Vec<(&String, &mut Value)> {
     let mut all = Vec::new();
     for (key, value) in table.iter_mut() {
-        match value {
-            Value::Table(section) if SECTIONS.contains(&&**key) => all.extend(section.iter_mut()),
-            Value::Table(platforms) if key == "target" => {
-                let platforms = platforms.iter_mut().filter_map(|(_, own)| own.as_table_mut());
-                all.extend(platforms.flat_map(dependencies));
-            }
-            _ => {}
+        let entries = value.as_table_mut().into_iter().flatten();
+        if SECTIONS.contains(&&**key) {
+            all.extend(entries);
+        } else if key == "target" {
+            let platforms = entries.filter_map(|(_, own)| own.as_table_mut());
+            all.extend(platforms.flat_map(dependencies));
         }
     }
     all
 }
 
 fn paths(manifest: &mut Table) -> impl Iterator<Item = &mut String> {
-    dependencies(manifest).into_iter().filter_map(|(_, source)| match source.get_mut("path") {
-        Some(Value::String(path)) => Some(path),
-        _ => None,
-    })
+    dependencies(manifest)
+        .into_iter()
+        .filter_map(|(_, source)| match source.get_mut("path") {
+            Some(Value::String(path)) => Some(path),
+            _ => None,
+        })
 }
 
 /// The folder and the table of the nearest workspace at or above `folder`.
 fn workspace(folder: &Path) -> Result<Option<(&Path, Value)>> {
-    for above in folder.ancestors().filter(|own| own.join(MANIFEST).is_file()) {
+    for above in folder
+        .ancestors()
+        .filter(|own| own.join(MANIFEST).is_file())
+    {
         if let Some(table) = parsed(&above.join(MANIFEST))?.remove("workspace") {
             return Ok(Some((above, table)));
         }
@@ -131,8 +149,13 @@ fn resolved(path: &Path) -> Result<Table> {
     let inherits = |value: &Value| value.get("workspace") == Some(&true.into());
     let inherited = |keys: &[&str]| {
         let value = keys.iter().try_fold(&shared, |table, key| table.get(key));
-        let cause = format!("no workspace above has the {} that it inherits", keys.join("."));
-        value.cloned().ok_or_else(|| Error::in_file(path, None, cause))
+        let cause = format!(
+            "no workspace above has the {} that it inherits",
+            keys.join(".")
+        );
+        value
+            .cloned()
+            .ok_or_else(|| Error::in_file(path, None, cause))
     };
     manifest.remove("workspace");
     if let Some(lints) = manifest.get_mut("lints").filter(|own| inherits(own)) {
@@ -150,7 +173,10 @@ fn resolved(path: &Path) -> Result<Table> {
             *source = joined(inherited(&["dependencies", name])?, source).into();
         }
         if let Some(Value::String(own)) = source.get_mut("path") {
-            let full = base.join(&own).canonicalize().cannot("find the crate", base.join(&own))?;
+            let full = base
+                .join(&own)
+                .canonicalize()
+                .cannot("find the crate", base.join(&own))?;
             *own = full.to_string_lossy().into_owned();
         }
     }

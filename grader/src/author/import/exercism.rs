@@ -17,7 +17,11 @@ use crate::util::text;
 const SETTINGS: &str = ".meta/config.json";
 const TRACK: &str = "config.json";
 const KINDS: [&str; 2] = ["concept", "practice"];
-const PAGES: [&str; 3] = ["introduction.md", "instructions.md", "instructions.append.md"];
+const PAGES: [&str; 3] = [
+    "introduction.md",
+    "instructions.md",
+    "instructions.append.md",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -60,7 +64,9 @@ pub fn read(folder: &Path) -> Result<Projects> {
     if found.is_empty() && chosen.join(SETTINGS).is_file() {
         found.push((chosen.clone(), None));
     } else if found.is_empty() {
-        let cause = format!("this is no track, whose {TRACK} lists exercises, and no exercise, which has a {SETTINGS}");
+        let cause = format!(
+            "this is no track, whose {TRACK} lists exercises, and no exercise, which has a {SETTINGS}"
+        );
         return Err(Error::in_file(folder, None, cause));
     }
     let read = |(path, title): (PathBuf, _)| {
@@ -71,13 +77,15 @@ pub fn read(folder: &Path) -> Result<Projects> {
 }
 
 fn json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let fault = |error: serde_json::Error| Error::in_file(path, Some(error.line()), error.to_string());
+    let fault =
+        |error: serde_json::Error| Error::in_file(path, Some(error.line()), error.to_string());
     serde_json::from_slice(&text::decode(&files::read(path)?)).map_err(fault)
 }
 
 fn exercise(folder: &Path, root: &Path, title: Option<String>) -> Result<Project> {
     let settings: Settings = json(&folder.join(SETTINGS))?;
-    let is_tested = |own: &&Profile| [BuiltIn::Rust, BuiltIn::Python, BuiltIn::Java].contains(&own.id);
+    let is_tested =
+        |own: &&Profile| [BuiltIn::Rust, BuiltIn::Python, BuiltIn::Java].contains(&own.id);
     let mut sources = settings.files.solution.iter();
     let main = sources.find_map(|name| Some((name, Profile::of_file(name).filter(is_tested)?)));
     let Some((main, language)) = main else {
@@ -88,11 +96,18 @@ fn exercise(folder: &Path, root: &Path, title: Option<String>) -> Result<Project
     let meta = tree::read(&folder.join(".meta"), root)?;
     let examples = [&settings.files.example[..], &settings.files.exemplar].concat();
     let mut solution = Files::new();
-    for (name, bytes) in meta.into_iter().filter(|(name, _)| language.is_source(name)) {
+    for (name, bytes) in meta
+        .into_iter()
+        .filter(|(name, _)| language.is_source(name))
+    {
         if let Some(rest) = name.strip_prefix("src/reference/") {
             solution.insert(format!("src/main/{rest}"), bytes);
         } else if examples.contains(&format!(".meta/{name}")) {
-            let namesake = settings.files.solution.iter().find(|own| file_name(own) == file_name(&name));
+            let namesake = settings
+                .files
+                .solution
+                .iter()
+                .find(|own| file_name(own) == file_name(&name));
             solution.insert(namesake.unwrap_or(main).clone(), bytes);
         }
     }
@@ -108,7 +123,9 @@ fn exercise(folder: &Path, root: &Path, title: Option<String>) -> Result<Project
     match language.id {
         BuiltIn::Rust => {
             let reference = folder.join(".meta/Cargo-example.toml");
-            project.files.extend(cargo::detached(folder, Some(&reference))?);
+            project
+                .files
+                .extend(cargo::detached(folder, Some(&reference))?);
         }
         BuiltIn::Python => python::detach(&mut project, &[folder], &[])?,
         _ => {}
@@ -121,13 +138,24 @@ impl Settings {
         let pages = PAGES.iter().filter_map(|page| tree::text(&docs.join(page)));
         // Each page has a title of its own, and the appendix's is not meant to be shown.
         let pages = pages.map(Statement::of).map(|page| match page.title {
-            Some(title) if !title.to_lowercase().contains("append") => format!("## {title}\n{}", page.text),
+            Some(title) if !title.to_lowercase().contains("append") => {
+                format!("## {title}\n{}", page.text)
+            }
             _ => page.text,
         });
-        let people = [("Written for Exercism by", &self.authors), ("With contributions by", &self.contributors)];
+        let people = [
+            ("Written for Exercism by", &self.authors),
+            ("With contributions by", &self.contributors),
+        ];
         let people = people.iter().filter(|(_, names)| !names.is_empty());
-        let mut credits: Vec<String> = people.map(|(what, names)| format!("{what} {}.", names.join(", "))).collect();
-        let source: Vec<&str> = [&self.source, &self.source_url].into_iter().flatten().map(String::as_str).collect();
+        let mut credits: Vec<String> = people
+            .map(|(what, names)| format!("{what} {}.", names.join(", ")))
+            .collect();
+        let source: Vec<&str> = [&self.source, &self.source_url]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .collect();
         credits.extend((!source.is_empty()).then(|| format!("Source: {}", source.join(" "))));
         Statement {
             text: pages.collect::<Vec<_>>().join("\n"),

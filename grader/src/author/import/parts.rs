@@ -48,7 +48,9 @@ pub fn is_named_as_test(name: &str) -> bool {
 }
 
 fn is_in_test_folder(name: &str) -> bool {
-    folder_of(name).split('/').any(|own| TEST_FOLDERS.contains(&own))
+    folder_of(name)
+        .split('/')
+        .any(|own| TEST_FOLDERS.contains(&own))
 }
 
 fn has(pattern: &str, source: &[u8]) -> bool {
@@ -71,20 +73,33 @@ impl Project {
             return Err(Error::new("it has no source file for a student to write"));
         }
         let among = |files: &Files| -> Files {
-            let own = files.iter().filter(|(name, _)| work.contains(&name.as_str()));
-            own.map(|(name, bytes)| (name.clone(), bytes.clone())).collect()
+            let own = files
+                .iter()
+                .filter(|(name, _)| work.contains(&name.as_str()));
+            own.map(|(name, bytes)| (name.clone(), bytes.clone()))
+                .collect()
         };
-        let mut starter: Files = required.iter().map(|name| (name.clone(), Vec::new())).collect();
+        let mut starter: Files = required
+            .iter()
+            .map(|name| (name.clone(), Vec::new()))
+            .collect();
         starter.extend(among(&self.files));
-        let reference = self.solution.as_ref().map(|own| starter.clone().into_iter().chain(among(own)).collect());
+        let reference = self
+            .solution
+            .as_ref()
+            .map(|own| starter.clone().into_iter().chain(among(own)).collect());
 
         let (mut driver, mut jars, mut support) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for name in self.files.keys().filter(|name| !starter.contains_key(*name) && !tests.contains(name)) {
+        for name in self
+            .files
+            .keys()
+            .filter(|name| !starter.contains_key(*name) && !tests.contains(name))
+        {
             let top = name.split('/').next().unwrap_or(name);
             let is_source = self.language.is_source(name);
             let is_rust = self.language.id == BuiltIn::Rust;
             if [MANIFEST, CARGO_LOCK, REQUIREMENTS, RUST_DRIVER].contains(&&**name)
-                || (is_rust && top == HELPERS)
+                || top == HELPERS
                 || self.language.scaffolding.contains(&&**name)
             {
                 // These are known by their names.
@@ -101,18 +116,32 @@ impl Project {
             }
         }
         let support = support.into_iter().map(String::from).collect();
-        Ok(Parts { starter, reference, required, tests, driver, jars, support })
+        Ok(Parts {
+            starter,
+            reference,
+            required,
+            tests,
+            driver,
+            jars,
+            support,
+        })
     }
 
     pub(super) fn holds_tests(&self, name: &str, source: &[u8]) -> bool {
         self.language.is_source(name)
-            && match (self.language.id, name.split('/').collect::<Vec<_>>().as_slice()) {
+            && match (
+                self.language.id,
+                name.split('/').collect::<Vec<_>>().as_slice(),
+            ) {
                 (BuiltIn::Rust, ["tests", _] | ["tests", _, "main.rs"]) => true,
                 (BuiltIn::Rust, ["src", "bin", ..]) => false,
                 (BuiltIn::Rust, ["src", ..]) => has(RUST_TEST, source) || has(RUST_EXAMPLE, source),
                 (BuiltIn::Rust, _) => false,
                 (BuiltIn::Java, _) => {
-                    let is_abstract = has(&format!(r"(abstract class {})\b", regex_lite::escape(stem(name))), source);
+                    let is_abstract = has(
+                        &format!(r"(abstract class {})\b", regex_lite::escape(stem(name))),
+                        source,
+                    );
                     is_named_as_test(name) && has(JAVA_TEST, source) && !is_abstract
                 }
                 _ => is_named_as_test(name) && has(PYTHON_TEST, source),
@@ -128,22 +157,33 @@ impl Project {
     fn may_be_work(&self, name: &str) -> bool {
         if self.language.id == BuiltIn::Rust {
             let mut sources = self.files.iter().filter(|(own, _)| own.starts_with("src/"));
-            let includes = |source| has(r"(include_(?:str|bytes)!)", source) && quoted_names(source).contains(&file_name(name).to_lowercase());
-            let is_data = !self.language.is_source(name) && ![MANIFEST, "README.md"].contains(&name);
-            return name.starts_with("src/") || (is_data && sources.any(|(_, source)| includes(source)));
+            let includes = |source| {
+                has(r"(include_(?:str|bytes)!)", source)
+                    && quoted_names(source).contains(&file_name(name).to_lowercase())
+            };
+            let is_data =
+                !self.language.is_source(name) && ![MANIFEST, "README.md"].contains(&name);
+            return name.starts_with("src/")
+                || (is_data && sources.any(|(_, source)| includes(source)));
         }
         self.language.is_source(name)
             && !(is_named_as_test(name) || is_in_test_folder(name))
             && !self.language.scaffolding.contains(&file_name(name))
-            && (self.is_changed(name) || !self.given.iter().any(|own| own == name))
+            && !self.given.iter().any(|own| own == name)
     }
 
     /// A program beside a library is the course's driver, unless the task is in the program.
     fn crate_roots(&self, work: &mut Vec<&str>, tests: &[String]) -> Vec<String> {
         let manifest: Table = toml::from_slice(&self.files[MANIFEST]).unwrap_or_default();
-        let declared = [manifest.get("lib"), manifest.get("bin").and_then(|all| all.get(0))];
+        let declared = [
+            manifest.get("lib"),
+            manifest.get("bin").and_then(|all| all.get(0)),
+        ];
         let [library, program] = declared.map(|target| target?.get("path")?.as_str());
-        let [library, program] = [library.unwrap_or("src/lib.rs"), program.unwrap_or(RUST_DRIVER)];
+        let [library, program] = [
+            library.unwrap_or("src/lib.rs"),
+            program.unwrap_or(RUST_DRIVER),
+        ];
         let is_tested = |name| tests.iter().any(|own| own == name);
         let is_task = !is_tested(library) && (self.is_changed(program) || is_tested(program));
         let mut roots = vec![program, library];
@@ -165,7 +205,10 @@ impl Project {
             })
         };
         // The work lies in src/, or else where the solution differs, or else at the top.
-        let place = |name: &str| name.split_once('/').map_or(String::new(), |(top, _)| top.to_owned());
+        let place = |name: &str| {
+            name.split_once('/')
+                .map_or(String::new(), |(top, _)| top.to_owned())
+        };
         let changed = work.iter().filter(|name| self.is_changed(name));
         let mut places: Vec<String> = changed.map(|name| place(name)).collect();
         if places.is_empty() {

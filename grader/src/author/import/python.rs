@@ -15,7 +15,11 @@ use crate::util::text;
 
 pub const PYTEST_SETTINGS: &str = "pytest.ini";
 const CONFTEST: &str = "conftest.py";
-const LISTS: [&str; 3] = [REQUIREMENTS, "requirements-dev.txt", "requirements-test.txt"];
+const LISTS: [&str; 3] = [
+    REQUIREMENTS,
+    "requirements-dev.txt",
+    "requirements-test.txt",
+];
 
 /// Copies in what the project takes from `folders`, which are its own and those above it. `shared`
 /// are the course's files that belong to no exercise.
@@ -28,7 +32,9 @@ pub fn detach(project: &mut Project, folders: &[&Path], shared: &[PathBuf]) -> R
         if let Some(own) = project.files.get(name) {
             return Some(own.clone());
         }
-        let folder = folders.iter().find(|own| shared.contains(&own.join(name)))?;
+        let folder = folders
+            .iter()
+            .find(|own| shared.contains(&own.join(name)))?;
         // A package comes whole, since it may hold data and load modules by their names.
         let top = folder.join(name.split('/').next()?);
         for path in shared.iter().filter(|path| path.starts_with(&top)) {
@@ -46,19 +52,29 @@ pub fn detach(project: &mut Project, folders: &[&Path], shared: &[PathBuf]) -> R
             lines = requirements(folder)?;
         }
     }
-    let solved = project.solution.as_ref().and_then(|own| own.get(REQUIREMENTS));
-    lines.extend(packages(&text::decode_to_string(solved.map_or(&[], Vec::as_slice))));
+    let solved = project
+        .solution
+        .as_ref()
+        .and_then(|own| own.get(REQUIREMENTS));
+    lines.extend(packages(&text::decode_to_string(
+        solved.map_or(&[], Vec::as_slice),
+    )));
     lines.sort();
     lines.dedup();
     project.files.retain(|name, _| !LISTS.contains(&&**name));
     if !lines.is_empty() {
-        project.files.insert(REQUIREMENTS.to_owned(), (lines.join("\n") + "\n").into_bytes());
+        project.files.insert(
+            REQUIREMENTS.to_owned(),
+            (lines.join("\n") + "\n").into_bytes(),
+        );
     }
     Ok(())
 }
 
 fn requirements(folder: &Path) -> Result<Vec<String>> {
-    let lists = LISTS.iter().filter_map(|name| tree::text(&folder.join(name)));
+    let lists = LISTS
+        .iter()
+        .filter_map(|name| tree::text(&folder.join(name)));
     let mut all: Vec<String> = lists.flat_map(|list| packages(&list)).collect();
     let path = folder.join("pyproject.toml");
     if path.is_file() {

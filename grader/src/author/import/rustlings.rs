@@ -14,7 +14,10 @@ use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
 
 /// The list and the manifest: in Rustlings' own repository, and in any other set.
-const LAYOUTS: [(&str, &str); 2] = [("rustlings-macros/info.toml", "dev/Cargo.toml"), ("info.toml", MANIFEST)];
+const LAYOUTS: [(&str, &str); 2] = [
+    ("rustlings-macros/info.toml", "dev/Cargo.toml"),
+    ("info.toml", MANIFEST),
+];
 
 #[derive(Deserialize)]
 struct Info {
@@ -35,7 +38,10 @@ struct Entry {
 pub fn read(folder: &Path) -> Result<Projects> {
     let root = tree::open(folder)?;
     let Some((list, manifest)) = LAYOUTS.iter().find(|(list, _)| root.join(list).is_file()) else {
-        let cause = format!("this has no {} or {}, which lists the exercises", LAYOUTS[0].0, LAYOUTS[1].0);
+        let cause = format!(
+            "this has no {} or {}, which lists the exercises",
+            LAYOUTS[0].0, LAYOUTS[1].0
+        );
         return Err(Error::in_file(folder, None, cause));
     };
     let info: Info = TomlFile::read(&root.join(list))?.parse()?;
@@ -47,12 +53,19 @@ pub fn read(folder: &Path) -> Result<Projects> {
 
 impl Entry {
     fn project(&self, root: &Path, mut manifest: Table) -> Result<Project> {
-        let path = |top: &str| root.join(top).join(&self.dir).join(format!("{}.rs", self.name));
+        let path = |top: &str| {
+            root.join(top)
+                .join(&self.dir)
+                .join(format!("{}.rs", self.name))
+        };
         let read = |path: &Path| {
             if !path.canonicalize().cannot("read", path)?.starts_with(root) {
                 return Err(Error::in_file(path, None, "this lies outside the course"));
             }
-            Ok(Files::from([(RUST.usual_file.to_owned(), files::read(path)?)]))
+            Ok(Files::from([(
+                RUST.usual_file.to_owned(),
+                files::read(path)?,
+            )]))
         };
         let (starter, solution) = (path("exercises"), path("solutions"));
         let solution = solution.is_file().then(|| read(&solution)).transpose()?;
@@ -61,11 +74,17 @@ impl Entry {
         if let Some(Value::Table(package)) = manifest.get_mut("package") {
             package.insert("name".to_owned(), self.name.clone().into());
         }
-        project.files.insert(MANIFEST.to_owned(), cargo::as_root(manifest));
-        let topic = Statement::of(tree::text(&starter.with_file_name("README.md")).unwrap_or_default());
+        project
+            .files
+            .insert(MANIFEST.to_owned(), cargo::as_root(manifest));
+        let topic =
+            Statement::of(tree::text(&starter.with_file_name("README.md")).unwrap_or_default());
         project.statement = Statement {
             title: topic.title.map(|topic| format!("{topic}: {}", self.name)),
-            text: format!("The comments in `{}` tell what to do.\n{}", RUST.usual_file, topic.text),
+            text: format!(
+                "The comments in `{}` tell what to do.\n{}",
+                RUST.usual_file, topic.text
+            ),
             hints: Vec::from_iter(Some(self.hint.trim().to_owned()).filter(|own| !own.is_empty())),
             credits: Vec::new(),
             licences: statement::licences(root, root),
@@ -78,7 +97,9 @@ impl Entry {
 fn lint_flags(manifest: &Table) -> Vec<String> {
     let mut flags = Vec::new();
     for (tool, prefix) in [("rust", ""), ("clippy", "clippy::")] {
-        let lints = manifest.get("lints").and_then(|own| own.get(tool)?.as_table());
+        let lints = manifest
+            .get("lints")
+            .and_then(|own| own.get(tool)?.as_table());
         for (lint, level) in lints.into_iter().flatten() {
             let level = level.get("level").unwrap_or(level).as_str();
             flags.extend(level.map(|level| format!("--{level}={prefix}{lint}")));

@@ -12,7 +12,12 @@ use crate::course::profile::{JAVA, PYTHON, Profile, RUST};
 use crate::submission::paths::{file_name, folder_of};
 
 /// Where a build tool lists the projects of a tree.
-const LISTS: [&str; 4] = [MANIFEST, "pom.xml", "settings.gradle", "settings.gradle.kts"];
+const LISTS: [&str; 4] = [
+    MANIFEST,
+    "pom.xml",
+    "settings.gradle",
+    "settings.gradle.kts",
+];
 
 /// Each project's language and folder, which is empty or ends in `/`, in the course's order.
 pub fn projects(root: &Path, names: &[String]) -> Vec<(String, &'static Profile)> {
@@ -44,11 +49,17 @@ pub fn projects(root: &Path, names: &[String]) -> Vec<(String, &'static Profile)
     let is_above = |own: &String| folders.iter().any(|one| one != own && one.starts_with(own));
     all.retain(|(folder, language)| language.id != PYTHON.id || !is_above(folder));
 
-    let lists: String = LISTS.iter().filter_map(|own| tree::text(&root.join(own))).collect();
+    let lists: String = LISTS
+        .iter()
+        .filter_map(|own| tree::text(&root.join(own)))
+        .collect();
     let words: Vec<&str> = lists.split(['"', '\'', '<', '>']).collect();
     all.sort_by_cached_key(|(folder, _)| {
         let is_it = |word: &&str| word.trim_start_matches(':').replace(':', "/") + "/" == *folder;
-        (words.iter().position(is_it).unwrap_or(usize::MAX), by_number(folder))
+        (
+            words.iter().position(is_it).unwrap_or(usize::MAX),
+            by_number(folder),
+        )
     });
     all
 }
@@ -66,8 +77,13 @@ fn above_sources(name: &str) -> &str {
 }
 
 fn is_only_package(folder: &str, names: &[String]) -> bool {
-    let inner = names.iter().filter_map(|name| name.strip_prefix(folder)?.strip_suffix("/__init__.py"));
-    inner.filter(|own| !own.contains('/') && !TEST_FOLDERS.contains(own)).count() == 1
+    let inner = names
+        .iter()
+        .filter_map(|name| name.strip_prefix(folder)?.strip_suffix("/__init__.py"));
+    inner
+        .filter(|own| !own.contains('/') && !TEST_FOLDERS.contains(own))
+        .count()
+        == 1
 }
 
 /// A key by which `week2` comes before `week10`.

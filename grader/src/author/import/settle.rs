@@ -21,7 +21,7 @@ use crate::util::{files, text};
 
 /// The limit under which the reference is timed.
 const GENEROUS_SECONDS: f64 = 60.0;
-/// Right work may be this many times as slow as the reference, and gets `LEAST_SECONDS` anyway.
+/// Right work in Rust may be this many times as slow as the reference.
 const SLACK: f64 = 10.0;
 const LEAST_SECONDS: f64 = 2.0;
 
@@ -35,17 +35,35 @@ pub struct Added {
 
 /// Adds `project` as the exercise `name`, before any of the `later` ones. None if an earlier run
 /// has added it. After an error nothing is left.
-pub fn add(root: &Path, name: &str, project: &Project, later: &[String], cancel: &Cancel) -> Result<Option<Added>> {
+pub fn add(
+    root: &Path,
+    name: &str,
+    project: &Project,
+    later: &[String],
+    cancel: &Cancel,
+) -> Result<Option<Added>> {
     let (course, parts) = (Course::open(root)?, project.parts()?);
     let starter = root.join(EXERCISES).join(name).join(STARTER);
     if course.exercise_names.iter().any(|own| own == name) {
-        let is_same = |(file, bytes): (&String, &Vec<u8>)| fs::read(starter.join(file)).is_ok_and(|own| text::decode(&own) == text::decode(bytes));
+        let is_same = |(file, bytes): (&String, &Vec<u8>)| {
+            fs::read(starter.join(file)).is_ok_and(|own| text::decode(&own) == text::decode(bytes))
+        };
         if parts.starter.iter().all(is_same) {
             return Ok(None);
         }
-        return Err(Error::new("another exercise has this name; --name gives a new one"));
+        return Err(Error::new(
+            "another exercise has this name; --name gives a new one",
+        ));
     }
-    let mut draft = Draft { root, name, project, parts, own_tests: false, except: Vec::new(), seconds: LEAST_SECONDS };
+    let mut draft = Draft {
+        root,
+        name,
+        project,
+        parts,
+        own_tests: false,
+        except: Vec::new(),
+        seconds: LEAST_SECONDS,
+    };
     let added = scaffold::create(&course, name, || draft.settle(cancel))?;
     listing::move_before(&course, name, later)?;
     Ok(Some(added))
@@ -65,7 +83,9 @@ impl Draft<'_> {
     fn settle(&mut self, cancel: &Cancel) -> Result<Added> {
         self.write_files()?;
         let exercise = self.write_settings()?;
-        bless::stale_locks(&exercise)?.iter().try_for_each(bless::Stale::write)?;
+        bless::stale_locks(&exercise)?
+            .iter()
+            .try_for_each(bless::Stale::write)?;
         // The project's own lock file has now given its versions.
         let seed = exercise.folder().join(CARGO_LOCK);
         if seed.exists() {
@@ -75,22 +95,37 @@ impl Draft<'_> {
         if has_reference {
             self.fit_to_reference(cancel)?;
         }
-        let (graded, cases) = self.grade(Submission::starter, cancel).map_err(|error| match error {
-            Error::Message(cause) if !has_reference => Error::new(format!("{cause}\nWith --solution, the tests are listed on that.")),
-            other => other,
-        })?;
+        let (graded, cases) =
+            self.grade(Submission::starter, cancel)
+                .map_err(|error| match error {
+                    Error::Message(cause) if !has_reference => Error::new(format!(
+                        "{cause}\nWith --solution, the tests are listed on that."
+                    )),
+                    other => other,
+                })?;
         if graded.report.verdict == Verdict::Passed {
             let advice = "; import the unsolved project, and name the solved one with --solution";
             let advice = if has_reference { "" } else { advice };
-            return Err(Error::new(format!("its starter passes as it stands{advice}")));
+            return Err(Error::new(format!(
+                "its starter passes as it stands{advice}"
+            )));
         }
-        Ok(Added { starter: graded.report, has_reference, cases, notes: self.notes() })
+        Ok(Added {
+            starter: graded.report,
+            has_reference,
+            cases,
+            notes: self.notes(),
+        })
     }
 
     /// Finds the tests that the reference passes, and the time limit.
     fn fit_to_reference(&mut self, cancel: &Cancel) -> Result<()> {
         self.seconds = GENEROUS_SECONDS;
-        let shares_a_file = self.parts.tests.iter().any(|name| self.parts.starter.contains_key(name));
+        let shares_a_file = self
+            .parts
+            .tests
+            .iter()
+            .any(|name| self.parts.starter.contains_key(name));
         let graded = match self.grade_reference(cancel) {
             // The task may be to mend or to write the tests themselves.
             Err(error @ Error::Message(_)) if shares_a_file => {
@@ -104,45 +139,84 @@ impl Draft<'_> {
         let cases = graded.runs.iter().flat_map(|run| &run.cases);
         if self.own_tests {
             // Nobody could guess the name of a test that only the reference has.
-            let given = self.parts.tests.iter().filter_map(|name| self.project.files.get(name));
+            let given = self
+                .parts
+                .tests
+                .iter()
+                .filter_map(|name| self.project.files.get(name));
             let given: String = given.map(|source| text::decode_to_string(source)).collect();
-            let tests = cases.clone().filter_map(|seen| seen.case.strip_prefix("tests/"));
-            let is_new = |test: &&str| test.rsplit("::").next().is_some_and(|own| !given.contains(own));
+            let tests = cases
+                .clone()
+                .filter_map(|seen| seen.case.strip_prefix("tests/"));
+            let is_new = |test: &&str| {
+                test.rsplit("::")
+                    .next()
+                    .is_some_and(|own| !given.contains(own))
+            };
             self.except = tests.filter(is_new).map(String::from).collect();
         }
         let slowest: Duration = cases.map(|seen| seen.cpu).max().unwrap_or_default();
-        let wanted = SLACK * slowest.as_secs_f64() / self.project.language.time_factor;
-        self.seconds = wanted.ceil().max(LEAST_SECONDS);
+        // In Python and Java that is the time of a whole file of tests, and the language's own
+        // factor gives room besides.
+        let slack = if self.project.language.id == BuiltIn::Rust {
+            SLACK
+        } else {
+            1.0
+        };
+        self.seconds = (slack * slowest.as_secs_f64()).ceil().max(LEAST_SECONDS);
         Ok(())
     }
 
     fn grade_reference(&self, cancel: &Cancel) -> Result<Graded> {
         let (graded, _) = self.grade(Submission::reference, cancel)?;
         if graded.report.verdict != Verdict::Passed {
-            return Err(Error::new(format!("its solution does not pass: {}", samples::outcome(&graded.report))));
+            return Err(Error::new(format!(
+                "its solution does not pass: {}",
+                samples::outcome(&graded.report)
+            )));
         }
         Ok(graded)
     }
 
     /// Grades under the settings as they are now. Also gives the number of cases.
-    fn grade(&self, work: fn(&Exercise) -> Result<Submission>, cancel: &Cancel) -> Result<(Graded, usize)> {
+    fn grade(
+        &self,
+        work: fn(&Exercise) -> Result<Submission>,
+        cancel: &Cancel,
+    ) -> Result<(Graded, usize)> {
         let exercise = self.write_settings()?;
         let work = Work::Source(Ok(work(&exercise)?));
         let suite = TestSuite::new(exercise, None)?;
         let cases = suite.groups.iter().map(|group| group.names.len()).sum();
-        Ok((Grader::new(suite, Options::default()).score(&work, cancel)?, cases))
+        Ok((
+            Grader::new(suite, Options::default()).score(&work, cancel)?,
+            cases,
+        ))
     }
 
     fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if self.own_tests {
-            notes.push("the solution changes the tests, so a student's own are run, and could be emptied".to_owned());
+            notes.push(
+                "the solution changes the tests, so a student's own are run, and could be emptied"
+                    .to_owned(),
+            );
         }
         for (name, source) in self.project.solution.iter().flatten() {
-            let is_other = self.project.files.get(name).is_none_or(|own| text::decode(own) != text::decode(source));
-            let is_work = self.parts.reference.as_ref().is_some_and(|own| own.contains_key(name));
+            let is_other = self
+                .project
+                .files
+                .get(name)
+                .is_none_or(|own| text::decode(own) != text::decode(source));
+            let is_work = self
+                .parts
+                .reference
+                .as_ref()
+                .is_some_and(|own| own.contains_key(name));
             if is_other && !is_work && self.project.holds_tests(name, source) {
-                notes.push(format!("the solution's own {name} is left out; a hidden group could take it"));
+                notes.push(format!(
+                    "the solution's own {name} is left out; a hidden group could take it"
+                ));
             }
         }
         notes
@@ -157,8 +231,15 @@ impl Draft<'_> {
     }
 
     fn write_files(&self) -> Result<()> {
-        let (folder, statement) = (self.root.join(EXERCISES).join(self.name), &self.project.statement);
-        for all in [&self.project.files, &self.parts.starter, &statement.licences] {
+        let (folder, statement) = (
+            self.root.join(EXERCISES).join(self.name),
+            &self.project.statement,
+        );
+        for all in [
+            &self.project.files,
+            &self.parts.starter,
+            &statement.licences,
+        ] {
             files::write_all(&folder, all)?;
         }
         files::write_all(&folder.join(STARTER), &self.parts.starter)?;
@@ -166,25 +247,51 @@ impl Draft<'_> {
             files::write_all(&self.root.join(SOLUTIONS).join(self.name), reference)?;
         }
         if self.is_python() {
-            files::write(&folder.join(python::PYTEST_SETTINGS), python::pytest_settings(&self.parts.tests))?;
+            files::write(
+                &folder.join(python::PYTEST_SETTINGS),
+                python::pytest_settings(&self.parts.tests),
+            )?;
         }
-        let mut sources = self.parts.tests.iter().map(|name| text::decode_to_string(&self.project.files[name]));
+        let mut sources = self
+            .parts
+            .tests
+            .iter()
+            .map(|name| text::decode_to_string(&self.project.files[name]));
         let own_way = match self.project.language.id {
             BuiltIn::Rust if self.parts.tests.is_empty() => "",
-            BuiltIn::Rust if sources.any(|own| own.contains("#[ignore")) => " `cargo test -- --include-ignored` runs the same tests.",
+            BuiltIn::Rust if sources.any(|own| own.contains("#[ignore")) => {
+                " `cargo test -- --include-ignored` runs the same tests."
+            }
             BuiltIn::Rust => " `cargo test` runs the same tests.",
             BuiltIn::Python => " `pytest` runs the same tests.",
             _ => " Tests that are marked as disabled count too.",
         };
-        let task = format!("Write `{}`, and run `grader check` in this folder.{own_way}", self.parts.required.join("` and `"));
-        files::write(&folder.join("README.md"), statement.readme(self.title(), &task))
+        let task = format!(
+            "Write `{}`, and run `grader check` in this folder.{own_way}",
+            self.parts.required.join("` and `")
+        );
+        files::write(
+            &folder.join("README.md"),
+            statement.readme(self.title(), &task),
+        )
     }
 
     fn write_settings(&self) -> Result<Exercise> {
         let Self { parts, project, .. } = self;
-        let mut language = lists([("files", &parts.required), ("driver", &parts.driver), ("jars", &parts.jars)]);
-        language.extend(project.is_optimised.then(|| ("opt_level".to_owned(), 3.into())));
-        let groups = self.groups().into_iter().map(|group| format!("\n[[groups]]\n{group}"));
+        let mut language = lists([
+            ("files", &parts.required),
+            ("driver", &parts.driver),
+            ("jars", &parts.jars),
+        ]);
+        language.extend(
+            project
+                .is_optimised
+                .then(|| ("opt_level".to_owned(), 3.into())),
+        );
+        let groups = self
+            .groups()
+            .into_iter()
+            .map(|group| format!("\n[[groups]]\n{group}"));
         let settings = format!(
             "version = 1\ntitle = {}\nlimits = {{ cpu_seconds = {} }}\n\n[languages.{}]\n{language}{}",
             Value::from(self.title()),
@@ -192,7 +299,10 @@ impl Draft<'_> {
             project.language.name,
             groups.collect::<String>(),
         );
-        files::write(&self.root.join(FIXTURES).join(self.name).join(EXERCISE_FILE), settings)?;
+        files::write(
+            &self.root.join(FIXTURES).join(self.name).join(EXERCISE_FILE),
+            settings,
+        )?;
         Exercise::load(self.root, self.name)
     }
 
@@ -200,18 +310,37 @@ impl Draft<'_> {
     fn groups(&self) -> Vec<Table> {
         let Self { parts, project, .. } = self;
         let mut files = [&parts.tests[..], &parts.support].concat();
-        files.extend(self.is_python().then(|| python::PYTEST_SETTINGS.to_owned()).filter(|own| !parts.support.contains(own)));
+        files.extend(
+            self.is_python()
+                .then(|| python::PYTEST_SETTINGS.to_owned())
+                .filter(|own| !parts.support.contains(own)),
+        );
         let (name, kind, mut keys) = if !parts.tests.is_empty() {
-            ("tests", "tests", lists([("files", &files), ("except", &self.except)]))
+            (
+                "tests",
+                "tests",
+                lists([("files", &files), ("except", &self.except)]),
+            )
         } else if parts.required[0].ends_with("lib.rs") {
-            ("builds", "lint", lists([("args", &vec!["--cap-lints=allow".to_owned()])]))
+            (
+                "builds",
+                "lint",
+                lists([("args", &vec!["--cap-lints=allow".to_owned()])]),
+            )
         } else {
             ("runs", "runs", Table::new())
         };
-        keys.extend(self.own_tests.then(|| ("own_tests".to_owned(), true.into())));
+        keys.extend(
+            self.own_tests
+                .then(|| ("own_tests".to_owned(), true.into())),
+        );
         let mut all = vec![(name, kind, keys)];
         if let Some(arguments) = &project.lint {
-            all.push(("style", "lint", lists([("needs", &vec![name.to_owned()]), ("args", arguments)])));
+            all.push((
+                "style",
+                "lint",
+                lists([("needs", &vec![name.to_owned()]), ("args", arguments)]),
+            ));
         }
         let last = all.len() - 1;
         let group = |(index, (name, kind, keys)): (usize, (&str, &str, Table))| {
@@ -221,7 +350,10 @@ impl Draft<'_> {
                 kind = kind
                 points = points
             };
-            group.extend(keys.into_iter().chain(lists([("hints", &project.statement.hints)])));
+            group.extend(
+                keys.into_iter()
+                    .chain(lists([("hints", &project.statement.hints)])),
+            );
             group
         };
         all.into_iter().enumerate().map(group).collect()
@@ -231,5 +363,6 @@ impl Draft<'_> {
 /// A table of those lists that are not empty.
 fn lists<const N: usize>(all: [(&str, &Vec<String>); N]) -> Table {
     let all = all.into_iter().filter(|(_, list)| !list.is_empty());
-    all.map(|(key, list)| (key.to_owned(), list.clone().into())).collect()
+    all.map(|(key, list)| (key.to_owned(), list.clone().into()))
+        .collect()
 }

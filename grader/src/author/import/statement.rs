@@ -20,23 +20,37 @@ pub struct Statement {
 impl Statement {
     /// A heading on the first line is the title.
     pub fn of(text: String) -> Self {
-        let heading = text.trim_start().strip_prefix("# ").map(|own| own.split_once('\n').unwrap_or((own, "")));
+        let heading = text
+            .trim_start()
+            .strip_prefix("# ")
+            .map(|own| own.split_once('\n').unwrap_or((own, "")));
         match heading {
             Some((title, rest)) => Self {
                 title: Some(title.trim().to_owned()),
                 text: rest.to_owned(),
                 ..Self::default()
             },
-            None => Self { text, ..Self::default() },
+            None => Self {
+                text,
+                ..Self::default()
+            },
         }
     }
 
     /// `task` tells which files to write and how to test them.
     pub fn readme(&self, title: &str, task: &str) -> String {
-        let licences = self.licences.keys().map(|name| format!("See [{name}](<{name}>)."));
+        let licences = self
+            .licences
+            .keys()
+            .map(|name| format!("See [{name}](<{name}>)."));
         let credits: Vec<String> = self.credits.iter().cloned().chain(licences).collect();
-        let mut parts = vec![format!("# {title}"), self.text.trim().to_owned(), format!("## Your work\n\n{task}")];
-        parts.extend((!credits.is_empty()).then(|| format!("## Credits\n\n{}", credits.join("\n"))));
+        let mut parts = vec![
+            format!("# {title}"),
+            self.text.trim().to_owned(),
+            format!("## Your work\n\n{task}"),
+        ];
+        parts
+            .extend((!credits.is_empty()).then(|| format!("## Credits\n\n{}", credits.join("\n"))));
         parts.retain(|part| !part.is_empty());
         parts.join("\n\n") + "\n"
     }
@@ -49,8 +63,13 @@ pub fn licences(folder: &Path, root: &Path) -> Files {
             let is_named = ["LICEN", "COPYING"].iter().any(|own| name.starts_with(own));
             is_named && !folder.join(name).is_symlink()
         };
-        let names = files::list(folder).unwrap_or_default().into_iter().filter(is_licence);
-        names.filter_map(|name| Some((name.clone(), files::read(&folder.join(name)).ok()?))).collect()
+        let names = files::list(folder)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(is_licence);
+        names
+            .filter_map(|name| Some((name.clone(), files::read(&folder.join(name)).ok()?)))
+            .collect()
     };
     let mut all = tree::upwards(folder, root).map(of);
     all.find(|own| !own.is_empty()).unwrap_or_default()
@@ -77,7 +96,9 @@ pub fn hints(markdown: &str) -> Vec<String> {
 }
 
 fn without_bullet(item: &str) -> &str {
-    item.strip_prefix("- ").or(item.strip_prefix("* ")).unwrap_or(item)
+    item.strip_prefix("- ")
+        .or(item.strip_prefix("* "))
+        .unwrap_or(item)
 }
 
 #[cfg(test)]
@@ -86,8 +107,13 @@ mod tests {
 
     #[test]
     fn each_item_or_paragraph_is_a_hint_under_its_heading() {
-        let text = "# Hints\n\nThink.\n\n```\nf()\n```\n\n## 1. Sum\n\n- Loop.\n  - Twice.\n- Add.\n";
-        let all = ["Think.\n```\nf()\n```", "1. Sum: Loop.\n  - Twice.", "1. Sum: Add."];
+        let text =
+            "# Hints\n\nThink.\n\n```\nf()\n```\n\n## 1. Sum\n\n- Loop.\n  - Twice.\n- Add.\n";
+        let all = [
+            "Think.\n```\nf()\n```",
+            "1. Sum: Loop.\n  - Twice.",
+            "1. Sum: Add.",
+        ];
         assert_eq!(hints(text), all);
     }
 }

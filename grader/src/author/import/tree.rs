@@ -30,7 +30,11 @@ pub const SOLUTION_FOLDERS: [&str; 2] = ["solutions", "solution"];
 pub fn names(folder: &Path, root: &Path) -> Result<Vec<String>> {
     let is_wanted = |entry: &DirEntry| {
         let (name, path) = (entry.file_name().to_string_lossy(), entry.path());
-        let is_source = || files::name_in(folder, path).split('/').any(|own| own == "src");
+        let is_source = || {
+            files::name_in(folder, path)
+                .split('/')
+                .any(|own| own == "src")
+        };
         let has = |file| entry.file_type().is_dir() && path.join(file).exists();
         let is_inside = || path.canonicalize().is_ok_and(|own| own.starts_with(root));
         !(name.starts_with('.') || is_litter(&name) || has("pyvenv.cfg") || has(COURSE_FILE))
@@ -73,7 +77,8 @@ pub fn is_answer(name: &str) -> bool {
     let is_named = |word: &str| SOLUTION_FOLDERS.contains(&&*word.to_lowercase());
     let mut folders = name.split('/').rev().skip(1);
     let is_text = name.to_lowercase().strip_suffix(".md").is_some();
-    !name.split('/').any(|own| own == "src") && (folders.any(is_named) || (is_text && is_named(stem(name))))
+    !name.split('/').any(|own| own == "src")
+        && (folders.any(is_named) || (is_text && is_named(stem(name))))
 }
 
 /// The text of a file that need not be there.
@@ -83,7 +88,9 @@ pub fn text(path: &Path) -> Option<String> {
 
 /// `folder` and those above it, as far as `root`.
 pub fn upwards<'a>(folder: &'a Path, root: &'a Path) -> impl Iterator<Item = &'a Path> + Clone {
-    folder.ancestors().take_while(move |own| own.starts_with(root))
+    folder
+        .ancestors()
+        .take_while(move |own| own.starts_with(root))
 }
 
 /// The full path of a folder that the user has named.

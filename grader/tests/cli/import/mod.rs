@@ -23,7 +23,9 @@ fn beside_a_course(files: &[(&str, &str)]) -> Scratch {
 /// What a student's own `program` comes to, in an exercise of the workspace in home/.
 fn at_home(scratch: &Scratch, exercise: &str, program: &str, arguments: &[&str]) -> Assert {
     let mut command = Command::new(program);
-    command.args(arguments).env("CARGO_TARGET_DIR", scratch.path("target"));
+    command
+        .args(arguments)
+        .env("CARGO_TARGET_DIR", scratch.path("target"));
     command.current_dir(scratch.path(&format!("home/exercises/{exercise}")));
     command.assert()
 }
