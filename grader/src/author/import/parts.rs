@@ -9,13 +9,14 @@ use super::cargo::HELPERS;
 use crate::course::language::RUST_DRIVER;
 use crate::course::layout::{CARGO_LOCK, REQUIREMENTS};
 use crate::course::manifest::MANIFEST;
-use crate::course::profile::{BuiltIn, JAVA, JAVA_WORDS, extension, found};
-use crate::submission::imports::{imported, quoted_names};
+use crate::course::profile::{BuiltIn, JAVA, extension, found};
+use crate::submission::imports::{quoted_names, reachable};
 use crate::submission::paths::{file_name, folder_of, stem};
 use crate::util::error::{Error, Result};
 use crate::util::files::Files;
 use crate::util::text;
 
+pub const CONFTEST: &str = "conftest.py";
 pub const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 /// What a file of tests holds. In Rust's src/, an example in the docs is a test too.
 const RUST_TEST: &str = r"(?m)^[^/\n]*(#\[(?:[\w:]*test\b|test_case|cfg\((?:all\()?test))";
@@ -23,6 +24,7 @@ const RUST_EXAMPLE: &str = r"(?m)^\s*(//[/!] ?```)";
 const PYTHON_TEST: &str = r"(?m)^\s*((?:async )?def test|class Test|class \w+\(.*Test)";
 const JAVA_TEST: &str = r"(@(?:[\w.]*Test\b|TestFactory)|extends \w*Test)";
 
+#[derive(Default)]
 pub struct Parts {
     /// The student's files, as they start.
     pub starter: Files,
@@ -41,7 +43,8 @@ pub struct Parts {
 pub fn is_named_as_test(name: &str) -> bool {
     let stem = stem(name);
     if JAVA.is_source(name) {
-        return is_in_test_folder(name) || stem.ends_with("Test") || stem.ends_with("Tests");
+        let is_named = stem.ends_with("Test") || stem.ends_with("Tests");
+        return !name.contains("src/main/") && (is_named || is_in_test_folder(name));
     }
     let is_plain = is_in_test_folder(name) && stem.starts_with("test");
     is_plain || stem.starts_with("test_") || stem.ends_with("_test") || TEST_FOLDERS.contains(&stem)
@@ -51,6 +54,11 @@ fn is_in_test_folder(name: &str) -> bool {
     folder_of(name)
         .split('/')
         .any(|own| TEST_FOLDERS.contains(&own))
+}
+
+/// The first part of a path.
+fn top(name: &str) -> &str {
+    name.split_once('/').map_or(name, |(top, _)| top)
 }
 
 fn has(pattern: &str, source: &[u8]) -> bool {
@@ -70,7 +78,10 @@ impl Project {
             _ => self.modules(&mut work, &tests),
         };
         if required.is_empty() {
-            return Err(Error::new("it has no source file for a student to write"));
+            return Err(Error::new(match self.language.id {
+                BuiltIn::Rust => "it has no src/lib.rs or src/main.rs",
+                _ => "its tests name no source file that a student could write",
+            }));
         }
         let among = |files: &Files| -> Files {
             let own = files
@@ -89,41 +100,61 @@ impl Project {
             .as_ref()
             .map(|own| starter.clone().into_iter().chain(among(own)).collect());
 
-        let (mut driver, mut jars, mut support) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for name in self
-            .files
-            .keys()
-            .filter(|name| !starter.contains_key(*name) && !tests.contains(name))
-        {
-            let top = name.split('/').next().unwrap_or(name);
-            let is_source = self.language.is_source(name);
-            let is_rust = self.language.id == BuiltIn::Rust;
-            if [MANIFEST, CARGO_LOCK, REQUIREMENTS, RUST_DRIVER].contains(&&**name)
-                || top == HELPERS
-                || self.language.scaffolding.contains(&&**name)
-            {
-                // These are known by their names.
-            } else if extension(name) == "jar" {
-                jars.push(name.clone());
-            } else if is_source && !is_rust && !is_in_test_folder(name) {
-                driver.push(name.clone());
-            } else if top == "src" && is_source {
-                support.insert(folder_of(name).trim_end_matches('/'));
-            } else if top == "src" {
-                support.insert(name);
-            } else if name.contains('/') || !is_source {
-                support.insert(top);
-            }
-        }
-        let support = support.into_iter().map(String::from).collect();
-        Ok(Parts {
+        let mut parts = Parts {
             starter,
             reference,
             required,
             tests,
-            driver,
-            jars,
-            support,
+            ..Parts::default()
+        };
+        self.add_the_rest(&mut parts);
+        Ok(parts)
+    }
+
+    /// A Python module that nothing imports is not handed out, since it may be an answer.
+    fn add_the_rest(&self, parts: &mut Parts) {
+        let solved = parts.reference.iter().flat_map(Files::keys);
+        let imported =
+            self.imported_by(parts.tests.iter().chain(parts.starter.keys()).chain(solved));
+        let sources: BTreeSet<&str> = self
+            .files
+            .keys()
+            .filter(|name| self.language.is_source(name))
+            .map(|name| top(name))
+            .collect();
+        let mut support = BTreeSet::new();
+        for name in self.files.keys() {
+            let is_known = [MANIFEST, CARGO_LOCK, REQUIREMENTS, RUST_DRIVER].contains(&&**name)
+                || self.language.scaffolding.contains(&&**name)
+                || top(name) == HELPERS;
+            if is_known || parts.starter.contains_key(name) || parts.tests.contains(name) {
+            } else if extension(name) == "jar" {
+                parts.jars.push(name.clone());
+            } else if !self.language.is_source(name) {
+                let is_whole = !sources.contains(top(name)) || TEST_FOLDERS.contains(&top(name));
+                support.insert(if is_whole { top(name) } else { name });
+            } else if self.language.id == BuiltIn::Rust || is_in_test_folder(name) {
+                // A source that a group names by itself would be taken for a file of tests.
+                support.extend(folder_of(name).strip_suffix('/'));
+            } else if self.language.id == BuiltIn::Java
+                || self.given.contains(name)
+                || imported.iter().any(|own| top(own) == top(name))
+            {
+                parts.driver.push(name.clone());
+            }
+        }
+        parts.support = support.into_iter().map(String::from).collect();
+    }
+
+    /// The `roots`, and the files that they or pytest's setup import, in the starter or the solution.
+    fn imported_by<'a>(&'a self, roots: impl Iterator<Item = &'a String>) -> Vec<String> {
+        let setup = self.files.keys().filter(|name| file_name(name) == CONFTEST);
+        let roots: Vec<&String> = roots.chain(setup).collect();
+        reachable(self.language, &roots, |name| {
+            let versions = self.solution.iter().chain([&self.files]);
+            let versions: Vec<Vec<u8>> =
+                versions.filter_map(|all| all.get(name).cloned()).collect();
+            (!versions.is_empty()).then(|| versions.join(&b'\n'))
         })
     }
 
@@ -166,10 +197,11 @@ impl Project {
             return name.starts_with("src/")
                 || (is_data && sources.any(|(_, source)| includes(source)));
         }
-        self.language.is_source(name)
-            && !(is_named_as_test(name) || is_in_test_folder(name))
-            && !self.language.scaffolding.contains(&file_name(name))
-            && !self.given.iter().any(|own| own == name)
+        let is_the_courses = is_named_as_test(name)
+            || is_in_test_folder(name)
+            || self.language.scaffolding.contains(&file_name(name))
+            || self.given.iter().any(|own| own == name);
+        self.language.is_source(name) && !is_the_courses
     }
 
     /// A program beside a library is the course's driver, unless the task is in the program.
@@ -197,13 +229,14 @@ impl Project {
 
     /// Narrows `work` to the student's own modules or classes, and gives those that the tests need.
     fn modules(&self, work: &mut Vec<&str>, tests: &[String]) -> Vec<String> {
-        let is_named = |name: &str| {
-            tests.iter().any(|test| {
-                let source = &self.files[test];
-                imported(self.language, test, source).contains(name)
-                    || found(JAVA_WORDS, &text::decode_to_string(source)).contains(&stem(name))
-            })
-        };
+        let imported = self.imported_by(tests.iter());
+        let is_imported = |name: &str| imported.iter().any(|own| own == name);
+        let sources: String = tests
+            .iter()
+            .map(|test| text::decode_to_string(&self.files[test]))
+            .collect();
+        let words = found(r"(\w+)", &sources);
+        let is_named = |name: &str| is_imported(name) || words.contains(&stem(name));
         // The work lies in src/, or else where the solution differs, or else at the top.
         let place = |name: &str| {
             name.split_once('/')
@@ -213,11 +246,20 @@ impl Project {
         let mut places: Vec<String> = changed.map(|name| place(name)).collect();
         if places.is_empty() {
             let mut usual = ["src", ""].map(String::from).into_iter();
-            places.extend(usual.find(|own| work.iter().any(|name| place(name) == *own)));
+            let holds_work = |own: &String| {
+                work.iter()
+                    .any(|name| place(name) == *own && is_named(name))
+            };
+            places.extend(usual.find(holds_work));
         }
         work.retain(|name| places.is_empty() || places.contains(&place(name)));
-        // A module that the solution leaves alone stays the course's, unless its package is the work's.
-        work.retain(|name| self.solution.is_none() || name.contains('/') || self.is_changed(name));
+        // A folder is the work as a whole. At the top, helpers and answers may lie beside it.
+        let has_imported = work.iter().any(|name| is_imported(name));
+        work.retain(|name| match self.solution {
+            _ if name.contains('/') => true,
+            Some(_) => self.is_changed(name),
+            None => is_imported(name) || (!has_imported && is_named(name)),
+        });
 
         let mut required = work.clone();
         required.retain(|name| self.files.contains_key(*name) || is_named(name));

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
+use super::parts::CONFTEST;
 use super::{Project, tree};
 use crate::course::layout::REQUIREMENTS;
 use crate::course::profile::PYTHON;
@@ -14,7 +15,6 @@ use crate::util::files::{self, Files};
 use crate::util::text;
 
 pub const PYTEST_SETTINGS: &str = "pytest.ini";
-const CONFTEST: &str = "conftest.py";
 const LISTS: [&str; 3] = [
     REQUIREMENTS,
     "requirements-dev.txt",

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::course::layout::{COURSE_FILE, is_litter};
+use crate::course::profile::Profile;
 use crate::submission::paths::stem;
 use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
@@ -76,9 +77,9 @@ pub fn read_named(folder: &Path, names: Vec<String>) -> Result<Files> {
 pub fn is_answer(name: &str) -> bool {
     let is_named = |word: &str| SOLUTION_FOLDERS.contains(&&*word.to_lowercase());
     let mut folders = name.split('/').rev().skip(1);
-    let is_text = name.to_lowercase().strip_suffix(".md").is_some();
+    let is_other = Profile::of_file(name).is_none() || name.contains("examples/");
     !name.split('/').any(|own| own == "src")
-        && (folders.any(is_named) || (is_text && is_named(stem(name))))
+        && (folders.any(is_named) || (is_other && is_named(stem(name))))
 }
 
 /// The text of a file that need not be there.

@@ -14,7 +14,7 @@ fn package(name: &str, more: &str) -> String {
     format!("[package]\nname = '{name}'\nedition.workspace = true\n{more}")
 }
 
-/// The solution of 2_inside is wrong, and 10_outside has its tests in tests/.
+/// The solution of the exercise whose tests are inside its source is wrong.
 fn workspace() -> Scratch {
     let uses = "[dependencies]\nnumbers.workspace = true";
     beside_a_course(&[
@@ -163,6 +163,11 @@ fn python_projects_bring_their_helpers_and_leave_their_solutions_and_links_behin
             "old/solutions/week1/src/two.py",
             "def two(): return 2 # the answer\n",
         ),
+        (
+            "old/week1/drafts/two.py",
+            "def two(): return 2 # the answer\n",
+        ),
+        ("old/week1/SOLUTION.txt", "the answer"),
         ("old/week2/pyproject.toml", "[project]\nname = 'shapes'\n"),
         ("old/week2/src/shapes/__init__.py", ""),
         ("old/week2/src/shapes/square.py", "SIDES = 0\n"),
