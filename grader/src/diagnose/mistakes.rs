@@ -1,7 +1,7 @@
 //! Names the catalogued mistakes that explain what the work did. One is named if:
 //!
 //! 1. The work prints what the variant printed on each witness, and passes each control.
-//! 2. It fails every `when` trial, and passes most `unless` trials.
+//! 2. It fails every `when` trial, and passes most of the other `unless` trials.
 //! 3. No other named mistake breaks all the witnesses that it matches.
 //!
 //! Where two named mistakes break the same case, the work may print anything on it.
@@ -49,13 +49,15 @@ pub fn name(catalogue: &[Evidence], observed: &Behaviours, tried: &[Tried]) -> V
 impl<'a> Suspect<'a> {
     /// None if no witness speaks for it, or the trials speak against it.
     fn new(evidence: &'a Evidence, observed: &Behaviours, tried: &[Tried]) -> Option<Self> {
-        let failures = |tags: &[String]| -> Vec<bool> {
-            let own = tried
-                .iter()
-                .filter(|one| !tags.is_empty() && one.trial.has(tags));
-            own.map(|one| one.failed).collect()
-        };
-        let (when, unless) = (failures(&evidence.when), failures(&evidence.unless));
+        let has = |one: &Tried, tags: &[String]| !tags.is_empty() && one.trial.has(tags);
+        let (mut when, mut unless) = (Vec::new(), Vec::new());
+        for one in tried {
+            if has(one, &evidence.when) {
+                when.push(one.failed);
+            } else if has(one, &evidence.unless) {
+                unless.push(one.failed);
+            }
+        }
         let passes_unless = 2 * unless.iter().filter(|&&failed| failed).count() < unless.len();
         if when.contains(&false) || !(passes_unless || unless.is_empty()) {
             return None;

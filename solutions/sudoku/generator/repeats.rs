@@ -182,8 +182,8 @@ fn two_units(random: &mut Random, first: Unit, later: Unit) -> Trial {
             "the repeat that is not to be named starts first in reading order",
         )
         .tag_if(
-            other_cells.last() < own_cells.last(),
-            "the repeat that is not to be named ends first in reading order",
+            other_cells[1] < own_cells[1],
+            "the repeat that is not to be named has its second digit first in reading order",
         )
         .tag_if(
             is_further_left,
