@@ -1,5 +1,6 @@
 //! The little that the grader needs from a Cargo.toml, since it calls rustc itself.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
@@ -15,6 +16,8 @@ pub struct Manifest {
     pub edition: String,
     /// The library's name, as code spells it.
     pub crate_name: String,
+    /// The features that a plain `cargo test` turns on.
+    pub features: Vec<String>,
     /// The folders of its `path` dependencies, each with the name that code uses for it.
     pub dependencies: Vec<(String, PathBuf)>,
     /// Its `[dependencies]`, with nothing inherited and no path relative.
@@ -31,6 +34,7 @@ impl Manifest {
             package: name.to_owned(),
             edition: "2024".to_owned(),
             crate_name: name.chars().map(word).collect(),
+            features: Vec::new(),
             dependencies: Vec::new(),
             declared: Table::new(),
             declared_for_tests: Table::new(),
@@ -62,6 +66,7 @@ impl Manifest {
             other => other.cloned(),
         };
 
+        let enabled = enabled_by_default(&table);
         let section = |section: &str| -> Result<Table> {
             let mut all = Table::new();
             for (name, own) in table
@@ -71,14 +76,24 @@ impl Manifest {
                 .flatten()
             {
                 let (mut source, mut base) = (as_table(own), folder);
+                let mut features: Vec<Value> = features_of(&source).cloned().collect();
                 if source.remove("workspace").is_some() {
                     source.extend(inherited("dependencies", name)?.iter().flat_map(as_table));
+                    features.extend(features_of(&source).cloned());
                     base = root;
+                }
+                for (owner, feature) in enabled.iter().filter_map(|one| one.split_once('/')) {
+                    features.extend((owner.trim_end_matches('?') == name).then(|| feature.into()));
+                }
+                if !features.is_empty() {
+                    source.insert("features".into(), features.into());
                 }
                 if let Some(Value::String(path)) = source.get_mut("path") {
                     *path = base.join(&path).to_string_lossy().into_owned();
                 }
-                if source.get("optional") != Some(&true.into()) {
+                let asks =
+                    |one: &&str| one.trim_start_matches("dep:").split('/').next() == Some(name);
+                if source.remove("optional") != Some(true.into()) || enabled.iter().any(asks) {
                     all.insert(name.clone(), source.into());
                 }
             }
@@ -89,8 +104,10 @@ impl Manifest {
             Some((name.replace('-', "_"), source.get("path")?.as_str()?.into()))
         };
         let package = lookup(&table, &["package", "name"]).and_then(Value::as_str);
+        let own_features = enabled.iter().filter(|one| !one.contains([':', '/']));
         Ok(Self {
             package: package.unwrap_or(&crate_name).to_owned(),
+            features: own_features.map(|one| (*one).to_owned()).collect(),
             dependencies: declared.iter().filter_map(by_path).collect(),
             declared_for_tests: section("dev-dependencies")?,
             declared,
@@ -108,6 +125,27 @@ impl Manifest {
 pub fn library_name(manifest: &Table) -> Option<String> {
     let name = lookup(manifest, &["lib", "name"]).or(lookup(manifest, &["package", "name"]));
     Some(name?.as_str()?.replace('-', "_"))
+}
+
+/// `default`, and all that it leads to: `FEATURE`, `dep:CRATE` or `CRATE/FEATURE`.
+fn enabled_by_default(manifest: &Table) -> BTreeSet<&str> {
+    let list = |name: &str| lookup(manifest, &["features", name]).and_then(Value::as_array);
+    let mut enabled = BTreeSet::new();
+    let mut pending = Vec::from_iter(list("default").map(|_| "default"));
+    while let Some(name) = pending.pop() {
+        if enabled.insert(name) {
+            pending.extend(list(name).into_iter().flatten().filter_map(Value::as_str));
+        }
+    }
+    enabled
+}
+
+fn features_of(source: &Table) -> impl Iterator<Item = &Value> {
+    source
+        .get("features")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
 }
 
 /// A dependency may be just its version.

@@ -106,6 +106,8 @@ impl Support for Rust {
             format!("-Copt-level={level}"),
             format!("-Coverflow-checks={checks}"),
         ];
+        let features = manifest.features.iter();
+        flags.extend(features.map(|name| format!("--cfg=feature=\"{name}\"")));
         flags.extend(settings.flags.clone());
         setup.add_to_key(flags.join(" "));
         Ok(Box::new(Recipe {

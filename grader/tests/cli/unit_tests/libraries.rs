@@ -56,6 +56,16 @@ fn work_may_use_the_courses_crates_and_no_others_whatever_its_manifest_says() {
 }
 
 #[test]
+fn the_default_features_are_on_with_the_crates_that_they_ask_for() {
+    let offered = "digits = { path = '../digits', optional = true }\n\
+        [features]\ndefault = ['small']\nsmall = ['dep:digits']\nlarge = []";
+    let right = "#[cfg(all(feature = \"small\", not(feature = \"large\")))]\n\
+        pub fn two() -> String { digits::TWO.into() }";
+    let course = rust_course(offered, right);
+    assert_eq!(report(&mut course.check(right, ""))["score"], 100);
+}
+
+#[test]
 #[ignore = "fetches a crate"]
 #[cfg(target_os = "linux")]
 fn a_crate_is_locked_built_once_for_a_class_and_carried_by_an_export() {
