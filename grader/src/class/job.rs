@@ -27,6 +27,7 @@ use crate::util::error::{Error, Result};
 use crate::util::{files, parallel};
 
 #[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 every student has a score; 2 otherwise.")]
 pub struct Job {
     /// The exercise to grade
     exercise: String,
@@ -88,8 +89,9 @@ impl Job {
         let earlier = previous.as_ref().map(|old| old.provenance.settings.clone());
         let settings = self.settings.over(earlier.unwrap_or_default(), &self.unset);
         let tables = Tables::new(&self.tables, &self.unset, previous.as_ref(), &self.out)?;
-        let inputs = tables.files().map(|(_, path)| path).chain([&self.source]);
-        let inputs: Vec<PathBuf> = inputs.cloned().collect();
+        let table_files = tables.files();
+        let inputs = table_files.values().chain([&self.source]).cloned();
+        let inputs: Vec<PathBuf> = inputs.collect();
         Folder::check_inputs(&self.out, &inputs)?;
 
         let download = Download::open(&self.source, &self.out)?;
@@ -109,12 +111,6 @@ impl Job {
         let decisions = tables.overrides(&students, groups.iter().map(|g| g.points).sum())?;
         let extensions = extensions(&tables, &settings.policy, &students, warn)?;
 
-        let digests = Setting::TABLES.map(|table| tables.digest(table));
-        let [roster_digest, overrides_digest, extensions_digest] = digests;
-        let table_files: Vec<_> = tables.files().map(|(t, path)| (t, path.clone())).collect();
-        let folder = Folder::claim(&self.out, previous)?;
-        let store = (folder.store(self.regrade)?, info.digest.clone());
-        let grader = self.grader(suite, store, inputs, warn, cancel)?;
         let provenance = Provenance {
             exercise: exercise.name.clone(),
             grader: env!("CARGO_PKG_VERSION").to_owned(),
@@ -122,11 +118,17 @@ impl Job {
             rustc: None,
             layout: contents.layout,
             download: download.digest(),
-            roster: roster_digest?,
-            overrides: overrides_digest?,
-            extensions: extensions_digest?,
+            roster: tables.digest(Setting::Roster)?,
+            overrides: tables.digest(Setting::Overrides)?,
+            extensions: tables.digest(Setting::Extensions)?,
             settings,
         };
+        let folder = Folder::claim(&self.out, previous)?;
+        let store = (
+            folder.store(self.regrade)?,
+            provenance.course.digest.clone(),
+        );
+        let grader = self.grader(suite, store, inputs, warn, cancel)?;
         let roster = roster.unwrap_or_default();
         let class = ClassRun {
             download: &download,
@@ -200,14 +202,12 @@ impl Job {
         previous: Option<&ClassResults>,
     ) -> Result<()> {
         let is_guessed = settings.layout.is_none() && !self.unset.contains(&Setting::Layout);
-        let earlier = previous
-            .filter(|_| is_guessed)
-            .map(|old| old.provenance.layout);
+        let earlier = previous.map(|old| old.provenance.layout);
         let cause = if contents.hand_ins.is_empty() {
             let example = contents.strays.first();
             let example = example.map(|stray| format!("; {:?}: {}", stray.entry, stray.reason));
             format!("no student's work is here{}", example.unwrap_or_default())
-        } else if let Some(earlier) = earlier.filter(|&earlier| earlier != contents.layout) {
+        } else if let Some(earlier) = earlier.filter(|&old| is_guessed && old != contents.layout) {
             format!(
                 "this seems to be {}, but the results in {} are of {}; say which with --layout",
                 contents.layout.in_words(),

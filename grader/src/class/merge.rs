@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::publish::publish;
 use super::results::folder::{Folder, StudentFiles};
 use super::results::shard::Shard;
@@ -15,71 +17,56 @@ use crate::util::parallel;
 
 /// Joins the results in `paths`, of which there must be at least one, into the folder `out`.
 pub fn merge(paths: &[PathBuf], out: &Path, cancel: &Cancel) -> Result<(ClassResults, Folder)> {
-    let shards = Shards::read(paths)?;
-    let previous = Folder::inspect(out, &shards.0[0].1.provenance.exercise, Shard::WHOLE)?;
+    let mut shards = read(paths)?;
+    let previous = Folder::inspect(out, &shards[0].1.provenance.exercise, Shard::WHOLE)?;
     let folder = Folder::claim(out, previous)?;
     folder.begin()?;
-    let mut results = shards.join(&folder, cancel)?;
-    publish(&mut results, &folder, parallel::all_cores(), cancel)?;
-    Ok((results, folder))
-}
-
-struct Shards<'a>(Vec<(&'a Path, ClassResults)>);
-
-impl<'a> Shards<'a> {
-    fn read(paths: &'a [PathBuf]) -> Result<Self> {
-        let read = |path: &'a PathBuf| Ok((path.as_path(), Folder::finished(path)?));
-        let mut shards: Vec<_> = paths.iter().map(read).collect::<Result<_>>()?;
-        shards.sort_by_key(|(_, results)| results.shard.number);
-        for pair in shards.windows(2) {
-            let ((first, a), (second, b)) = (&pair[0], &pair[1]);
-            let differences = differences(&a.provenance, &b.provenance);
-            let mismatch = if a.shard.of != b.shard.of {
-                format!("are shards {} and {}", a.shard, b.shard)
-            } else if a.shard == b.shard {
-                format!("are both shard {}", a.shard)
-            } else if !differences.is_empty() {
-                format!("differ in {}", differences.join(", "))
-            } else {
-                continue;
-            };
-            let (first, second) = (shown(first), shown(second));
-            return Err(Error::new(format!("{first} and {second} {mismatch}")));
-        }
-        check_toolchains(&shards)?;
-        let of = shards[0].1.shard.of;
-        let is_missing =
-            |&number: &usize| shards.iter().all(|(_, part)| part.shard.number != number);
-        let missing = (1..=of).filter(is_missing).take(20);
-        let missing: Vec<String> = missing.map(|n| format!("{n}/{of}")).collect();
-        match missing.len() {
-            0 => Ok(Self(shards)),
-            1 => Err(Error::new(format!("shard {} is missing", missing[0]))),
-            _ => Err(Error::new(format!(
-                "{} shards are missing: {}",
-                of - shards.len(),
-                missing.join(", ")
-            ))),
+    for (path, results) in &shards {
+        for row in &results.rows {
+            cancel.check()?;
+            folder.put(&row.file, &StudentFiles::read(path, &row.file)?)?;
         }
     }
+    let (first, mut whole) = shards.remove(0);
+    let file = |&table: &Setting| Some((table, whole.file_of(table, first)?));
+    whole.files = folder.paths_to(whole.files.keys().filter_map(file).collect());
+    whole
+        .rows
+        .extend(shards.into_iter().flat_map(|(_, part)| part.rows));
+    whole.rows.sort_by(|a, b| a.id.cmp(&b.id));
+    whole.shard = Shard::WHOLE;
+    publish(&mut whole, &folder, parallel::all_cores(), cancel)?;
+    Ok((whole, folder))
+}
 
-    /// Copies every student's files into `folder`, and returns the joined results.
-    fn join(mut self, folder: &Folder, cancel: &Cancel) -> Result<ClassResults> {
-        for (path, results) in &self.0 {
-            for row in &results.rows {
-                cancel.check()?;
-                folder.put(&row.file, &StudentFiles::read(path, &row.file)?)?;
-            }
-        }
-        let (first, mut whole) = self.0.remove(0);
-        let file = |&table: &Setting| Some((table, whole.file_of(table, first)?));
-        whole.files = folder.paths_to(whole.files.keys().filter_map(file).collect());
-        whole
-            .rows
-            .extend(self.0.into_iter().flat_map(|(_, part)| part.rows));
-        whole.rows.sort_by(|a, b| a.id.cmp(&b.id));
-        whole.shard = Shard::WHOLE;
-        Ok(whole)
+/// The results in each of `paths`, in the order of the shards.
+fn read<'a>(paths: &'a [PathBuf]) -> Result<Vec<(&'a Path, ClassResults)>> {
+    let read = |path: &'a PathBuf| Ok((path.as_path(), Folder::finished(path)?));
+    let mut shards: Vec<_> = paths.iter().map(read).collect::<Result<_>>()?;
+    shards.sort_by_key(|(_, results)| results.shard.number);
+    for ((first, a), (second, b)) in shards.iter().tuple_windows() {
+        let differences = differences(&a.provenance, &b.provenance);
+        let mismatch = if a.shard.of != b.shard.of {
+            format!("are shards {} and {}", a.shard, b.shard)
+        } else if a.shard == b.shard {
+            format!("are both shard {}", a.shard)
+        } else if !differences.is_empty() {
+            format!("differ in {differences}")
+        } else {
+            continue;
+        };
+        let (first, second) = (shown(first), shown(second));
+        return Err(Error::new(format!("{first} and {second} {mismatch}")));
+    }
+    check_toolchains(&shards)?;
+    let of = shards[0].1.shard.of;
+    let is_missing = |&number: &usize| shards.iter().all(|(_, part)| part.shard.number != number);
+    let missing = (1..=of).filter(is_missing).take(20);
+    let missing = missing.map(|number| format!("{number}/{of}")).join(", ");
+    match of.saturating_sub(shards.len()) {
+        0 => Ok(shards),
+        1 => Err(Error::new(format!("shard {missing} is missing"))),
+        many => Err(Error::new(format!("{many} shards are missing: {missing}"))),
     }
 }
 
@@ -100,7 +87,7 @@ fn check_toolchains(shards: &[(&Path, ClassResults)]) -> Result<()> {
     Ok(())
 }
 
-fn differences(a: &Provenance, b: &Provenance) -> Vec<String> {
+fn differences(a: &Provenance, b: &Provenance) -> String {
     let inputs = [
         (a.exercise != b.exercise, "the exercise"),
         (a.grader != b.grader, "the grader's version"),
@@ -114,8 +101,5 @@ fn differences(a: &Provenance, b: &Provenance) -> Vec<String> {
     let settings = a.settings.listed().into_iter().zip(b.settings.listed());
     let settings = settings.filter(|(a, b)| a != b).map(|((own, _), _)| own);
     let flags = tables.chain(settings).map(Setting::flag);
-    inputs
-        .map(|(_, what)| what.to_owned())
-        .chain(flags)
-        .collect()
+    inputs.map(|(_, what)| what.into()).chain(flags).join(", ")
 }

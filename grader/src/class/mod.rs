@@ -37,3 +37,20 @@ mod run;
 mod settings;
 mod sheet;
 mod tables;
+
+use std::collections::BTreeMap;
+
+/// The values under each key, in their order. Unlike a hash map, it gives the same order each run.
+fn grouped<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
+    let mut groups: BTreeMap<K, Vec<V>> = BTreeMap::new();
+    for (key, value) in pairs {
+        groups.entry(key).or_default().push(value);
+    }
+    groups
+}
+
+fn median(mut numbers: Vec<f64>) -> Option<f64> {
+    numbers.sort_by(f64::total_cmp);
+    let lower = numbers[numbers.len().checked_sub(1)? / 2];
+    Some(lower.midpoint(numbers[numbers.len() / 2]))
+}

@@ -1,7 +1,6 @@
 //! Makes students' names and ids safe for a terminal, a file's name and a link.
 
-use std::collections::HashMap;
-
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -57,10 +56,7 @@ pub fn who(id: &str, name: &str) -> String {
 
 /// A file name for each of `ids`: the id itself, if that is safe and distinct on every system.
 pub fn file_stems(ids: &[&str]) -> Vec<String> {
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for id in ids {
-        *uses.entry(id.to_lowercase()).or_default() += 1;
-    }
+    let uses = ids.iter().counts_by(|id| id.to_lowercase());
     let stem = |id: &&str| {
         if is_safe_stem(id) && uses[&id.to_lowercase()] == 1 {
             return (*id).to_owned();

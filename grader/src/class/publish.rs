@@ -9,11 +9,13 @@ use super::lms::import;
 use super::pages::{index, review};
 use super::results::clusters::{self, Cluster, Tally};
 use super::results::folder::{Folder, INDEX};
+use super::results::record::Record;
 use super::results::row::StudentResult;
 use super::results::{ClassResults, ClusterResult, grades_csv};
 use crate::model::GroupKind;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
+use crate::util::files::Files;
 use crate::util::parallel;
 
 /// Adds the clusters and the pass rates to `results`, and writes the instructor's files.
@@ -25,19 +27,14 @@ pub fn publish(
 ) -> Result<()> {
     let mut tally = Tally::default();
     let read = |row: &StudentResult, _: &Cancel| folder.graded(&row.file);
-    parallel::in_order(
-        &results.rows,
-        jobs,
-        cancel,
-        read,
-        |row, (record, source)| {
-            let size = source.values().map(Vec::len).sum();
-            if let Some(observed) = record.observed(row, size) {
-                tally.add(&observed);
-            }
-            Ok(ControlFlow::Continue(()))
-        },
-    )?;
+    let add = |row: &StudentResult, (record, source): (Record, Files)| {
+        let size = source.values().map(Vec::len).sum();
+        if let Some(observed) = record.observed(row, size) {
+            tally.add(&observed);
+        }
+        Ok(ControlFlow::Continue(()))
+    };
+    parallel::in_order(&results.rows, jobs, cancel, read, add)?;
     let (clusters, cases) = tally.finish();
     let describe = |cluster: &Cluster, _: &Cancel| describe(cluster, results, folder);
     results.clusters = parallel::map(&clusters, jobs, cancel, describe)?;
@@ -67,10 +64,8 @@ fn describe(cluster: &Cluster, results: &ClassResults, folder: &Folder) -> Resul
     let row = results.row(&cluster.representative);
     let (record, source) = folder.graded(&row.expect("a member has a row").file)?;
     let report = record.report();
-    let visible = report
-        .groups
-        .iter()
-        .filter(|group| group.kind == GroupKind::Cases && !group.hidden && !group.optional);
+    let groups = report.groups.iter();
+    let visible = groups.filter(|own| own.kind == GroupKind::Cases && !own.hidden && !own.optional);
     let mut visible = visible.flat_map(|group| report.cases_of(&group.name));
     Ok(ClusterResult {
         cluster: cluster.clone(),

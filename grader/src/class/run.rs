@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use itertools::Itertools;
 
 use super::dates::{self, LateMark};
 use super::download::Download;
@@ -66,13 +66,10 @@ impl ClassRun<'_> {
                 .map(|student| self.write(student, &works, cancel));
             rows.inspect(|_| bar.inc(1)).collect::<Result<Vec<_>>>()
         };
-        let mut rows = Vec::new();
-        parallel::in_order(teams, jobs, cancel, work, |_, team| {
-            rows.extend(team);
-            Ok(ControlFlow::Continue(()))
-        })?;
-        rows.sort_by(|a, b| a.id.cmp(&b.id));
-        Ok(rows)
+        let rows = parallel::map(teams, jobs, cancel, work)?
+            .into_iter()
+            .flatten();
+        Ok(rows.sorted_by(|a, b| a.id.cmp(&b.id)).collect())
     }
 
     /// Under `--attempt best` this grades every attempt, even one that is too late to win. A later
@@ -124,9 +121,8 @@ impl ClassRun<'_> {
         let mut records: Vec<_> = student.attempts.iter().zip(works).map(record).collect();
         // Moodle's worksheet tells of the latest attempt only.
         let member = &student.member;
-        if let Some(latest) = records
-            .last_mut()
-            .filter(|_| member.late != LateMark::Untold)
+        if member.late != LateMark::Untold
+            && let Some(latest) = records.last_mut()
         {
             let (time, zone) = (member.handed_in.as_ref(), self.provenance.policy().zone());
             latest.time = time.and_then(|text| dates::moment(text, zone).ok());
@@ -166,11 +162,11 @@ impl ClassRun<'_> {
     ) -> Result<StudentResult> {
         let policy = self.provenance.policy();
         let records = self.records(student, works);
-        let max_score = works
+        let max_scores = works
             .iter()
             .flatten()
-            .map(|work| work.graded.report.max_score);
-        let chosen = policy.choose(&records, max_score.max().unwrap_or(0));
+            .map(|own| own.graded.report.max_score);
+        let chosen = policy.choose(&records, max_scores.max().unwrap_or(0));
         let work = match chosen.and_then(|index| works[index].as_ref()) {
             Some(work) => work,
             None => &self.nothing(cancel)?,
@@ -193,11 +189,8 @@ impl ClassRun<'_> {
         row.extension = self.extensions.own.get(&student.id).cloned();
         row.excused = self.column.is_some_and(|own| own.excuses(&student.id));
 
-        let report = engine::report(
-            self.provenance.course.clone(),
-            self.seed,
-            vec![report.clone()],
-        );
+        let course = self.provenance.course.clone();
+        let report = engine::report(course, self.seed, vec![report.clone()]);
         let mut failures = behaviours(runs);
         failures.retain(|_, behaviour| behaviour.verdict.is_failure());
         let own = StudentFiles {

@@ -86,19 +86,15 @@ impl Settings {
         let policy = &self.policy;
         let attempt = policy.attempt.filter(|own| *own != AttemptPolicy::Latest);
         let deadline = policy.deadline.as_ref().map(Time::shown_as_deadline);
+        let penalty = policy.late_penalty.map(|own| own.to_string());
+        let max_points = self.max_points.map(|own| own.to_string());
         [
             (Setting::Attempt, attempt.as_ref().map(name)),
             (Setting::Deadline, deadline),
-            (
-                Setting::LatePenalty,
-                policy.late_penalty.map(|own| own.to_string()),
-            ),
+            (Setting::LatePenalty, penalty),
             (Setting::PenaltyBy, policy.penalty_by.as_ref().map(name)),
             (Setting::Assignment, self.assignment.clone()),
-            (
-                Setting::MaxPoints,
-                self.max_points.map(|own| own.to_string()),
-            ),
+            (Setting::MaxPoints, max_points),
             (Setting::Path, self.path.as_ref().map(WorkPath::to_string)),
             (Setting::Layout, self.layout.as_ref().map(name)),
         ]

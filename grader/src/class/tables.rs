@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use jiff::tz::TimeZone;
 
 use super::dates::Time;
+use super::grouped;
 use super::lms::Contents;
 use super::people::matching::loosely;
 use super::people::member::Member;
@@ -82,13 +83,12 @@ impl<'a> Tables<'a> {
         self.sources.contains_key(&table)
     }
 
-    pub fn files(&self) -> impl Iterator<Item = (Setting, &PathBuf)> {
-        self.sources
-            .iter()
-            .filter_map(|(&table, source)| match source {
-                Source::File(path) => Some((table, path)),
-                Source::Recorded(_) => None,
-            })
+    pub fn files(&self) -> BTreeMap<Setting, PathBuf> {
+        let file = |(&table, source): (&Setting, &Source)| match source {
+            Source::File(path) => Some((table, path.clone())),
+            Source::Recorded(_) => None,
+        };
+        self.sources.iter().filter_map(file).collect()
     }
 
     pub fn digest(&self, table: Setting) -> Result<Option<String>> {
@@ -159,34 +159,12 @@ fn recorded_roster(old: &ClassResults, contents: &Contents, assignment: &str) ->
     if let Some(sheet) = worksheet.and_then(|own| own.to_table(Path::new(results::FILE))) {
         return Roster::from_worksheet(&sheet);
     }
-    // Version 0.1.0 stored no group, but a group's work is under its name, and its members share it.
-    let mut groups = HashMap::new();
-    let mut sharers: HashMap<&str, Vec<&String>> = HashMap::new();
-    for (row, attempt) in listed(old).filter_map(|row| Some((row, row.attempt.as_ref()?))) {
-        sharers.entry(&attempt.label).or_default().push(&row.id);
-    }
-    for hand_in in contents
-        .hand_ins
-        .iter()
-        .filter(|_| !contents.layout.names_members())
-    {
-        let (person, ids) = (&hand_in.people[0], sharers.get(&*hand_in.label));
-        let ids = ids
-            .into_iter()
-            .filter(|ids| **ids != [&person.id])
-            .flatten();
-        groups.extend(ids.map(|&id| (id, person.title())));
-    }
+    let groups = recorded_groups(old, contents);
     let member = |row: &StudentResult| Member {
         id: row.id.clone(),
         lacks_account: old.platform.unconfirmed.contains(&row.id),
         name: row.name.clone(),
-        group: row
-            .group
-            .as_deref()
-            .or(groups.get(&row.id).copied())
-            .unwrap_or_default()
-            .into(),
+        group: (row.group.clone().or(groups.get(&row.id).cloned())).unwrap_or_default(),
         section: row.section.clone(),
         email: row.email.clone(),
         number: row.number.clone(),
@@ -200,4 +178,23 @@ fn recorded_roster(old: &ClassResults, contents: &Contents, assignment: &str) ->
         column: old.column.clone().filter(|_| is_same_assignment),
         ..Roster::default()
     })
+}
+
+/// Version 0.1.0 stored no groups, but a group's work is under its name, and its members share it.
+fn recorded_groups(old: &ClassResults, contents: &Contents) -> HashMap<String, String> {
+    if contents.layout.names_members() {
+        return HashMap::new();
+    }
+    let authors = listed(old).filter_map(|row| Some((&row.attempt.as_ref()?.label, &row.id)));
+    let (authors, mut groups) = (grouped(authors), HashMap::new());
+    for hand_in in &contents.hand_ins {
+        let owner = &hand_in.people[0];
+        if let Some(ids) = authors
+            .get(&hand_in.label)
+            .filter(|ids| **ids != [&owner.id])
+        {
+            groups.extend(ids.iter().map(|&id| (id.clone(), owner.title().to_owned())));
+        }
+    }
+    groups
 }

@@ -9,17 +9,10 @@ use crate::class::results::folder::Folder;
 use crate::util::error::{Error, Result};
 use crate::util::text::count;
 
-#[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 every student has a score; 2 otherwise.")]
-pub struct Args {
-    #[command(flatten)]
-    job: Job,
-}
+pub type Args = Job;
 
-pub fn run(args: &Args, context: &Context) -> Result<Status> {
-    let finished = args
-        .job
-        .run(&context.course()?, &console::warning, &context.cancel);
+pub fn run(job: &Job, context: &Context) -> Result<Status> {
+    let finished = job.run(&context.course()?, &console::warning, &context.cancel);
     let finished = finished.inspect_err(|error| {
         if matches!(error, Error::Cancelled) {
             console::note("interrupted; the same command goes on from here");
@@ -37,7 +30,7 @@ pub fn report(results: &ClassResults, folder: &Folder) -> Result<Status> {
     for warning in import::advice(results, previous) {
         console::warning(&warning);
     }
-    match results.rows.iter().filter(|r| r.score().is_none()).count() {
+    match results.count(|row| row.score().is_none()) {
         0 => Ok(Status::Passed),
         unscored => Err(Error::new(format!(
             "there is no score for {}",

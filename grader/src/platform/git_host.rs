@@ -24,20 +24,13 @@ const COMMIT: &str = "Commit the files to the repository that students start fro
 
 pub fn github(bundle: &Bundle, out: &Path) -> Export {
     let (root, chosen) = split(out, ".github");
-    let name = chosen.unwrap_or(format!(
-        ".github/workflows/grade-{}.yml",
-        bundle.exercise.name
-    ));
+    let usual = format!(".github/workflows/grade-{}.yml", bundle.exercise.name);
+    let name = chosen.unwrap_or(usual);
     let is_astray = !name.starts_with(".github/workflows/");
     let step =
         is_astray.then(|| format!("Move {name} into .github/workflows/, or it will not run."));
-    export(
-        bundle,
-        root,
-        ".github",
-        (name, filled(&Workflow { bundle })),
-        step,
-    )
+    let workflow = (name, filled(&Workflow { bundle }));
+    export(bundle, root, ".github", workflow, step)
 }
 
 pub fn gitlab(bundle: &Bundle, out: &Path) -> Export {
@@ -45,13 +38,8 @@ pub fn gitlab(bundle: &Bundle, out: &Path) -> Export {
     let (root, chosen) = split(out, ".gitlab");
     let name = chosen.unwrap_or(USUAL.to_owned());
     let step = (name != USUAL).then(|| format!("List {name} under `include` in {USUAL}."));
-    export(
-        bundle,
-        root,
-        ".gitlab",
-        (name, filled(&Pipeline { bundle })),
-        step,
-    )
+    let pipeline = (name, filled(&Pipeline { bundle }));
+    export(bundle, root, ".gitlab", pipeline, step)
 }
 
 /// The repository that `out` is or is in, and the name in it of the workflow, if `out` gives one.
@@ -61,10 +49,8 @@ fn split<'a>(out: &'a Path, host_folder: &str) -> (&'a Path, Option<String>) {
     let above = inner.or(is_file.then_some(out)).and_then(Path::parent);
     let root = above.unwrap_or(out);
     let name = out.strip_prefix(root).ok().filter(|_| is_file);
-    (
-        root,
-        name.map(|name| name.to_string_lossy().replace('\\', "/")),
-    )
+    let name = name.map(|name| name.to_string_lossy().replace('\\', "/"));
+    (root, name)
 }
 
 fn export(
@@ -76,14 +62,10 @@ fn export(
 ) -> Export {
     let name = &bundle.exercise.name;
     let place = |(file, bytes)| (format!("{host_folder}/grader/{name}/{file}"), bytes);
+    let files = bundle.files().into_iter().map(place);
     Export {
         folder: root.to_owned(),
-        files: bundle
-            .files()
-            .into_iter()
-            .map(place)
-            .chain([workflow])
-            .collect(),
+        files: files.chain([workflow]).collect(),
         steps: first_step.into_iter().chain([COMMIT.to_owned()]).collect(),
     }
 }

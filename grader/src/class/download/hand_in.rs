@@ -29,7 +29,7 @@ pub struct HandIn<'a> {
     pub files: Vec<(String, &'a Entry)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Person {
     pub id: String,
     /// Empty if the download does not tell.
@@ -114,12 +114,10 @@ impl Person {
     }
 
     pub fn new(id: &str, name: &str) -> Self {
-        let (id, name) = (id.trim().to_owned(), name.trim().to_owned());
         Self {
-            id,
-            name,
-            email: None,
-            number: None,
+            id: id.trim().to_owned(),
+            name: name.trim().to_owned(),
+            ..Self::default()
         }
     }
 }

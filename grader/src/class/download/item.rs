@@ -1,9 +1,8 @@
 //! The files and folders at one level of a download.
 
-use std::collections::BTreeMap;
-
 use super::Entry;
 use super::hand_in::Stray;
+use crate::class::grouped;
 use crate::submission::tree::is_passed_over;
 
 /// A file or a folder with all that is in it, by path from there.
@@ -14,11 +13,11 @@ pub struct Item<'a> {
 
 impl<'a> Item<'a> {
     pub fn group(entries: &[(&'a str, &'a Entry)], strays: &mut Vec<Stray>) -> Vec<Self> {
-        let mut by_name: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-        for &(path, entry) in entries.iter().filter(|(path, _)| !path.is_empty()) {
+        let entries = entries.iter().filter(|(path, _)| !path.is_empty());
+        let by_name = grouped(entries.map(|&(path, entry)| {
             let (name, rest) = path.split_once('/').unwrap_or((path, ""));
-            by_name.entry(name).or_default().push((rest, entry));
-        }
+            (name, (rest, entry))
+        }));
         let items = by_name
             .into_iter()
             .map(|(name, parts)| Self { name, parts });

@@ -144,6 +144,10 @@ impl Download {
         read.cannot("read", self.path_of(entry))
     }
 
+    pub fn error(&self, cause: impl AsRef<str>) -> Error {
+        Error::in_file(&self.path, None, names::shown(cause.as_ref()))
+    }
+
     /// The entry's path as a message shows it.
     pub fn path_of(&self, entry: &Entry) -> PathBuf {
         self.path.join(names::shown(&entry.name))

@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use glob::{MatchOptions, Pattern};
+use itertools::Itertools;
 
 use crate::submission::archive::leads_out;
 use crate::submission::tree::is_archive;
@@ -84,14 +85,12 @@ impl FromStr for WorkPath {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.replace('\\', "/");
-        let parts: Vec<&str> = text
-            .split('/')
-            .filter(|part| !matches!(*part, "" | "."))
-            .collect();
-        if parts.is_empty() || leads_out(&text) {
+        let parts = text.split('/');
+        let path = parts.filter(|part| !matches!(*part, "" | ".")).join("/");
+        if path.is_empty() || leads_out(&text) {
             return Err("give a path inside a student's folder, such as round3/sudoku".to_owned());
         }
-        let pattern = Pattern::new(&parts.join("/"));
+        let pattern = Pattern::new(&path);
         pattern.map(Self).map_err(|error| error.msg.to_owned())
     }
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::join::{Identity, List, Person};
 use super::weights::Weight;
 use super::{join, weights};
@@ -109,12 +111,8 @@ impl Gradebook {
             earned += grade.share()? * self.worth(at);
             possible += self.worth(at);
         }
-        let share = if possible > 0.0 {
-            earned / possible
-        } else {
-            0.0
-        };
-        Some(rounded(share * self.max_total()))
+        let share = (possible > 0.0).then(|| earned / possible);
+        Some(rounded(share.unwrap_or(0.0) * self.max_total()))
     }
 
     /// Those with under half of the total, or of each of the last two exercises, with the reason.
@@ -127,9 +125,10 @@ impl Gradebook {
             let is_fading = matches!(grades[..], [.., (_, a), (_, b)] if is_low(a) && is_low(b));
             if is_fading || total.is_some_and(|total| total < ENOUGH * self.max_total()) {
                 let low = grades.into_iter().filter(|(_, grade)| is_low(*grade));
-                let low = low.map(|(at, grade)| format!("{} {grade:#}", self.exercises[at].name()));
+                let mut low =
+                    low.map(|(at, grade)| format!("{} {grade:#}", self.exercises[at].name()));
                 let total = total.unwrap_or(f64::INFINITY);
-                found.push((total, person, low.collect::<Vec<_>>().join(", ")));
+                found.push((total, person, low.join(", ")));
             }
         }
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -167,8 +166,7 @@ impl Gradebook {
             )
         });
         let in_doubt = self.exercises.iter().filter_map(|exercise| {
-            let rows = exercise.results.rows.iter();
-            let count = rows.filter(|row| row.needs_a_look()).count();
+            let count = exercise.results.count(StudentResult::needs_a_look);
             let name = exercise.name();
             (count > 0).then(|| format!("the page of {name} has {count} under \"Needs a look\""))
         });

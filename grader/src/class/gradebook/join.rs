@@ -1,7 +1,11 @@
 //! Finds each student in the results of every exercise, and says where that is in doubt.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::iter::repeat;
 
+use itertools::Itertools;
+
+use crate::class::grouped;
 use crate::class::names;
 use crate::class::people::matching::loosely;
 
@@ -29,6 +33,7 @@ pub struct Identity {
 }
 
 /// A student through the term.
+#[derive(Default)]
 pub struct Person {
     pub id: String,
     pub name: String,
@@ -105,13 +110,10 @@ impl<'a> Joiner<'a> {
     /// At first, each row is a person of its own.
     fn new(lists: &'a [List<'a>]) -> Self {
         let person = |list: usize, row: usize| Person {
-            id: String::new(),
-            name: String::new(),
             rows: (0..lists.len())
                 .map(|at| (at == list).then_some(row))
                 .collect(),
-            is_matched_by_name: false,
-            doubt: None,
+            ..Person::default()
         };
         let rows = |list: usize| (0..lists[list].students.len()).map(move |row| person(list, row));
         let people = (0..lists.len()).flat_map(rows).collect();
@@ -132,12 +134,9 @@ impl<'a> Joiner<'a> {
 
     /// Each set of two or more people who have the same value for `key`, by their indices.
     fn alike(&self, key: Key) -> Vec<Vec<usize>> {
-        let mut sets: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for (index, person) in self.people.iter().enumerate() {
-            for value in self.values(person, key) {
-                sets.entry(value).or_default().push(index);
-            }
-        }
+        let people = self.people.iter().enumerate();
+        let values = people.flat_map(|(at, own)| self.values(own, key).into_iter().zip(repeat(at)));
+        let sets = grouped(values);
         sets.into_values().filter(|set| set.len() > 1).collect()
     }
 
@@ -190,7 +189,7 @@ impl<'a> Joiner<'a> {
             words.any(|word| one.contains(&word))
         };
         let (ours, theirs) = (self.values(a, Key::Name), self.values(b, Key::Name));
-        let mut pairs = ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
+        let mut pairs = ours.iter().cartesian_product(&theirs);
         let unlike = pairs.find(|(a, b)| a != b && !has_word_of(a, b) && !has_word_of(b, a));
         unlike.map(|(a, b)| (a.clone(), b.clone()))
     }
@@ -204,10 +203,8 @@ impl<'a> Joiner<'a> {
                 .or_else(|| own.iter().find_map(|own| own.number.as_ref()));
             let first = person.rows.iter().position(Option::is_some).unwrap_or(0);
             let temporary = || format!("{}/{}", self.lists[first].exercise, own[0].id);
-            let name = own
-                .iter()
-                .map(|own| &own.name)
-                .max_by_key(|name| name.len());
+            let names = own.iter().map(|own| &own.name);
+            let name = names.max_by_key(|name| name.len());
             let person = &mut self.people[index];
             person.id = lasting.cloned().unwrap_or_else(temporary);
             person.name = name.cloned().unwrap_or_default();
@@ -255,8 +252,8 @@ impl<'a> Joiner<'a> {
             found.len() == 1 || self.lists[at].has_roster || is_apart
         };
         let absent = absent.into_iter().filter(is_surprising);
-        let absent: Vec<&str> = absent.map(|at| self.lists[at].exercise).collect();
-        (!absent.is_empty()).then(|| format!("is not found in {}", absent.join(", ")))
+        let absent = absent.map(|at| self.lists[at].exercise).join(", ");
+        (!absent.is_empty()).then(|| format!("is not found in {absent}"))
     }
 }
 

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use askama::Template;
+use itertools::Itertools;
 
 use super::book::{Exercise, Grade, Gradebook, rounded};
 use super::join::Person;
+use crate::class::median;
 use crate::class::names::{in_url, shown};
 use crate::class::results::folder::INDEX;
 use crate::class::results::place;
@@ -52,10 +54,10 @@ pub fn page<'a>(book: &'a Gradebook, out: &Path) -> String {
     let column = |(index, exercise): (usize, &'a Exercise)| {
         let has_reviews = exercise.folder.join("review").is_dir();
         let path = place::relative(out, &exercise.folder).unwrap_or_default();
-        let parts = path.iter().map(|part| in_url(&part.to_string_lossy()));
+        let mut parts = path.iter().map(|part| in_url(&part.to_string_lossy()));
         Column {
             exercise,
-            url: parts.collect::<Vec<_>>().join("/"),
+            url: parts.join("/"),
             pages: if has_reviews { "review" } else { "feedback" },
             worth: rounded(book.worth(index)),
             is_hardest: hardest == Some(exercise.name()),
@@ -75,10 +77,7 @@ pub fn page<'a>(book: &'a Gradebook, out: &Path) -> String {
 impl Page<'_> {
     fn median(&self) -> Option<f64> {
         let people = self.book.people.iter();
-        let mut totals: Vec<f64> = people.filter_map(|own| self.book.total(own)).collect();
-        totals.sort_by(f64::total_cmp);
-        let lower = totals[totals.len().checked_sub(1)? / 2];
-        Some(rounded(lower.midpoint(totals[totals.len() / 2])))
+        median(people.filter_map(|own| self.book.total(own)).collect()).map(rounded)
     }
 
     fn cells(&self, person: &Person) -> Vec<Cell> {
@@ -99,16 +98,6 @@ impl Page<'_> {
 }
 
 impl Column<'_> {
-    fn full_marks(&self) -> usize {
-        let rows = self.exercise.results.present();
-        rows.filter(|row| row.has_full_marks()).count()
-    }
-
-    fn late(&self) -> usize {
-        let rows = self.exercise.results.present();
-        rows.filter(|row| row.is_late()).count()
-    }
-
     /// The group of cases in which the most students lost points, and how many did.
     fn hardest_group(&self) -> Option<(&str, usize)> {
         let results = &self.exercise.results;

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use crate::util::error::{Error, Result, did_you_mean};
 
 /// So that no sum overflows.
@@ -46,11 +48,11 @@ pub fn percentages(weights: &[Weight], exercises: &[&str]) -> Result<Option<Vec<
         )));
     }
     let value = |name: &&str| {
-        let mut own = weights.iter().filter(|weight| weight.exercise == *name);
-        match (own.next(), own.next()) {
-            (Some(weight), None) => Ok(weight.value),
-            (Some(_), Some(_)) => Err(refuse(format!("names `{name}` twice"))),
-            (None, _) => Err(refuse(format!(
+        let own = weights.iter().filter(|weight| weight.exercise == *name);
+        match own.at_most_one() {
+            Ok(Some(weight)) => Ok(weight.value),
+            Err(_) => Err(refuse(format!("names `{name}` twice"))),
+            Ok(None) => Err(refuse(format!(
                 "lacks `{name}`; give every exercise a weight, 0 if it does not count"
             ))),
         }

@@ -14,7 +14,7 @@ use crate::class::download::Download;
 use crate::class::download::hand_in::{HandIn, Person};
 use crate::class::download::item::Item;
 use crate::class::{dates, names};
-use crate::util::error::{Error, Result};
+use crate::util::error::Result;
 use crate::util::text::{self, regex};
 
 /// Any word may stand for `attempt`, since it is translated.
@@ -58,8 +58,7 @@ pub fn read<'a>(
     }
 
     let owners = attempts.values().map(|(owner, _)| &**owner).collect();
-    let prefix = assignment_prefix(&owners, &receipts)
-        .map_err(|cause| Error::in_file(&download.path, None, names::shown(&cause)))?;
+    let prefix = assignment_prefix(&owners, &receipts).map_err(|cause| download.error(cause))?;
     let named = |(owner, hand_in): (String, HandIn<'a>)| {
         let id = &owner[prefix.len()..];
         // A group's work is under the group's name, but its receipt may name a member.

@@ -1,6 +1,6 @@
 //! Which grades go back to a platform, and on what scale.
 
-use std::fmt::Write;
+use itertools::Itertools;
 
 use crate::class::names;
 use crate::class::policy::{PenaltyBy, final_score};
@@ -64,12 +64,8 @@ pub fn differ(one: f64, other: f64) -> bool {
 
 /// `warning` above a line for each student whom it concerns. None if it concerns nobody.
 pub fn naming(warning: &str, lines: impl Iterator<Item = String>) -> Option<String> {
-    let mut text = format!("{warning}:");
-    let length = text.len();
-    for line in lines {
-        let _ = write!(text, "\n  {}", names::shown(&line));
-    }
-    (text.len() > length).then_some(text)
+    let lines = lines.map(|line| names::shown(&line)).join("\n  ");
+    (!lines.is_empty()).then(|| format!("{warning}:\n  {lines}"))
 }
 
 #[cfg(test)]

@@ -22,11 +22,9 @@ pub fn check(settings: &Settings, layout: Layout, roster: Option<&Roster>) -> Re
         aplus::import::check(settings)?;
     }
     if settings.policy.penalty_by == Some(PenaltyBy::Platform) && !layout.may_penalise() {
-        return Err(
-            "only Canvas and Moodle take a penalty from imported grades, as \
-            `--penalty-by platform` needs"
-                .to_owned(),
-        );
+        let cause = "only Canvas and Moodle take a penalty from imported grades, as \
+            `--penalty-by platform` needs";
+        return Err(cause.to_owned());
     }
     let in_worksheet = roster.and_then(|own| own.worksheet.as_ref()?.maximum());
     let stated = in_worksheet.or(roster.and_then(|own| own.column.as_ref()?.points));
@@ -72,8 +70,7 @@ pub fn supersede(results: &mut ClassResults, previous: Option<&ClassResults>) {
 
 /// How many students have a score that the import file leaves out.
 pub fn left_out(results: &ClassResults) -> usize {
-    let rows = results.rows.iter();
-    rows.filter_map(|row| withheld(results, row)).count()
+    results.count(|row| withheld(results, row).is_some())
 }
 
 /// What the instructor must still do or know before the grades go back.
@@ -98,10 +95,8 @@ fn shared_advice(results: &ClassResults, file: &str) -> [Option<String>; 4] {
     let left_out = |why: Withheld, words: &str| {
         let rows = results.rows.iter();
         let rows = rows.filter(|row| withheld(results, row) == Some(why));
-        naming(
-            &format!("{file} leaves out {words}"),
-            rows.map(StudentResult::who),
-        )
+        let warning = format!("{file} leaves out {words}");
+        naming(&warning, rows.map(StudentResult::who))
     };
     let provenance = &results.provenance;
     let may_lose = provenance.layout.may_penalise()

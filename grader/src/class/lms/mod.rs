@@ -18,14 +18,13 @@ use std::collections::HashSet;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use super::download::Download;
 use super::download::hand_in::{HandIn, Person, Stray};
 use super::download::item::Item;
 use super::download::work_path::WorkPath;
-use super::download::{Download, Entry};
-use super::names;
 use crate::course::Exercise;
 use crate::submission::archive::leads_out;
-use crate::util::error::{Error, Result};
+use crate::util::error::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -88,8 +87,12 @@ impl Layout {
 
     /// The platform whose names most of the `items` have.
     fn of(items: &[Item], exercise: &Exercise) -> Self {
-        let could_be_work = items.iter().filter(|item| plain::fits(item, exercise));
-        let could_be_work = could_be_work.count();
+        let fitting = |layout: &Self| {
+            items
+                .iter()
+                .filter(|item| layout.fits(item, exercise))
+                .count()
+        };
         // Of equal counts the last wins, so the loosest pattern is first.
         let layouts = [
             Self::Canvas,
@@ -98,14 +101,9 @@ impl Layout {
             Self::Moodle,
             Self::Blackboard,
         ];
-        let counts = layouts.map(|layout| {
-            let fitting = items.iter().filter(|item| layout.fits(item, exercise));
-            (fitting.count(), layout)
-        });
-        match counts.into_iter().max_by_key(|(count, _)| *count) {
-            Some((count, layout)) if 2 * count > could_be_work => layout,
-            _ => Self::Plain,
-        }
+        let best = layouts.into_iter().max_by_key(fitting);
+        best.filter(|best| 2 * fitting(best) > fitting(&Self::Plain))
+            .unwrap_or(Self::Plain)
     }
 
     fn fits(self, item: &Item, exercise: &Exercise) -> bool {
@@ -122,21 +120,12 @@ impl Layout {
 }
 
 impl<'a> Contents<'a> {
-    fn new(layout: Layout, hand_ins: Vec<HandIn<'a>>) -> Self {
-        Self {
-            layout,
-            hand_ins,
-            strays: Vec::new(),
-            exercise_id: None,
-        }
-    }
-
     pub fn people(&self) -> impl Iterator<Item = &Person> {
         self.hand_ins.iter().flat_map(|hand_in| &hand_in.people)
     }
 
     pub fn read(download: &'a Download, exercise: &Exercise, request: &Request) -> Result<Self> {
-        let refuse = |cause: String| Error::in_file(&download.path, None, names::shown(&cause));
+        let refuse = |cause: String| download.error(cause);
         let mut strays = Vec::new();
         let mut items = top_items(download, exercise, &mut strays);
         let layout = request
@@ -145,7 +134,7 @@ impl<'a> Contents<'a> {
         if request.layout.is_none() && plain::is_one_submission(&items, exercise) {
             let cause = "this looks like one student's work, which `check --submission` grades; \
                 if it is a class, add `--layout plain`";
-            return Err(refuse(cause.to_owned()));
+            return Err(download.error(cause));
         }
         if request.layout.is_none() && layout == Layout::Plain {
             let flat = nesting::flatten(items, download, exercise, request, &mut strays);
@@ -158,35 +147,32 @@ impl<'a> Contents<'a> {
             let index = others.iter().position(|item| item.name == name)?;
             others.remove(index).file()
         };
-        let mut contents = match layout {
+        let mut exercise_id = None;
+        let hand_ins = match layout {
             Layout::Aplus => {
                 let info = take(aplus::download::INFO);
-                aplus::download::read(&items, info, download, exercise, request.assignment)?
+                let found =
+                    aplus::download::read(&items, info, download, exercise, request, &mut strays)?;
+                exercise_id = found.1;
+                found.0
             }
-            Layout::Moodle => Self::new(layout, moodle::download::read(&items)),
-            Layout::Canvas => Self::new(layout, canvas::download::read(&items, &request.listed)),
+            Layout::Moodle => moodle::download::read(&items),
+            Layout::Canvas => canvas::download::read(&items, &request.listed),
             Layout::Gradescope => {
                 let metadata = take(gradescope::download::METADATA);
-                Self::new(
-                    layout,
-                    gradescope::download::read(&items, metadata, download)?,
-                )
+                gradescope::download::read(&items, metadata, download)?
             }
-            Layout::Blackboard => Self::new(layout, blackboard::read(&items, download, request)?),
-            Layout::Plain => plain::read(&items, exercise, request).map_err(refuse)?,
+            Layout::Blackboard => blackboard::read(&items, download, request)?,
+            Layout::Plain => plain::read(&items, exercise, request, &mut strays).map_err(refuse)?,
         };
-        strays.append(&mut contents.strays);
-        strays.extend(others.iter().map(|item| match layout {
-            _ if item.file().is_some_and(Entry::is_link) => {
-                item.stray("it is a link, and links are not followed")
-            }
-            Layout::Plain => item.stray("it is no folder, archive or source file"),
-            _ => item.stray(&format!(
-                "it is not named as work is in {}",
-                layout.in_words()
-            )),
-        }));
-        let hand_ins = &contents.hand_ins;
+        let misnamed = format!("it is not named as work is in {}", layout.in_words());
+        for item in others {
+            strays.push(item.stray(match (item.file(), layout) {
+                (Some(file), _) if file.is_link() => "it is a link, and links are not followed",
+                (_, Layout::Plain) => "it is no folder, archive or source file",
+                _ => &misnamed,
+            }));
+        }
         if let Some(path) = request.path.filter(|_| !hand_ins.is_empty())
             && !hand_ins.iter().any(|hand_in| hand_in.may_have(path))
         {
@@ -197,7 +183,12 @@ impl<'a> Contents<'a> {
                 example.unwrap_or_default()
             )));
         }
-        Ok(Self { strays, ..contents })
+        Ok(Self {
+            layout,
+            hand_ins,
+            strays,
+            exercise_id,
+        })
     }
 }
 
@@ -207,11 +198,8 @@ fn top_items<'a>(
     exercise: &Exercise,
     strays: &mut Vec<Stray>,
 ) -> Vec<Item<'a>> {
-    let (outside, inside): (Vec<_>, Vec<_>) = download
-        .entries
-        .iter()
-        .map(|entry| (&*entry.name, entry))
-        .partition(|(name, _)| leads_out(name));
+    let named = download.entries.iter().map(|entry| (&*entry.name, entry));
+    let (outside, inside): (Vec<_>, Vec<_>) = named.partition(|(name, _)| leads_out(name));
     for (name, _) in outside {
         strays.push(Stray::new(name, "its path leads out of the download"));
     }

@@ -1,6 +1,6 @@
 //! A folder that holds classes, not students: one for each section, or for each exercise.
 
-use std::collections::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::{Request, aplus, blackboard, canvas, gradescope, moodle, plain};
 use crate::class::download::Download;
@@ -23,20 +23,17 @@ pub fn flatten<'a>(
     strays: &mut Vec<Stray>,
 ) -> Result<Vec<Item<'a>>, String> {
     let is_listed = |item: &Item| request.listed.contains(&loosely(plain::id(item)));
-    let outer: Vec<&Item> = items
-        .iter()
-        .filter(|item| plain::fits(item, exercise))
-        .collect();
+    let fits = |item: &&Item| plain::fits(item, exercise);
+    let outer: Vec<&Item> = items.iter().filter(fits).collect();
     if outer.is_empty() || outer.len() > MAX_FOLDERS || items.iter().any(is_listed) {
         return Ok(items);
     }
     let several = |what: &str| {
-        let names: Vec<&str> = outer.iter().take(3).map(|item| item.name).collect();
+        let names = outer.iter().take(3).map(|item| item.name).join(", ");
         let more = if outer.len() > 3 { ", …" } else { "" };
         format!(
-            "this seems to hold {what} ({}{more}); grade each on its own, or add `--layout plain` \
-            if each is one student's work",
-            names.join(", ")
+            "this seems to hold {what} ({names}{more}); grade each on its own, or add `--layout plain` \
+            if each is one student's work"
         )
     };
     if outer
@@ -46,26 +43,16 @@ pub fn flatten<'a>(
         return Err(several("whole downloads from a platform"));
     }
 
-    let inner = outer
+    let work_in = |folder: &&Item<'a>| {
+        let mut inside = Item::group(&folder.parts, &mut Vec::new());
+        inside.retain(|item| plain::holds_work(item, exercise));
+        inside
+    };
+    let work: Vec<Vec<Item>> = outer.iter().map(work_in).collect();
+    let mut ids = work
         .iter()
-        .map(|item| Item::group(&item.parts, &mut Vec::new()));
-    let inner: Vec<Vec<Item>> = inner.collect();
-    let work = inner.iter().map(|items| {
-        items
-            .iter()
-            .filter(|item| plain::holds_work(item, exercise))
-    });
-    let work: Vec<Vec<&Item>> = work.map(Iterator::collect).collect();
-    let mut folders_of: HashMap<&str, HashSet<usize>> = HashMap::new();
-    for (folder, items) in work.iter().enumerate() {
-        for item in items {
-            folders_of
-                .entry(plain::id(item))
-                .or_default()
-                .insert(folder);
-        }
-    }
-    let has_repeats = folders_of.values().any(|folders| folders.len() > 1);
+        .flat_map(|own| own.iter().map(plain::id).unique());
+    let has_repeats = !ids.all_unique();
     let listed = work.iter().flatten().filter(|item| is_listed(item));
     if 2 * listed.count() > work.iter().flatten().count() {
         if has_repeats {
@@ -88,12 +75,10 @@ pub fn flatten<'a>(
 
     // Without a roster, a section is told by its many entries. A student's own folder has few, and
     // their names, such as src or round1, recur in other students' folders.
-    let is_section = |items: &Vec<&Item>| {
-        let is_bundle = |item: &&&Item| item.file().is_none() || is_archive(item.name);
-        (items.iter().filter(is_bundle).count() >= 2 || items.len() >= 8)
-            && !items
-                .iter()
-                .any(|item| plain::starts_a_project(item.name, exercise))
+    let is_section = |items: &Vec<Item>| {
+        let bundles = items.iter().filter(|item| plain::is_bundle(item));
+        let starts_a_project = |item: &Item| plain::starts_a_project(item.name, exercise);
+        (bundles.count() >= 2 || items.len() >= 8) && !items.iter().any(starts_a_project)
     };
     if request.path.is_some() || outer.len() < 2 || !work.iter().all(is_section) {
         Ok(items)

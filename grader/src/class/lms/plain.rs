@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::Request;
 use super::classroom50::download::clone_prefix;
-use super::{Contents, Layout, Request};
 use crate::class::download::hand_in::{HandIn, Person, Stray};
 use crate::class::download::item::Item;
 use crate::class::people::matching::loosely;
@@ -18,27 +18,35 @@ use crate::course::layout::EXERCISES;
 use crate::submission::tree::{is_archive, is_other_archive, is_passed_over, may_be_source};
 use crate::util::text::regex;
 
-/// What a browser or a file manager adds to the name of a second copy.
-static COPY: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)(?: ?\(\d\d?\)|(?: -)? copy(?: \d+)?)+$"));
+/// What a browser, a file manager or a student adds to the name of a second copy.
+static COPY: LazyLock<Regex> = LazyLock::new(|| {
+    let words = "copy|new|old|final|fixed|resubmit|resubmission";
+    let numbered = r"(?:v|version|try|attempt) ?\d\d?";
+    regex(&format!(
+        r"(?i)(?: ?\(\d\d?\)|[-_. ]+(?:(?:{words})(?: ?\d+)?|{numbered}))+$"
+    ))
+});
 
 /// What platforms put in a name beside the id: a date, an attempt's number, or more fields.
 static MORE_THAN_AN_ID: LazyLock<Regex> = LazyLock::new(|| {
     let signs = [
         r"20\d\d[-_.][01]\d[-_.][0-3]\d(?:\D|$)",
-        r"20\d{6}[-_ t]\d{4}",
+        r"20\d{6}[-_ t]\d{4}|[-_ ]20\d\d[01]\d[0-3]\d$",
         r"\d[-_. ]\d\d?[-_., ]+20\d\d(?:\D|$)",
-        r"[-_ ](?:attempt|submission|version)[-_ ]?\d",
+        // Seconds or milliseconds since 1970.
+        r"[-_ ]1[6-9]\d{8}(?:\d{3})?(?:\D|$)",
+        r"[-_. ](?:attempt|submission|version|try)[-_ ]?\d",
         r" - |[(\[]|(?:_.*){3}",
     ];
     regex(&format!("(?i){}", signs.join("|")))
 });
 
 pub fn fits(item: &Item, exercise: &Exercise) -> bool {
-    item.file().is_none()
-        || may_be_source(exercise, item.name)
-        || is_archive(item.name)
-        || is_other_archive(item.name)
+    is_bundle(item) || may_be_source(exercise, item.name) || is_other_archive(item.name)
+}
+
+pub fn is_bundle(item: &Item) -> bool {
+    item.file().is_none() || is_archive(item.name)
 }
 
 /// Whether it is source or an archive, or a folder with either.
@@ -83,13 +91,19 @@ pub fn read<'a>(
     items: &[Item<'a>],
     exercise: &Exercise,
     request: &Request,
-) -> Result<Contents<'a>, String> {
+    strays: &mut Vec<Stray>,
+) -> Result<Vec<HandIn<'a>>, String> {
     let names: HashSet<&str> = items.iter().map(id).collect();
     let (prefix, other_prefixes) = clone_prefix(&names, request)?;
     let is_listed = |id: &str| request.listed.contains(&loosely(id));
     // A roster shows which names are ids, and `--layout plain` says that all are.
     let is_guessed = request.layout.is_none() && request.listed.is_empty();
-    let (mut by_name, mut strays) = (BTreeMap::<&str, HandIn>::new(), Vec::<Stray>::new());
+    let bundled: HashSet<&str> = items
+        .iter()
+        .filter(|item| is_bundle(item))
+        .map(id)
+        .collect();
+    let mut by_name: BTreeMap<&str, HandIn> = BTreeMap::new();
     for item in items {
         let name = id(item);
         let is_longer = |other: &str| other.len() > prefix.len() || !name.starts_with(prefix);
@@ -104,8 +118,11 @@ pub fn read<'a>(
         let is_copy = (names.contains(&*original) || is_listed(&original)) && !is_listed(user);
         let user = if is_copy { &original } else { user };
         let is_odd = is_guessed && is_more_than_an_id(user, exercise);
-        let hand_in = by_name.entry(name).or_insert_with(|| HandIn {
-            label: name.to_owned(),
+        // ann.py beside ann/ is a second hand-in, and no part of the first.
+        let is_apart = !is_bundle(item) && bundled.contains(name);
+        let label = if is_apart { item.name } else { name };
+        let hand_in = by_name.entry(label).or_insert_with(|| HandIn {
+            label: label.to_owned(),
             people: vec![Person::new(user, "")],
             doubt: is_odd.then(|| "this name seems to be more than an id".to_owned()),
             ..HandIn::default()
@@ -120,10 +137,7 @@ pub fn read<'a>(
             example.label
         ));
     }
-    Ok(Contents {
-        strays,
-        ..Contents::new(Layout::Plain, by_name.into_values().collect())
-    })
+    Ok(by_name.into_values().collect())
 }
 
 /// A platform that keeps all files in one folder also ends each name with the file's own.

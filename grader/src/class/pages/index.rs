@@ -1,11 +1,12 @@
 //! index.html: the instructor's view of the class.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use askama::Template;
+use itertools::Itertools;
 
-use crate::class::download::hand_in::Stray;
+use crate::class::grouped;
 use crate::class::lms::import;
 use crate::class::names::{in_url, shown};
 use crate::class::results::clusters::CaseRate;
@@ -27,8 +28,6 @@ const MAX_EXAMPLES: usize = 100;
 #[template(path = "class/index.html")]
 struct Index<'a> {
     results: &'a ClassResults,
-    /// Each with its value.
-    facts: Vec<(&'static str, String)>,
     histogram: Vec<Bar>,
     rates: Vec<Bar>,
     suspects: Vec<&'a CaseRate>,
@@ -36,14 +35,13 @@ struct Index<'a> {
     cluster_numbers: HashMap<&'a str, usize>,
     /// The name of each, with those who made it.
     mistakes: Vec<(&'a String, Vec<&'a StudentResult>)>,
-    leftovers: Vec<Leftovers<'a>>,
+    leftovers: Vec<(Symptom<'a>, Vec<&'a StudentResult>)>,
     /// The tags of each, with those who fail under it.
     conditions: Vec<(&'a Vec<String>, Vec<&'a StudentResult>)>,
     identical: Vec<Vec<&'a StudentResult>>,
     /// The number of each student's set among `identical`, from 1.
     sets: HashMap<&'a str, usize>,
     doubtful: Vec<&'a StudentResult>,
-    strays: &'a [Stray],
     has_penalty: bool,
     has_race: bool,
     has_names: bool,
@@ -52,7 +50,7 @@ struct Index<'a> {
 struct Bar {
     label: String,
     count: usize,
-    percent: usize,
+    of: usize,
 }
 
 struct ClusterView<'a> {
@@ -61,11 +59,8 @@ struct ClusterView<'a> {
     members: Vec<&'a StudentResult>,
 }
 
-struct Leftovers<'a> {
-    verdict: &'a str,
-    symptom: Option<&'a str>,
-    rows: Vec<&'a StudentResult>,
-}
+/// A verdict in words, and any symptom that several students share.
+type Symptom<'a> = (&'a str, Option<&'a str>);
 
 pub fn page(results: &ClassResults) -> String {
     let (clusters, cluster_numbers) = (results.clusters.iter(), results.cluster_numbers());
@@ -74,7 +69,6 @@ pub fn page(results: &ClassResults) -> String {
     let sets = sets.flat_map(|(rows, number)| rows.iter().map(move |row| (&*row.id, number)));
     html::filled(&Index {
         results,
-        facts: facts(results),
         histogram: histogram(results),
         rates: rates(results),
         suspects: results.cases.iter().filter(|r| r.is_suspect()).collect(),
@@ -88,32 +82,10 @@ pub fn page(results: &ClassResults) -> String {
         sets: sets.collect(),
         identical,
         doubtful: results.rows.iter().filter(|r| r.needs_a_look()).collect(),
-        strays: &results.strays,
         has_penalty: results.provenance.policy().late_penalty.is_some(),
         has_race: results.rows.iter().any(|row| row.race.is_some()),
         has_names: results.rows.iter().any(|row| !row.name.is_empty()),
     })
-}
-
-fn facts(results: &ClassResults) -> Vec<(&'static str, String)> {
-    let most = results.max_score();
-    let full = results
-        .rows
-        .iter()
-        .filter(|row| row.has_full_marks())
-        .count();
-    let late = results.rows.iter().filter(|row| row.is_late()).count();
-    let present = results.present().count();
-    let median = results.median();
-    vec![
-        ("Handed in", format!("{present} of {}", results.rows.len())),
-        (
-            "Median",
-            median.map_or("–".into(), |m| format!("{m} of {most}")),
-        ),
-        ("Full marks", full.to_string()),
-        ("Late", late.to_string()),
-    ]
 }
 
 fn histogram(results: &ClassResults) -> Vec<Bar> {
@@ -129,8 +101,8 @@ fn histogram(results: &ClassResults) -> Vec<Bar> {
         (label, scores.iter().filter(|s| range.contains(s)).count())
     });
     let counted: Vec<_> = counted.collect();
-    let tallest = counted.iter().map(|(_, count)| *count).max().unwrap_or(0);
-    let bar = |(label, count)| Bar::new(label, count, tallest);
+    let of = counted.iter().map(|(_, count)| *count).max().unwrap_or(0);
+    let bar = |(label, count)| Bar { label, count, of };
     counted.into_iter().map(bar).collect()
 }
 
@@ -139,35 +111,27 @@ fn rates(results: &ClassResults) -> Vec<Bar> {
     let graded = results.present().filter(|row| row.tested.is_some());
     let bars = results.groups.iter().map(|group| {
         let passed = |row: &&StudentResult| row.groups.get(&group.name) == Some(&group.points);
-        let passed = graded.clone().filter(passed).count();
-        Bar::new(group.name.clone(), passed, graded.clone().count())
+        let count = graded.clone().filter(passed).count();
+        let (label, of) = (group.name.clone(), graded.clone().count());
+        Bar { label, count, of }
     });
     bars.collect()
 }
 
 /// Those whom no mistake, condition or cluster fits, by their verdict and any symptom that they
 /// share, commonest first.
-fn leftovers<'a>(results: &'a ClassResults, clusters: &HashMap<&str, usize>) -> Vec<Leftovers<'a>> {
+fn leftovers<'a>(
+    results: &'a ClassResults,
+    clusters: &HashMap<&str, usize>,
+) -> Vec<(Symptom<'a>, Vec<&'a StudentResult>)> {
     let failed = results.present().filter(|row| row.verdict.is_failure());
     let failed = failed.filter(|row| row.mistakes.is_empty() && row.conditions.is_empty());
     let failed = failed.filter(|row| !clusters.contains_key(&*row.id));
     let key = |row: &'a StudentResult| (row.result(), row.symptom.as_deref());
-    let mut counts: HashMap<_, usize> = HashMap::new();
-    for row in failed.clone() {
-        *counts.entry(key(row)).or_default() += 1;
-    }
-    let mut groups: BTreeMap<_, Vec<&StudentResult>> = BTreeMap::new();
-    for row in failed {
-        let symptom = key(row).1.filter(|_| counts[&key(row)] > 1);
-        groups.entry((row.result(), symptom)).or_default().push(row);
-    }
-    let group = |((verdict, symptom), rows)| Leftovers {
-        verdict,
-        symptom,
-        rows,
-    };
-    let mut groups: Vec<Leftovers> = groups.into_iter().map(group).collect();
-    groups.sort_by_key(|group| (group.symptom.is_none(), Reverse(group.rows.len())));
+    let counts = failed.clone().counts_by(key);
+    let shared = |row| (key(row).0, key(row).1.filter(|_| counts[&key(row)] > 1));
+    let mut groups = Vec::from_iter(grouped(failed.map(|row| (shared(row), row))));
+    groups.sort_by_key(|((_, symptom), rows)| (symptom.is_none(), Reverse(rows.len())));
     groups
 }
 
@@ -204,12 +168,7 @@ impl<'a> ClusterView<'a> {
 }
 
 impl Bar {
-    fn new(label: String, count: usize, of: usize) -> Self {
-        let percent = percent(count, of);
-        Self {
-            label,
-            count,
-            percent,
-        }
+    fn percent(&self) -> usize {
+        percent(self.count, self.of)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use askama::Template;
+use itertools::Itertools;
 
 use super::breakdown;
 use crate::class::names::{in_url, shown};
@@ -105,7 +106,7 @@ fn listings<'a>(report: &'a ExerciseReport, source: &'a Files) -> Vec<Listing<'a
     let listing = |(index, (name, bytes)): (usize, (&'a String, &Vec<u8>))| {
         let path = paths.map_or_else(|| shown(name), |paths| paths[index].clone());
         let text = text::decode_to_string(bytes);
-        let line = |line: &str| line.split('\t').map(shown).collect::<Vec<_>>().join("\t");
+        let line = |line: &str| line.split('\t').map(shown).join("\t");
         let lines: Vec<String> = text.lines().take(MAX_LINES).map(line).collect();
         let mut marks = marks(report, &path);
         marks.retain(|number, _| (1..=lines.len()).contains(number));
@@ -153,10 +154,8 @@ fn logged<'a>(log: &'a [String], path: &str) -> impl Iterator<Item = (usize, &'a
         let (line, rest) = line_in(text, path)?;
         let before = log[..index].last().filter(|_| text.contains("--> "));
         let after = rest.split_once(": ").map(|(_, message)| message);
-        Some((
-            line,
-            before.map(String::as_str).or(after).unwrap_or_default(),
-        ))
+        let message = before.map(String::as_str).or(after);
+        Some((line, message.unwrap_or_default()))
     })
 }
 

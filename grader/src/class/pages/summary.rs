@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anstyle::Style;
+use itertools::chain;
 
 use crate::class::lms::import;
 use crate::class::names;
@@ -44,13 +45,11 @@ impl Lists {
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) {
         let files = Vec::from_iter(files);
-        let width = files.iter().map(|(name, _)| name.len() + 2).max();
+        let path = |name: &str| files::shown(&folder.join(name));
+        let width = files.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
         let line = |&(name, what): &(&str, &str)| {
-            let (path, pad) = (
-                files::shown(&folder.join(name)),
-                width.unwrap_or(0) - name.len(),
-            );
-            format!("{}{:pad$}{what}", paint(COMMAND, path), "")
+            let gap = " ".repeat(width - name.len() + 2);
+            format!("{}{gap}{what}", paint(COMMAND, path(name)))
         };
         self.all(STRONG, "Written", files.iter().map(line));
     }
@@ -123,13 +122,10 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
         ("review", "each student's code and failures, for you"),
         ("feedback", "a page for each student"),
     ];
-    let purpose = match import::left_out(results) {
-        0 => "to import into the platform".to_owned(),
-        some => format!(
-            "to import into the platform, without {}",
-            count(some, "withheld grade")
-        ),
-    };
+    let mut purpose = "to import into the platform".to_owned();
+    if let withheld @ 1.. = import::left_out(results) {
+        let _ = write!(purpose, ", without {}", count(withheld, "withheld grade"));
+    }
     let import = import::name(results).map(|name| (name, &*purpose));
     lists.written(folder, always.into_iter().chain(import));
     lists.text
@@ -138,18 +134,13 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
 /// Those in force, each as its flag and its value.
 fn settings(results: &ClassResults, folder: &Path) -> Vec<String> {
     let tables = Setting::TABLES.map(|table| {
-        let file = results
-            .file_of(table, folder)
-            .map(|path| files::shown(&path));
-        let recorded = || "as class.json has it; to change it, give the file again".to_owned();
-        (
-            table,
-            results.has(table).then(|| file.unwrap_or_else(recorded)),
-        )
+        let file = match results.file_of(table, folder) {
+            Some(path) => files::shown(&path),
+            None => "as class.json has it; to change it, give the file again".to_owned(),
+        };
+        (table, results.has(table).then_some(file))
     });
-    let all = tables
-        .into_iter()
-        .chain(results.provenance.settings.listed());
+    let all = chain(tables, results.provenance.settings.listed());
     let lines = all.filter_map(|(setting, value)| Some(format!("{} {}", setting.flag(), value?)));
     lines.map(|line| names::shown(&line)).collect()
 }
@@ -178,16 +169,15 @@ fn opening(results: &ClassResults) -> String {
     let students = count(results.rows.len(), "student");
     let median = results.median();
     let mut facts = Vec::from_iter(median.map(|median| format!("median {median} of {most}")));
-    let having =
-        |is: &dyn Fn(&StudentResult) -> bool| results.rows.iter().filter(|row| is(row)).count();
+    let having = |is_meant: fn(&StudentResult) -> bool| results.count(is_meant);
     let counts = [
-        (having(&|row| row.has_full_marks()), "with full marks"),
-        (having(&|row| row.is_late()), "late"),
-        (having(&|row| row.penalty > Some(0)), "with a penalty"),
-        (having(&|row| row.attempt.is_none()), "handed in nothing"),
-        (having(&|row| row.is_excused()), "excused"),
-        (having(&|row| row.by_hand.is_some()), "set by hand"),
-        (having(&|row| row.adjustment.is_some()), "adjusted"),
+        (having(StudentResult::has_full_marks), "with full marks"),
+        (having(StudentResult::is_late), "late"),
+        (having(|row| row.penalty > Some(0)), "with a penalty"),
+        (having(|row| row.attempt.is_none()), "handed in nothing"),
+        (having(StudentResult::is_excused), "excused"),
+        (having(|row| row.by_hand.is_some()), "set by hand"),
+        (having(|row| row.adjustment.is_some()), "adjusted"),
         (results.identical().concat().len(), "identical to another's"),
     ];
     let counts = counts.into_iter().filter(|(number, _)| *number > 0);

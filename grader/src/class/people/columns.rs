@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::groups;
 use super::headings::{EMAIL, FIRST_NAME, GROUP, ID, LAST_NAME, NAME, NUMBER, SECTION};
 use super::matching::loosely;
@@ -28,8 +30,7 @@ pub struct Columns {
 
 /// The cells of `field` on `line`, joined by a space.
 pub fn value(line: &Line, field: &[usize]) -> String {
-    let cells: Vec<&str> = field.iter().map(|&at| line.cell(at)).collect();
-    names::tidy(&cells.join(" "))
+    names::tidy(&field.iter().map(|&at| line.cell(at)).join(" "))
 }
 
 /// The fields that may hold the download's ids: those headed as ids, the name, and then any other
@@ -62,19 +63,13 @@ impl Columns {
     pub fn find(sheet: &Sheet, contents: &Contents) -> Result<Self> {
         let (header, name) = (&sheet.header, name_field(&sheet.header));
         let candidates = id_candidates(sheet);
-        let is_identifier = |&at: &usize| {
-            !name.contains(&at)
-                && !header.cell(at).is_empty()
-                && sheet.cells(at).any(|cell| !cell.is_empty())
-                && !sheet
-                    .cells(at)
-                    .any(|cell| cell.contains(char::is_whitespace))
-        };
-        let mut identifiers: Field = candidates
-            .concat()
-            .into_iter()
-            .filter(is_identifier)
+        let columns = candidates.concat().into_iter();
+        let mut identifiers: Field = columns
+            .filter(|at| !name.contains(at) && is_identifier(sheet, *at))
             .collect();
+        // A student with no account goes by the first, and a number is a better id than a word.
+        let has_digit = |at: usize| sheet.cells(at).any(|cell| cell.contains(char::is_numeric));
+        identifiers.sort_by_key(|&at| !is_headed_as_id(header, at) && !has_digit(at));
         let matched = matching_field(sheet, &candidates, contents)?;
         // If all work is by teams, no column has its names, and any id will do.
         let any = identifiers.first().map(|&at| vec![at]);
@@ -103,9 +98,35 @@ impl Columns {
     }
 }
 
+fn is_headed_as_id(header: &Line, at: usize) -> bool {
+    header.columns(ID).contains(&at)
+}
+
+/// Whether a column whose values all differ holds ids, and not remarks. A number may have spaces.
+fn is_identifier(sheet: &Sheet, at: usize) -> bool {
+    let is_prose =
+        |cell: &str| cell.contains(char::is_whitespace) && cell.contains(char::is_alphabetic);
+    !sheet.header.cell(at).is_empty()
+        && sheet.cells(at).any(|cell| !cell.is_empty())
+        && (is_headed_as_id(&sheet.header, at) || !sheet.cells(at).any(is_prose))
+}
+
 /// Beside a first or a last name, a column that is just headed "name" is the other part.
 fn name_field(header: &Line) -> Field {
-    match [FIRST_NAME, LAST_NAME, NAME].map(|set| header.column(set)) {
+    // As in `Student's surname`. A short word, such as `last`, must be the whole heading.
+    let part = |words: &[&str]| {
+        let has_word = |cell: &String| {
+            words
+                .iter()
+                .any(|word| word.len() > 6 && squashed(cell).contains(word))
+        };
+        header
+            .column(words)
+            .or_else(|| header.cells.iter().position(has_word))
+    };
+    match [part(FIRST_NAME), part(LAST_NAME), header.column(NAME)] {
+        // As in `Surname, first name`.
+        [Some(first), Some(last), _] if first == last => vec![first],
         [Some(first), Some(last), _]
         | [Some(first), None, Some(last)]
         | [None, Some(last), Some(first)] => vec![first, last],
@@ -190,17 +211,16 @@ fn group_column(
     // Work under a name from any other column would leave its authors with nothing handed in.
     let ids: HashSet<String> = sheet.lines.iter().map(|l| loosely(&value(l, id))).collect();
     let groups = group.map(keys).unwrap_or_default();
-    let ownerless = contents
-        .people()
-        .filter(|person| !ids.contains(&loosely(&person.id)));
-    let ownerless = ownerless.map(|person| (groups::key(person.title()), person.title()));
-    let ownerless: HashMap<_, _> = ownerless.filter(|(key, _)| !groups.contains(key)).collect();
+    let mut ownerless = HashMap::new();
+    for person in contents.people() {
+        let key = groups::key(person.title());
+        if !key.is_empty() && !ids.contains(&loosely(&person.id)) && !groups.contains(&key) {
+            ownerless.insert(key, person.title());
+        }
+    }
     let others = (0..header.width()).filter(|at| !taken.contains(at));
     for at in others.filter(|&at| !contents.layout.names_members() && !is_about_grades(sheet, at)) {
-        let mut cells = sheet
-            .cells(at)
-            .map(groups::key)
-            .filter(|key| !key.is_empty());
+        let mut cells = sheet.cells(at).map(groups::key);
         if let Some(title) = cells.find_map(|key| ownerless.get(&key)) {
             let cause = format!(
                 "the download has work by `{title}`, which is no id here, but stands under `{}`; \

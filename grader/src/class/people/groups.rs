@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::matching::{self, Key, Lookup, Match, loosely};
 use super::member::Member;
+use crate::class::grouped;
 use crate::class::lms::{Contents, Layout};
 use crate::class::names;
 
@@ -24,10 +25,8 @@ type Groups<'a> = BTreeMap<&'a str, Vec<&'a Member>>;
 
 /// The owner of each hand-in.
 pub fn owners<'a>(contents: &Contents, members: &'a [Member]) -> Vec<Owner<'a>> {
-    let mut groups = Groups::new();
-    for member in members.iter().filter(|member| !member.group.is_empty()) {
-        groups.entry(&member.group).or_default().push(member);
-    }
+    let in_groups = members.iter().filter(|member| !member.group.is_empty());
+    let groups = grouped(in_groups.map(|member| (&*member.group, member)));
     if contents.layout.names_members() {
         return vec![Owner::People; contents.hand_ins.len()];
     }
@@ -99,9 +98,8 @@ fn numbered<'a>(
             Some(member) if is_called(&member.name) => {}
             // Canvas drops a name's punctuation, but gives the id of one member.
             Some(member) if layout == Layout::Canvas && is_called(&member.group) => {
-                owners[index] = groups
-                    .remove(&*member.group)
-                    .map_or(Owner::People, Owner::Group);
+                let team = groups.remove(&*member.group);
+                owners[index] = team.map_or(Owner::People, Owner::Group);
             }
             _ => {
                 indices.push(index);

@@ -24,20 +24,16 @@ pub const NAME: &[&str] = &[
 #[rustfmt::skip]
 pub const FIRST_NAME: &[&str] = &[
     "firstname", "firstnames", "givenname", "givennames", "forename", "forenames", "first",
-    "etunimi", "etunimet", "vorname", "förnamn", "voornaam", "prénom", "prenom",
+    "given", "fname", "etunimi", "etunimet", "vorname", "förnamn", "voornaam", "prénom", "prenom",
 ];
 #[rustfmt::skip]
 pub const LAST_NAME: &[&str] = &[
-    "lastname", "surname", "familyname", "last", "sukunimi", "nachname", "familienname",
-    "efternamn", "achternaam", "nomdefamille", "apellido", "apellidos", "cognome",
+    "lastname", "surname", "familyname", "last", "family", "lname", "sukunimi", "nachname",
+    "familienname", "efternamn", "achternaam", "nomdefamille", "apellido", "apellidos", "cognome",
 ];
+#[rustfmt::skip]
 pub const GROUP: &[&str] = &[
-    "group",
-    "groupname",
-    "team",
-    "ryhmä",
-    "gruppe",
-    "groupe",
-    "grupo",
+    "group", "groupname", "team", "pair", "ryhmä", "gruppe", "grupp", "groep", "groupe", "équipe",
+    "grupo", "equipo", "gruppo",
 ];
 pub const SECTION: &[&str] = &["section"];

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 /// How many candidates of an ambiguous match are kept, to be named in a message.
 const MAX_CANDIDATES: usize = 5;
 
@@ -60,26 +62,18 @@ pub fn loosely(id: &str) -> String {
 }
 
 /// Finds an id as it is written or, if only one is like it, as a spreadsheet changed it.
-pub struct Lookup {
-    exact: HashMap<String, usize>,
-    /// None where several are alike.
-    loose: HashMap<String, Option<usize>>,
-}
+pub struct Lookup<'a>(HashMap<String, Vec<(usize, &'a str)>>);
 
-impl Lookup {
-    pub fn new<'a>(ids: impl Iterator<Item = &'a str>) -> Self {
-        let exact: HashMap<String, usize> = ids.map(str::to_owned).zip(0..).collect();
-        let mut loose = HashMap::new();
-        for (id, &index) in &exact {
-            let entry = loose.entry(loosely(id));
-            entry.and_modify(|one| *one = None).or_insert(Some(index));
-        }
-        Self { exact, loose }
+impl<'a> Lookup<'a> {
+    pub fn new(ids: impl Iterator<Item = &'a str>) -> Self {
+        Self(ids.enumerate().into_group_map_by(|(_, id)| loosely(id)))
     }
 
+    /// Its index among the ids.
     pub fn find(&self, id: &str) -> Option<usize> {
-        let exact = self.exact.get(id).copied();
-        exact.or_else(|| *self.loose.get(&loosely(id))?)
+        let alike = self.0.get(&loosely(id))?;
+        let is_meant = |(_, own): &&(usize, &str)| *own == id || alike.len() == 1;
+        alike.iter().find(is_meant).map(|(at, _)| *at)
     }
 }
 

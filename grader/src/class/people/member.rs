@@ -16,6 +16,7 @@ pub struct Member {
     pub section: String,
     /// In lower case.
     pub email: Option<String>,
+    /// Their student number, which stays the same from one assignment to the next.
     pub number: Option<String>,
     /// What else the roster identifies them by, under its headings.
     pub identifiers: BTreeMap<String, String>,

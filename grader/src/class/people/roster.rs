@@ -42,10 +42,10 @@ fn table(path: &Path) -> Result<Sheet> {
     let known = [NAME, FIRST_NAME, LAST_NAME, GROUP].concat();
     let is_like_header = |line: &Line, below: &[Line]| {
         let has_digit = line.cells.concat().contains(char::is_numeric);
-        below
+        let is_wide = below
             .first()
-            .is_some_and(|next| line.width() >= next.width())
-            && (line.column(&known).is_some() || !has_digit)
+            .is_some_and(|next| line.width() >= next.width());
+        is_wide && (line.column(&known).is_some() || !has_digit)
     };
     let sheet = match Sheet::read(path, |line, _| line.column(ID).is_some())? {
         None => Sheet::read(path, is_like_header)?,

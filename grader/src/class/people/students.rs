@@ -1,11 +1,14 @@
 //! Joins the download and the roster into one list, with each student's attempts.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
 
 use super::groups::{self, Owner};
 use super::matching::{self, Lookup, Match, loosely};
 use super::member::Member;
 use super::roster::Roster;
+use crate::class::grouped;
 use crate::class::lms::{Contents, Layout};
 use crate::class::names;
 use crate::util::error::{Error, Result};
@@ -20,11 +23,8 @@ pub struct Student {
     pub stem: String,
     /// Indices of hand-ins, earliest first.
     pub attempts: Vec<usize>,
-    /// Their line of the roster, or an empty one.
+    /// Their line of the roster, and any email address and student number from the download.
     pub member: Member,
-    pub email: Option<String>,
-    /// Their student number, which stays the same from one assignment to the next.
-    pub number: Option<String>,
     /// Whether there is a roster, and they are not on it.
     pub is_unlisted: bool,
     /// Why the work may not be theirs, or not all of theirs.
@@ -50,14 +50,10 @@ pub fn enrol(contents: &Contents, roster: Option<&Roster>) -> Result<Vec<Student
     let stems = names::file_stems(&students.keys().copied().collect::<Vec<_>>());
     let finish = |((id, mut student), stem): ((&str, Student), String)| {
         let hand_in = |index: usize| &contents.hand_ins[index];
-        let are_timed = student
-            .attempts
-            .iter()
-            .all(|&at| hand_in(at).time.is_some());
+        let attempts = &mut student.attempts;
+        let are_timed = attempts.iter().all(|&at| hand_in(at).time.is_some());
         let time = |at: usize| hand_in(at).time.as_ref().filter(|_| are_timed);
-        student
-            .attempts
-            .sort_by_key(|&at| (time(at), hand_in(at).order));
+        attempts.sort_by_key(|&at| (time(at), hand_in(at).order));
         student.doubts.dedup();
         Student {
             id: id.to_owned(),
@@ -82,8 +78,8 @@ fn from_download<'a>(contents: &'a Contents, members: &'a [Member]) -> Students<
                     if student.name.is_empty() || hand_in.people.len() == 1 {
                         student.name.clone_from(&person.name);
                     }
-                    student.email.clone_from(&person.email);
-                    student.number.clone_from(&person.number);
+                    student.member.email.clone_from(&person.email);
+                    student.member.number.clone_from(&person.number);
                     ids.push(&person.id);
                 }
             }
@@ -94,11 +90,9 @@ fn from_download<'a>(contents: &'a Contents, members: &'a [Member]) -> Students<
                     students.entry(&member.id).or_default().doubts.push(doubt);
                 }
                 let groups = candidates.iter().map(|one| &*one.group);
-                let groups: BTreeSet<&str> = groups.filter(|name| !name.is_empty()).collect();
-                let doubt = match Vec::from_iter(groups).join(" or ") {
-                    groups if groups.is_empty() => {
-                        "no group on the roster has this name".to_owned()
-                    }
+                let mut groups = groups.filter(|name| !name.is_empty()).sorted().dedup();
+                let doubt = match &*groups.join(" or ") {
+                    "" => "no group on the roster has this name".to_owned(),
                     groups => format!(
                         "it is unclear whether this is the group {groups}; \
                         give the two sides the same name, and each group its own"
@@ -126,12 +120,17 @@ fn add_roster<'a>(students: &mut Students<'a>, members: &'a [Member], layout: La
     for student in students.values_mut() {
         student.is_unlisted = true;
     }
-    let has_work = |found: &Match| matches!(*found, Match::One(at) if !students[known[at]].attempts.is_empty());
     let present = members
         .iter()
         .zip(&matches)
-        .filter(|(_, found)| has_work(found));
-    let usual_status = commonest(present.map(|(member, _)| &*member.status));
+        .filter(|(_, found)| match found {
+            Match::One(at) => !students[known[*at]].attempts.is_empty(),
+            _ => false,
+        });
+    // Of equally common statuses, the last in the alphabet: "Submitted" rather than "Draft".
+    let statuses = present.counts_by(|(member, _)| &*member.status).into_iter();
+    let usual_status = statuses.max_by_key(|&(status, count)| (count, status));
+    let usual_status = usual_status.map_or("", |(status, _)| status);
     for (member, found) in members.iter().zip(matches) {
         // The download's spelling of an id is the one that its platform will know again.
         let id = match found {
@@ -140,10 +139,9 @@ fn add_roster<'a>(students: &mut Students<'a>, members: &'a [Member], layout: La
         };
         let student = students.entry(id).or_default();
         if let Match::Ambiguous(candidates) = found {
-            let ids: Vec<&str> = candidates.iter().map(|&at| known[at]).collect();
+            let ids = candidates.iter().map(|&at| known[at]).join(" or ");
             student.doubts.push(format!(
-                "the work of {} may be theirs; write the id on the roster as the download does",
-                ids.join(" or ")
+                "the work of {ids} may be theirs; write the id on the roster as the download does"
             ));
         }
         // The number may be a group's, or a participant's in another assignment.
@@ -156,9 +154,12 @@ fn add_roster<'a>(students: &mut Students<'a>, members: &'a [Member], layout: La
         if !member.name.is_empty() {
             student.name.clone_from(&member.name);
         }
-        student.email = member.email.clone().or(student.email.take());
-        student.number = member.number.clone().or(student.number.take());
-        (student.member, student.is_unlisted) = (member.clone(), false);
+        student.member = Member {
+            email: member.email.clone().or(student.member.email.take()),
+            number: member.number.clone().or(student.member.number.take()),
+            ..member.clone()
+        };
+        student.is_unlisted = false;
     }
 }
 
@@ -173,50 +174,36 @@ fn status_doubt(member: &Member, student: &Student, usual: &str) -> Option<Strin
     }
 }
 
-/// Of equally common ones, the last in the alphabet: in English that puts "Submitted" before "Draft".
-fn commonest<'a>(texts: impl Iterator<Item = &'a str>) -> &'a str {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    texts.for_each(|text| *counts.entry(text).or_default() += 1);
-    let most = counts.into_iter().max_by_key(|(_, count)| *count);
-    most.map_or("", |(text, _)| text)
-}
-
 /// The students who have the very same attempts, which need grading only once.
 pub fn teams(students: &[Student]) -> Vec<Vec<&Student>> {
-    let mut teams: BTreeMap<&[usize], Vec<&Student>> = BTreeMap::new();
-    for student in students {
-        teams.entry(&student.attempts).or_default().push(student);
-    }
+    let teams = grouped(students.iter().map(|student| (&student.attempts, student)));
     teams.into_values().collect()
 }
 
 /// Finds whom the instructor means by an id in the overrides or the extensions.
 pub struct Finder<'a> {
     students: &'a [Student],
-    ids: Lookup,
+    ids: Lookup<'a>,
     /// By email address, student number and the like, in lower case.
-    aliases: HashMap<String, BTreeSet<usize>>,
-    groups: HashMap<&'a str, Vec<&'a Student>>,
+    aliases: BTreeMap<String, Vec<&'a Student>>,
+    groups: BTreeMap<&'a str, Vec<&'a Student>>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(students: &'a [Student]) -> Self {
-        let mut finder = Self {
+        let aliases = |student: &'a Student| {
+            let own = student.member.email.iter().chain(&student.member.number);
+            own.map(|id| id.to_lowercase())
+                .dedup()
+                .map(move |id| (id, student))
+        };
+        let in_groups = students.iter().filter(|own| !own.member.group.is_empty());
+        Self {
             students,
             ids: Lookup::new(students.iter().map(|student| &*student.id)),
-            aliases: HashMap::new(),
-            groups: HashMap::new(),
-        };
-        for (index, student) in students.iter().enumerate() {
-            for alias in student.email.iter().chain(&student.number) {
-                let owners = finder.aliases.entry(alias.to_lowercase());
-                owners.or_default().insert(index);
-            }
-            let members = finder.groups.entry(&student.member.group);
-            members.or_default().push(student);
+            aliases: grouped(students.iter().flat_map(aliases)),
+            groups: grouped(in_groups.map(|student| (&*student.member.group, student))),
         }
-        finder.groups.remove("");
-        finder
     }
 
     /// The student with exactly this id, or else the members of this group, or else the only
@@ -228,9 +215,7 @@ impl<'a> Finder<'a> {
             return group.clone();
         }
         let owners = self.aliases.get(&id.to_lowercase());
-        let by_alias = owners
-            .filter(|all| all.len() == 1)
-            .and_then(BTreeSet::first);
-        Vec::from_iter(by_id.or(by_alias.map(|&at| &self.students[at])))
+        let by_alias = owners.filter(|all| all.len() == 1).map(|all| all[0]);
+        Vec::from_iter(by_id.or(by_alias))
     }
 }

@@ -20,6 +20,9 @@ const HEADINGS: [&[&str]; 5] = [
     &["note"],
 ];
 
+const CUT_REASON: &str = "the comment seems to be the rest of the reason; put a cell that holds a \
+    comma in \"quotes\", or remove the space before the comment";
+
 /// One line of the file.
 #[derive(Clone, Default)]
 pub struct Decision {
@@ -52,33 +55,22 @@ pub fn read(path: &Path, students: &[Student], most: u32) -> Result<HashMap<Stri
             `reason` to keep them private, or add a column `reason` to show them";
         return Err(sheet.error(&sheet.header, cause));
     }
-    // The only trace of an unquoted comma, in a line that leaves out its last cell, is the space
-    // after it. The rest of the private reason would be shown as the comment.
-    let is_cut_reason = |line: &Line| {
-        let is_spaced = |at: usize| {
-            line.raw
-                .get(at)
-                .is_some_and(|cell| cell.starts_with(' ') && !cell.ends_with(' '))
-        };
-        let mut private = [reason, note].into_iter().flatten();
-        private.any(|at| {
-            comment == Some(at + 1)
-                && !line.cell(at).is_empty()
-                && !line.cell(at + 1).is_empty()
-                && is_spaced(at + 1)
-                && !is_spaced(at)
-        })
-    };
-    table.by_student(students, |line, cells| {
-        if is_cut_reason(line) {
-            return Err(
-                "the comment seems to be the rest of the reason; put a cell that holds a \
-                comma in \"quotes\", or remove the space before the comment"
-                    .to_owned(),
-            );
-        }
-        decision(cells, most.cast_signed())
+    let mut private = [reason, note].into_iter().flatten();
+    let before_comment = private.find(|at| comment == Some(at + 1));
+    table.by_student(students, |line, cells| match before_comment {
+        Some(at) if is_cut_at_comma(line, at) => Err(CUT_REASON.to_owned()),
+        _ => decision(cells, most.cast_signed()),
     })
+}
+
+/// Whether the cell after `at` seems to be the rest of that one. If the line leaves out its last
+/// cell, the only trace of an unquoted comma is the space after it.
+fn is_cut_at_comma(line: &Line, at: usize) -> bool {
+    let is_spaced = |at: usize| line.raw[at].starts_with(' ') && !line.raw[at].ends_with(' ');
+    !line.cell(at).is_empty()
+        && !line.cell(at + 1).is_empty()
+        && is_spaced(at + 1)
+        && !is_spaced(at)
 }
 
 fn decision(cells: [Option<String>; 5], most: i32) -> Result<Decision, String> {

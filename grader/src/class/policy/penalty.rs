@@ -98,17 +98,16 @@ impl LatePenalty {
             (Lateness::Unknown, _) => return None,
         };
         let share = (periods_begun as u64 * u64::from(self.rate)).min(WHOLE.into());
-        (u64::from(tested) * share / u64::from(WHOLE))
-            .try_into()
-            .ok()
+        u32::try_from(u64::from(tested) * share / u64::from(WHOLE)).ok()
     }
 
     /// "10% for each day begun".
     pub fn in_words(self) -> String {
-        let each = self
-            .per
-            .map(|per| format!(" for each {} begun", per.name()));
-        format!("{}{}", Self { per: None, ..self }, each.unwrap_or_default())
+        let rate = Self { per: None, ..self };
+        match self.per {
+            Some(per) => format!("{rate} for each {} begun", per.name()),
+            None => rate.to_string(),
+        }
     }
 }
 

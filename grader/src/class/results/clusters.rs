@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Behaviour, CaseReport, Excerpt, RowKind, Verdict};
@@ -51,18 +52,16 @@ pub struct CaseRate {
 /// Takes the students in the order of their ids.
 #[derive(Default)]
 pub struct Tally {
-    /// By a digest of their failures.
-    groups: HashMap<String, Group>,
+    /// The cases failed, and by whom, by a digest of the failures.
+    groups: HashMap<String, (Vec<String>, Vec<Member>)>,
     cases: Vec<CaseTally>,
     case_indices: HashMap<String, usize>,
 }
 
-struct Group {
-    cluster: Cluster,
-    representative_size: usize,
-    first_hand_in: String,
-    /// A team that handed in together is no cluster by itself.
-    has_several_hand_ins: bool,
+struct Member {
+    id: String,
+    hand_in: String,
+    size: usize,
 }
 
 #[derive(Default)]
@@ -76,29 +75,46 @@ impl Tally {
     pub fn add(&mut self, student: &Observed) {
         let (mut failed, mut signature) = (Vec::new(), Digest::default());
         for (name, Behaviour { verdict, printed }) in &student.cases {
-            let way = verdict
-                .is_failure()
-                .then(|| format!("{verdict:?} {printed}"));
-            if let Some(way) = &way {
-                signature = signature.with(name).with(way);
-                failed.push(*name);
-            }
             let case = self.case(name);
-            match way {
-                Some(way) if verdict.is_defect() => case.fail(way, student.id),
-                None if *verdict == Verdict::Passed => case.pass(),
-                _ => {}
+            if *verdict == Verdict::Passed {
+                case.rate.tried += 1;
+                case.rate.passed += 1;
+            } else if verdict.is_failure() {
+                let way = format!("{verdict:?} {printed}");
+                signature = signature.with(name).with(&way);
+                failed.push((*name).to_owned());
+                if verdict.is_defect() {
+                    case.fail(way, student.id);
+                }
             }
         }
         if !failed.is_empty() {
-            self.join(signature.finish(), &failed, student);
+            let group = self.groups.entry(signature.finish());
+            let (_, members) = group.or_insert((failed, Vec::new()));
+            members.push(Member {
+                id: student.id.to_owned(),
+                hand_in: student.hand_in.to_owned(),
+                size: student.size,
+            });
         }
     }
 
     /// The clusters, largest first, and the cases that anybody tried, in order.
     pub fn finish(self) -> (Vec<Cluster>, Vec<CaseRate>) {
-        let groups = self.groups.into_values().filter(|g| g.has_several_hand_ins);
-        let mut clusters: Vec<Cluster> = groups.map(|group| group.cluster).collect();
+        let mut clusters = Vec::new();
+        for (signature, (cases, members)) in self.groups {
+            // A team that handed in together is no cluster by itself.
+            if !members.iter().map(|own| &own.hand_in).all_equal()
+                && let Some(shortest) = members.iter().min_by_key(|own| own.size)
+            {
+                clusters.push(Cluster {
+                    name: format!("cluster-{}", &signature[..8]),
+                    representative: shortest.id.clone(),
+                    students: members.into_iter().map(|own| own.id).collect(),
+                    cases,
+                });
+            }
+        }
         clusters.sort_by_cached_key(|c| (Reverse(c.students.len()), c.students[0].clone()));
         let rates = self.cases.into_iter().map(|case| case.rate);
         (clusters, rates.filter(|rate| rate.tried > 0).collect())
@@ -114,35 +130,9 @@ impl Tally {
         name.clone_into(&mut self.cases[index].rate.name);
         &mut self.cases[index]
     }
-
-    fn join(&mut self, signature: String, failed: &[&str], student: &Observed) {
-        let new = |signature: &String| Group {
-            cluster: Cluster {
-                name: format!("cluster-{}", &signature[..8]),
-                students: Vec::new(),
-                cases: failed.iter().map(|&name| name.to_owned()).collect(),
-                representative: String::new(),
-            },
-            representative_size: usize::MAX,
-            first_hand_in: student.hand_in.to_owned(),
-            has_several_hand_ins: false,
-        };
-        let group = self.groups.entry(signature).or_insert_with_key(new);
-        group.cluster.students.push(student.id.to_owned());
-        group.has_several_hand_ins |= student.hand_in != group.first_hand_in;
-        if student.size < group.representative_size {
-            group.representative_size = student.size;
-            student.id.clone_into(&mut group.cluster.representative);
-        }
-    }
 }
 
 impl CaseTally {
-    fn pass(&mut self) {
-        self.rate.tried += 1;
-        self.rate.passed += 1;
-    }
-
     fn fail(&mut self, way: String, id: &str) {
         self.rate.tried += 1;
         let alike = self.ways.entry(way).or_default();

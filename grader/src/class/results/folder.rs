@@ -54,10 +54,8 @@ impl Folder {
         if !path.join(STATE).is_dir()
             && let Some(name) = own_names().find(|name| path.join(name).exists())
         {
-            return Err(taken(
-                path,
-                &format!("its {name} is not ours, and would be replaced"),
-            ));
+            let cause = format!("its {name} is not ours, and would be replaced");
+            return Err(taken(path, &cause));
         }
         if !path.join(FILE).exists() {
             return Ok(None);
@@ -126,12 +124,10 @@ impl Folder {
     }
 
     /// The path to each of `tables` from this folder, as class.json has it.
-    pub fn paths_to(&self, tables: Vec<(Setting, PathBuf)>) -> BTreeMap<Setting, String> {
+    pub fn paths_to(&self, tables: BTreeMap<Setting, PathBuf>) -> BTreeMap<Setting, String> {
         let entry = |(table, file): (Setting, PathBuf)| {
-            Some((
-                table,
-                place::relative(&self.path, &file)?.to_str()?.to_owned(),
-            ))
+            let path = place::relative(&self.path, &file)?;
+            Some((table, path.to_str()?.to_owned()))
         };
         tables.into_iter().filter_map(entry).collect()
     }
@@ -217,11 +213,8 @@ impl StudentFiles {
 }
 
 fn taken(path: &Path, cause: &str) -> Error {
-    Error::in_file(
-        path,
-        None,
-        format!("{cause}; give --out a folder of its own"),
-    )
+    let cause = format!("{cause}; give --out a folder of its own");
+    Error::in_file(path, None, cause)
 }
 
 fn own_names() -> impl Iterator<Item = &'static str> {

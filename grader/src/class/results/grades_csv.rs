@@ -1,10 +1,11 @@
 //! grades.csv: a line for each student. Programs read it, so a new column goes at the end.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::ClassResults;
 use super::row::StudentResult;
+use crate::class::grouped;
 use crate::class::names::shown;
 use crate::class::people::matching::loosely;
 use crate::class::sheet::{self, Line, Sheet, decimal};
@@ -18,11 +19,7 @@ pub fn contents(results: &ClassResults) -> String {
         Vec::from(["id", "name", "score", "max_score", "verdict", "late"].map(String::from));
     header.extend(results.groups.iter().map(|g| format!("group:{}", g.name)));
     header.extend(["note", "tested", "penalty"].map(String::from));
-    header.extend(
-        identifiers
-            .iter()
-            .map(|own| shown(&format!("roster:{own}"))),
-    );
+    header.extend(identifiers.iter().map(|id| shown(&format!("roster:{id}"))));
     let number = |number: Option<u32>| number.map(|n| n.to_string()).unwrap_or_default();
     let line = |row: &StudentResult| {
         let verdict = serde_json::to_value(row.verdict).unwrap_or_default();
@@ -34,20 +31,18 @@ pub fn contents(results: &ClassResults) -> String {
             verdict.as_str().unwrap_or_default().to_owned(),
             row.late.map(|late| late.to_string()).unwrap_or_default(),
         ];
-        let scores = results
-            .groups
-            .iter()
-            .map(|group| row.groups.get(&group.name));
-        cells.extend(scores.map(|score| number(score.copied())));
-        cells.extend([
-            row.notes().join(". "),
-            number(row.tested),
-            number(row.penalty),
-        ]);
-        let own = identifiers
-            .iter()
-            .map(|&heading| row.identifiers.get(heading));
-        cells.extend(own.map(|id| shown(id.map_or("", String::as_str))));
+        for group in &results.groups {
+            cells.push(number(row.groups.get(&group.name).copied()));
+        }
+        cells.push(row.notes().join(". "));
+        cells.extend([row.tested, row.penalty].map(number));
+        for &heading in &identifiers {
+            cells.push(
+                row.identifiers
+                    .get(heading)
+                    .map_or_else(String::new, |id| shown(id)),
+            );
+        }
         cells
     };
     sheet::write([header].into_iter().chain(results.rows.iter().map(line)))
@@ -60,11 +55,8 @@ pub fn has_other_scores(results: &ClassResults, folder: &Path) -> bool {
     let Ok(Some(sheet)) = Sheet::read(&folder.join(FILE), is_header) else {
         return false;
     };
-    let mut ours: HashMap<String, Vec<Option<f64>>> = HashMap::new();
-    for row in &results.rows {
-        let scores = ours.entry(loosely(&shown(&row.id))).or_default();
-        scores.push(row.score().map(f64::from));
-    }
+    let entry = |row: &StudentResult| (loosely(&shown(&row.id)), row.score().map(f64::from));
+    let ours = grouped(results.rows.iter().map(entry));
     let [id, score] = ["id", "score"].map(|name| sheet.header.column(&[name]).unwrap_or(0));
     sheet.lines.iter().any(|line| {
         let scores = ours.get(&loosely(line.cell(id)));

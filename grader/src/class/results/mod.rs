@@ -12,9 +12,10 @@ mod symptom;
 pub mod written;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use self::clusters::{CaseRate, Cluster};
@@ -25,9 +26,9 @@ use super::lms::Layout;
 use super::lms::canvas::gradebook::Column;
 use super::lms::moodle::worksheet::Worksheet;
 use super::lms::platform_state::PlatformState;
-use super::names;
 use super::policy::Policy;
 use super::settings::{Setting, Settings};
+use super::{grouped, median, names};
 use crate::model::{CaseReport, Condition, CourseInfo};
 use crate::util::error::{Error, Result};
 use crate::util::files;
@@ -144,14 +145,11 @@ impl ClassResults {
 
     /// Fills in what version 0.1.0 stored elsewhere.
     fn migrated(mut self) -> Self {
-        let mut emails = HashMap::new();
-        if let Some(sheet) = &self.worksheet {
-            for (id, cells) in &sheet.rows {
-                let mut before_grade = cells.iter().take(sheet.grade_column);
-                let email = before_grade.find(|cell| cell.contains('@'));
-                emails.extend(email.map(|email| (id, email.trim().to_lowercase())));
-            }
-        }
+        let mut emails = self
+            .worksheet
+            .as_ref()
+            .map(Worksheet::emails)
+            .unwrap_or_default();
         for row in &mut self.rows {
             if let Some(language) = &row.language {
                 row.verdict = row.verdict.in_language(language);
@@ -209,20 +207,20 @@ impl ClassResults {
         self.rows.iter().filter(|row| row.attempt.is_some())
     }
 
-    /// The scores of those who handed something in, lowest first, out of [`Self::max_score`].
+    /// The scores of those who handed something in, out of [`Self::max_score`].
     pub fn scores(&self) -> Vec<u32> {
         let most = self.max_score();
         let scaled =
             |row: &StudentResult| Some((row.score()? * most / row.max_score.max(1)).min(most));
-        let mut scores: Vec<u32> = self.present().filter_map(scaled).collect();
-        scores.sort_unstable();
-        scores
+        self.present().filter_map(scaled).collect()
     }
 
     pub fn median(&self) -> Option<f64> {
-        let scores = self.scores();
-        let middle = [scores.len().checked_sub(1)? / 2, scores.len() / 2];
-        Some(f64::from(scores[middle[0]] + scores[middle[1]]) / 2.0)
+        median(self.scores().into_iter().map(f64::from).collect())
+    }
+
+    pub fn count(&self, is_meant: impl Fn(&StudentResult) -> bool) -> usize {
+        self.rows.iter().filter(|row| is_meant(row)).count()
     }
 
     /// Each named mistake with those who made it, commonest first.
@@ -236,31 +234,24 @@ impl ClassResults {
     }
 
     fn commonest<T: Ord>(&self, of: fn(&StudentResult) -> &[T]) -> Vec<(&T, Vec<&StudentResult>)> {
-        let mut having: BTreeMap<&T, Vec<&StudentResult>> = BTreeMap::new();
-        for row in &self.rows {
-            for one in of(row) {
-                having.entry(one).or_default().push(row);
-            }
-        }
-        let mut having = Vec::from_iter(having);
+        let rows = self.rows.iter();
+        let pairs = rows.flat_map(|row| of(row).iter().map(move |one| (one, row)));
+        let mut having = Vec::from_iter(grouped(pairs));
         having.sort_by_key(|(_, rows)| Reverse(rows.len()));
         having
     }
 
     /// The sets of students whose files are the same, though they did not hand them in together.
     pub fn identical(&self) -> Vec<Vec<&StudentResult>> {
-        let mut sets: HashMap<&str, (HashSet<&str>, Vec<&StudentResult>)> = HashMap::new();
-        for row in &self.rows {
-            let own = row.attempt.as_ref().filter(|attempt| !attempt.is_starter);
-            if let Some((digest, label)) = own.and_then(|a| Some((a.digest.as_ref()?, &a.label))) {
-                let (labels, rows) = sets.entry(digest).or_default();
-                labels.insert(label);
-                rows.push(row);
-            }
-        }
-        let sets = sets.into_values().filter(|(labels, _)| labels.len() > 1);
-        let mut sets: Vec<Vec<&StudentResult>> = sets.map(|(_, rows)| rows).collect();
-        sets.sort_by_key(|rows| &rows[0].id);
-        sets
+        let by_content = grouped(self.rows.iter().filter_map(|row| {
+            let attempt = row.attempt.as_ref().filter(|own| !own.is_starter)?;
+            Some((attempt.digest.as_ref()?, row))
+        }));
+        let are_apart = |rows: &Vec<&StudentResult>| {
+            let attempts = rows.iter().flat_map(|row| &row.attempt);
+            !attempts.map(|own| &own.label).all_equal()
+        };
+        let sets = by_content.into_values().filter(are_apart);
+        sets.sorted_by_key(|rows| &rows[0].id).collect()
     }
 }

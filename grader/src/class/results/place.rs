@@ -19,34 +19,31 @@ pub fn create(path: &Path) -> Result<()> {
             give --out a folder elsewhere";
         return Err(Error::in_file(path, None, cause));
     }
+    #[cfg(unix)]
+    let is_new = !path.exists();
     files::create_folder(path)?;
     #[cfg(unix)]
-    close(path)?;
+    close(path, is_new)?;
     Ok(())
 }
 
 #[cfg(unix)]
-fn close(path: &Path) -> Result<()> {
+fn close(path: &Path, is_new: bool) -> Result<()> {
     use std::fs::{self, Permissions};
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
     const STICKY: u32 = 0o1000;
-    const SET_GROUP_ID: u32 = 0o2000;
+    /// What `chmod g+ws` sets.
+    const FOR_STAFF: u32 = 0o2020;
 
-    let mode = fs::metadata(path)
-        .cannot("read", path)?
-        .permissions()
-        .mode();
+    let mode = fs::metadata(path).cannot("read", path)?.mode();
     if mode & STICKY != 0 {
         let cause = "this folder is shared with other users; give --out a folder of its own";
         return Err(Error::in_file(path, None, cause));
     }
-    // That bit is how staff share a folder on purpose. Any other group may hold the students too.
-    let others = if mode & SET_GROUP_ID == 0 {
-        0o077
-    } else {
-        0o007
-    };
+    // A group may hold the students too, and a new folder only inherits these bits.
+    let is_for_staff = !is_new && mode & FOR_STAFF == FOR_STAFF;
+    let others = if is_for_staff { 0o007 } else { 0o077 };
     if mode & others == 0 {
         return Ok(());
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::symptom;
@@ -123,8 +124,8 @@ impl StudentResult {
         Self {
             id: student.id.clone(),
             name: student.name.clone(),
-            email: student.email.clone(),
-            number: student.number.clone(),
+            email: student.member.email.clone(),
+            number: student.member.number.clone(),
             identifiers: student.member.identifiers.clone(),
             section: student.member.section.clone(),
             group: Some(student.member.group.clone()),
@@ -204,20 +205,14 @@ impl StudentResult {
 
     /// The class that colours [`Self::result`] on a page.
     pub fn tone(&self) -> &'static str {
-        html::tone(
-            self.attempt
-                .as_ref()
-                .map_or(Verdict::NotRun, |_| self.verdict),
-        )
+        let verdict = self.attempt.as_ref().map(|_| self.verdict);
+        html::tone(verdict.unwrap_or(Verdict::NotRun))
     }
 
     /// Their name, or else their id, safe to show.
     pub fn called(&self) -> String {
-        names::shown(if self.name.is_empty() {
-            &self.id
-        } else {
-            &self.name
-        })
+        let name = Some(&self.name).filter(|name| !name.is_empty());
+        names::shown(name.unwrap_or(&self.id))
     }
 
     /// Their id with their name, safe to show.
@@ -236,14 +231,9 @@ impl StudentResult {
         let unlisted = self.unlisted.then(|| "not on the roster".to_owned());
         let excused = self.is_excused().then(|| "excused".to_owned());
         let notes = [by_hand, adjusted, excused, self.problem.clone(), unlisted];
-        let notes = notes
-            .iter()
-            .flatten()
-            .chain(&self.doubts)
-            .chain(&self.remarks);
-        notes
-            .map(|note| names::shown(&note.replace('\n', " ")))
-            .collect()
+        let notes = notes.iter().flatten().chain(&self.doubts);
+        let one_line = |note: &String| names::shown(&note.replace('\n', " "));
+        notes.chain(&self.remarks).map(one_line).collect()
     }
 
     /// Whether the score may be wrong. Setting it by hand settles that, but an adjustment may be
@@ -262,10 +252,9 @@ impl StudentResult {
 fn problem(report: &ExerciseReport) -> Option<String> {
     let is_problem = matches!(report.verdict, Verdict::MissingFile | Verdict::GraderError);
     let failure = report.build.as_ref().filter(|_| is_problem)?;
-    let listed = failure.problems.iter().map(|problem| &*problem.message);
-    let details: Vec<&str> = listed.chain(failure.log.iter().map(|l| &**l)).collect();
-    Some(match details.join(", ") {
-        details if details.is_empty() => failure.summary.clone(),
+    let listed = failure.problems.iter().map(|problem| &problem.message);
+    Some(match &*listed.chain(&failure.log).join(", ") {
+        "" => failure.summary.clone(),
         details => format!("{} ({details})", failure.summary),
     })
 }
@@ -283,16 +272,11 @@ fn remarks(report: &ExerciseReport) -> Vec<String> {
     let mut warnings = report.warnings.iter();
     let may_be_luck = report.score == Some(report.max_score)
         && warnings.any(|warning| warning.message.contains("uninitialized"));
+    let table = "it seems to hold a table of the visible answers";
+    let luck = "it has full marks, but the compiler warns of a variable that is not set";
     let remarks = [
-        (
-            report.answer_table,
-            "it seems to hold a table of the visible answers",
-        ),
-        (
-            may_be_luck,
-            "it has full marks, but the compiler warns of a variable that is not set",
-        ),
+        report.answer_table.then_some(table),
+        may_be_luck.then_some(luck),
     ];
-    let remarks = remarks.into_iter().filter(|(applies, _)| *applies);
-    remarks.map(|(_, says)| says.to_owned()).collect()
+    remarks.into_iter().flatten().map(String::from).collect()
 }

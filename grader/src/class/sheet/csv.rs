@@ -1,5 +1,7 @@
 //! CSV as spreadsheets save it, and CSV that a spreadsheet will not run.
 
+use itertools::Itertools;
+
 /// A row's cells exactly as the file has them, with the number of the line that it starts on.
 pub type Row = (usize, Vec<String>);
 
@@ -45,11 +47,11 @@ fn is_formula(cell: &str) -> bool {
 /// Puts a `'` before anything in `cell` that a spreadsheet would take for a formula.
 pub fn escaped(cell: &str) -> String {
     // Where the semicolon is the separator, what follows one starts a cell.
-    let pieces = cell.split(';').map(|piece| {
+    let mut pieces = cell.split(';').map(|piece| {
         let mark = if is_formula(piece) { "'" } else { "" };
         format!("{mark}{piece}")
     });
-    pieces.collect::<Vec<_>>().join(";")
+    pieces.join(";")
 }
 
 /// Comma-separated UTF-8 for a person to open, with every cell [`escaped`].

@@ -71,12 +71,10 @@ impl Sheet {
         rows: Vec<csv::Row>,
         is_header: impl Fn(&Line, &[Line]) -> bool,
     ) -> Option<Self> {
+        let tidy = |cell: &String| names::tidy(&csv::unescaped(cell));
         let line = |(number, raw): csv::Row| Line {
             number,
-            cells: raw
-                .iter()
-                .map(|cell| names::tidy(&csv::unescaped(cell)))
-                .collect(),
+            cells: raw.iter().map(tidy).collect(),
             raw,
         };
         let mut lines: Vec<Line> = rows.into_iter().map(line).collect();
@@ -111,13 +109,9 @@ impl Sheet {
 
     /// A cell that must be one line. A line break in it usually means that a quote was left open.
     pub fn one_line<'a>(&self, line: &'a Line, column: usize) -> Result<&'a str> {
-        match line.cell(column) {
-            cell if cell.contains('\n') => Err(self.error(
-                line,
-                "a quote is not closed here, or a cell has a line break",
-            )),
-            cell => Ok(cell),
-        }
+        let cause = "a quote is not closed here, or a cell has a line break";
+        let cell = Some(line.cell(column)).filter(|cell| !cell.contains('\n'));
+        cell.ok_or_else(|| self.error(line, cause))
     }
 }
 
@@ -128,10 +122,8 @@ impl Line {
 
     /// None if there is no such column, or the cell is empty.
     pub fn optional(&self, column: Option<usize>) -> Option<String> {
-        self.cells
-            .get(column?)
-            .filter(|cell| !cell.is_empty())
-            .cloned()
+        let cell = self.cell(column?);
+        (!cell.is_empty()).then(|| cell.to_owned())
     }
 
     /// The columns that have one of `headings`, in their order. Case and punctuation are ignored.

@@ -187,3 +187,23 @@ fn an_output_that_varies_needs_a_look() {
         "Needs a look\n  ann: the same input gave two different outputs",
     );
 }
+
+#[test]
+fn a_second_hand_in_beside_a_students_folder_is_named() {
+    for (second, label) in [
+        ("ann.sh", "ann.sh"),
+        ("ann_v2/answer.sh", "ann_v2"),
+        ("ann-resubmit/answer.sh", "ann-resubmit"),
+        ("ann - Copy/answer.sh", "ann - Copy"),
+    ] {
+        let scene = Scene::new();
+        scene.hand_in(&[
+            ("ann/answer.sh", WRONG),
+            (second, RIGHT),
+            ("bo/answer.sh", RIGHT),
+        ]);
+        let doubt = format!("ann: graded from {label}, though they also handed in ann\n");
+        assert_has(&scene.grade(""), &doubt);
+        assert_eq!(scene.grades("id"), ["ann", "bo"]);
+    }
+}

@@ -123,6 +123,9 @@ fn a_layout_that_is_not_known_is_refused() {
         "WHO 2026-03-01T10.15.sh",
         "WHO_attempt1/answer.sh",
         "WHO_answer.sh",
+        "WHO_1772360102/answer.sh",
+        "WHO_20260301/answer.sh",
+        "WHO.try2.sh",
     ] {
         let scene = Scene::new();
         for who in ["poak", "jelm"] {

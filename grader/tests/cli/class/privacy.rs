@@ -15,6 +15,7 @@ fn a_folder_that_was_there_is_closed_to_other_users() {
         ("merge out", "merged", 0o777, 0o700),
         ("gradebook out", "book", 0o755, 0o700),
         ("class double in", "staff", 0o2775, 0o2770),
+        ("class double in", "inherited", 0o2755, 0o2700),
     ] {
         let path = scene.path(folder);
         fs::create_dir(&path).unwrap();
@@ -22,6 +23,11 @@ fn a_folder_that_was_there_is_closed_to_other_users() {
         scene.run(&format!("{line} --out {folder}")).success();
         assert_eq!(fs::metadata(path).unwrap().mode() & 0o7777, after, "{line}");
     }
+    scene.run("class double in --out staff/new").success();
+    assert_eq!(
+        fs::metadata(scene.path("staff/new")).unwrap().mode() & 0o77,
+        0
+    );
 }
 
 #[test]

@@ -91,8 +91,8 @@ fn a_roster_in_doubt_is_refused_with_its_line() {
             "roster.csv:1: both `Old` and `New` have the download's ids",
         ),
         (
-            "id,name,pair\n007,Ann,\n8,Bo,k2\n9,Cy,k2\n",
-            "roster.csv:1: the download has work by `k2`, which is no id here, but stands under `pair`",
+            "id,name,crew\n007,Ann,\n8,Bo,k2\n9,Cy,k2\n",
+            "roster.csv:1: the download has work by `k2`, which is no id here, but stands under `crew`",
         ),
         ("PK\x03\x04", "roster.csv: this workbook cannot be read"),
     ] {
@@ -226,4 +226,32 @@ fn a_student_with_no_account_has_a_row_under_the_institutions_id() {
             "wizkid77 | s1001 | 100 | "
         ]
     );
+}
+
+#[test]
+fn a_student_with_no_account_has_a_row_whatever_the_headings() {
+    let scene = Scene::new();
+    scene.hand_in(&[("poak/answer.sh", RIGHT)]);
+    for (roster, rows) in [
+        (
+            "identifier,github_username\nPia Oak,poak\nAl Fir,\n",
+            ["Al Fir | ", "poak | "],
+        ),
+        (
+            "Student's surname;Given name(s);Unit;NetID;Campus no\nOak;Pia;CS;poak;12 345\nFir;Al;EE;;12 346\n",
+            ["12 346 | Al Fir", "poak | Pia Oak"],
+        ),
+        (
+            "Family,Given,Kürzel,Matr.-Nr.\nOak,Pia,poak,7001\nFir,Al,,7002\n",
+            ["7002 | Al Fir", "poak | Pia Oak"],
+        ),
+        (
+            "Login;Surname, first name;No\npoak;Oak, Pia;1\n;Fir, Al;2\n",
+            ["2 | Fir, Al", "poak | Oak, Pia"],
+        ),
+    ] {
+        scene.write("roster.csv", roster);
+        scene.grade("--roster roster.csv");
+        assert_eq!(scene.grades("id name"), rows, "{roster}");
+    }
 }

@@ -120,3 +120,19 @@ fn an_excused_exercise_does_not_lower_the_terms_total() {
     scene.run("gradebook out out2 --out term").success();
     assert_has(&scene.read("term/gradebook.csv"), ",excused,60,120\n");
 }
+
+#[test]
+fn a_gradebook_that_excuses_somebody_must_have_the_assignment() {
+    let scene = Scene::new();
+    scene.hand_in(&[("ann_1_11_answer.sh", WRONG), ("bo_2_12_answer.sh", RIGHT)]);
+    scene.write(
+        "book.csv",
+        "Student,ID,Section,Week 2 (77)\nAnn,1,A,EX\nBo,2,A,\n",
+    );
+    assert_has(
+        &scene.refusal("--roster book.csv"),
+        "as --assignment: Week 2 (77)",
+    );
+    scene.grade("--roster book.csv --assignment 77");
+    assert_eq!(canvas(&scene), ["Bo,2,A,100"]);
+}

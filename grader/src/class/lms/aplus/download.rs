@@ -2,19 +2,21 @@
 //!
 //! The download from a course's page of all submissions puts `exercise<id>_` before each name.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
+
+use itertools::Itertools;
 
 use crate::class::dates::Time;
 use crate::class::download::hand_in::{HandIn, Person, Stray};
 use crate::class::download::item::Item;
 use crate::class::download::{Download, Entry};
-use crate::class::lms::{Contents, Layout};
+use crate::class::lms::Request;
 use crate::class::names;
 use crate::course::Exercise;
 use crate::submission::archive::Archive;
 use crate::submission::tree::extension;
-use crate::util::error::{Error, Result};
+use crate::util::error::Result;
 use crate::util::text;
 
 pub const INFO: &str = "info.csv";
@@ -48,13 +50,15 @@ pub fn is_named(name: &str) -> bool {
     Name::parse(name).is_some()
 }
 
+/// The attempts, and the exercise's id if the files' names have one.
 pub fn read<'a>(
     items: &[Item<'a>],
     info: Option<&Entry>,
     download: &Download,
     exercise: &Exercise,
-    assignment: Option<&str>,
-) -> Result<Contents<'a>> {
+    request: &Request,
+    strays: &mut Vec<Stray>,
+) -> Result<(Vec<HandIn<'a>>, Option<u64>)> {
     let mut bytes = Vec::new();
     if let Some(entry) = info {
         download.read(entry, |file| file.take(MAX_INFO).read_to_end(&mut bytes))?;
@@ -67,11 +71,9 @@ pub fn read<'a>(
             .entry(item.name)
             .or_insert_with(|| vec![Info::default()]);
     }
-    let exercise_id = choose_exercise(&index, assignment)
-        .map_err(|cause| Error::in_file(&download.path, None, names::shown(&cause)))?;
+    let exercise_id = choose_exercise(&index, request.assignment).map_err(|e| download.error(e))?;
 
     let mut attempts: BTreeMap<(&str, u64), HandIn> = BTreeMap::new();
-    let mut strays = Vec::new();
     for (&file_name, lines) in &index {
         let Some(name) = Name::parse(file_name).filter(|name| name.exercise == exercise_id) else {
             continue;
@@ -131,11 +133,7 @@ pub fn read<'a>(
         };
         hand_in.files.push((own_name, entry));
     }
-    Ok(Contents {
-        strays,
-        exercise_id,
-        ..Contents::new(Layout::Aplus, attempts.into_values().collect())
-    })
+    Ok((attempts.into_values().collect(), exercise_id))
 }
 
 /// The lines about each file.
@@ -149,18 +147,14 @@ fn read_index(text: &str) -> Index<'_> {
     let is_label = |&back: &usize| {
         let mut cells = lines
             .iter()
-            .map(|(_, _, info)| info.rest.iter().skip(1).nth_back(back));
-        let first = cells.next().flatten();
-        has_several && first.is_some() && cells.all(|cell| cell == first)
+            .map(|(.., info)| info.rest.iter().skip(1).nth_back(back));
+        has_several && matches!(cells.all_equal_value(), Ok(Some(_)))
     };
     let labels = (0..usize::MAX).take_while(is_label).count().max(1);
     let mut index = Index::new();
     for (file_name, name, mut info) in lines {
         let id = name.exercise.map(|id| id.to_string());
-        let id_at = info
-            .rest
-            .iter()
-            .position(|cell| Some(*cell) == id.as_deref());
+        let id_at = id.and_then(|id| info.rest.iter().position(|cell| *cell == id));
         let end = id_at.unwrap_or(info.rest.len().saturating_sub(labels));
         info.submitters = info.rest[..end].join(",");
         info.exercise_name = id_at.and_then(|at| info.rest.get(at + 1)).unwrap_or(&"");
@@ -171,21 +165,17 @@ fn read_index(text: &str) -> Index<'_> {
 
 /// The id of the exercise to grade, if the files' names have one.
 fn choose_exercise(index: &Index, assignment: Option<&str>) -> Result<Option<u64>, String> {
-    let exercise = |(name, lines): (&&str, &Vec<Info>)| {
-        Some((
-            Name::parse(name)?.exercise?,
-            lines[0].exercise_name.to_owned(),
-        ))
-    };
-    let exercises: BTreeMap<u64, String> = index.iter().filter_map(exercise).collect();
-    let has_plain = index
-        .keys()
-        .any(|name| Name::parse(name).is_some_and(|name| name.exercise.is_none()));
-    let listed = exercises.iter().map(|(id, name)| match &**name {
+    let named = index
+        .iter()
+        .filter_map(|(name, lines)| Some((Name::parse(name)?, &lines[0])));
+    let has_plain = named.clone().any(|(name, _)| name.exercise.is_none());
+    let exercises = named.filter_map(|(name, info)| Some((name.exercise?, info.exercise_name)));
+    let exercises: BTreeMap<u64, &str> = exercises.collect();
+    let mut listed = exercises.iter().map(|(id, name)| match *name {
         "" => id.to_string(),
         name => format!("{id} ({name})"),
     });
-    let listed = listed.collect::<Vec<_>>().join(", ");
+    let listed = listed.join(", ");
     match (assignment.and_then(|id| id.parse().ok()), exercises.len()) {
         (_, 0) => Ok(None),
         _ if has_plain => Err("this mixes two downloads from A+; grade each on its own".to_owned()),
@@ -202,16 +192,13 @@ fn choose_exercise(index: &Index, assignment: Option<&str>) -> Result<Option<u64
 
 /// A group's names are not in the order of its ids, so each member goes by them all.
 fn people(ids: &str, names: &str) -> Vec<Person> {
-    let ids: BTreeSet<&str> = ids
-        .split('+')
-        .filter(|id| !["", NO_ID].contains(id))
-        .collect();
+    let ids = ids.split('+').filter(|id| !["", NO_ID].contains(id));
     let names = names.replace(';', " / ");
     let person = |id: &str| Person {
         number: Some(id.to_owned()),
         ..Person::new(id, &names)
     };
-    ids.into_iter().map(person).collect()
+    ids.sorted().dedup().map(person).collect()
 }
 
 /// The extension for a file whose name is lost.

@@ -37,15 +37,13 @@ pub fn export(bundle: &Bundle, request: &Request) -> Export {
     let found = place_in_course(out);
     let place = &found.clone().unwrap_or(format!("exercises/{name}/"));
 
+    let config = Config {
+        bundle,
+        image,
+        place,
+    };
     let mut files = named([
-        (
-            "config.yaml",
-            filled(&Config {
-                bundle,
-                image,
-                place,
-            }),
-        ),
+        ("config.yaml", filled(&config)),
         ("exercise/run.sh", filled(&Run { bundle })),
         ("private/course.tar.gz", bundle.course.clone()),
         ("image/Dockerfile", DOCKERFILE.into()),

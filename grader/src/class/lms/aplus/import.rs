@@ -1,12 +1,13 @@
 //! A+'s batch assessment. It adds each object as a new submission, with its points as they are.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
 use jiff::SignedDuration;
 use serde_json::json;
 
 use crate::class::dates::Time;
+use crate::class::grouped;
 use crate::class::lms::grades::{graded, naming, scaled};
 use crate::class::names;
 use crate::class::pages::feedback;
@@ -21,16 +22,10 @@ const MAX_REQUEST: usize = 2_621_440;
 const LATEST: usize = 10;
 
 pub fn check(settings: &Settings) -> Result<(), &'static str> {
-    if settings
-        .assignment
-        .iter()
-        .any(|id| id.parse::<u64>().is_err())
-    {
+    let (id, points) = (settings.assignment.as_ref(), settings.max_points);
+    if id.is_some_and(|id| id.parse::<u64>().is_err()) {
         Err("this is an A+ download, so --assignment is the exercise's id there, a number")
-    } else if settings
-        .max_points
-        .is_some_and(|points| points.fract() > 0.0)
-    {
+    } else if points.is_some_and(|points| points.fract() > 0.0) {
         Err("A+ takes whole points only, so --max-points must be a whole number")
     } else {
         Ok(())
@@ -39,12 +34,10 @@ pub fn check(settings: &Settings) -> Result<(), &'static str> {
 
 /// One object is one submission, which a group shares.
 pub fn file(results: &ClassResults) -> String {
-    let mut submissions: BTreeMap<_, Vec<&StudentResult>> = BTreeMap::new();
-    for (row, score) in graded(results) {
+    let submissions = grouped(graded(results).map(|(row, score)| {
         let label = row.attempt.as_ref().map_or(&row.id, |own| &own.label);
-        let key = (label, score, feedback::short(results, row));
-        submissions.entry(key).or_default().push(row);
-    }
+        ((label, score, feedback::short(results, row)), row)
+    }));
     let last_in_class = results.rows.iter().filter_map(last_attempt).max();
     let fallback = last_in_class.cloned().unwrap_or_else(Time::now);
     // Where the last submission counts, ours must be it, even if an earlier attempt was graded.
@@ -75,19 +68,14 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
     let too_large = format!(
         "{FILE} is larger than the 2.5 MiB that A+ takes by default; import its objects in parts"
     );
-    let mut labels = HashSet::new();
-    let mut attempts = results.rows.iter().filter_map(|row| row.attempt.as_ref());
-    let has_groups = attempts.any(|attempt| !labels.insert(&attempt.label));
+    let attempts = results.rows.iter().filter_map(|row| row.attempt.as_ref());
+    let has_groups = !attempts.map(|attempt| &attempt.label).all_unique();
+    let settings = &results.provenance.settings;
     let broken_download = "once a group's grade is imported, A+ 1.31 fails to zip this exercise's \
         submissions; download them from the course's page of all submissions";
     vec![
         exercise_id(results).is_none().then_some(no_id),
-        results
-            .provenance
-            .settings
-            .max_points
-            .is_none()
-            .then_some(unscaled),
+        settings.max_points.is_none().then_some(unscaled),
         lateness(results),
         lowered(results),
         previous.and_then(|previous| lowered_since(results, previous)),
@@ -109,16 +97,10 @@ fn exercise_id(results: &ClassResults) -> Option<u64> {
 }
 
 fn last_attempt(row: &StudentResult) -> Option<&Time> {
+    let times = row.attempts.iter().map(|attempt| &attempt.time);
     // The earliest results have only the attempt that counts.
-    let counted = row
-        .attempt
-        .as_ref()
-        .and_then(|attempt| attempt.time.as_ref());
-    let times = row
-        .attempts
-        .iter()
-        .filter_map(|attempt| attempt.time.as_ref());
-    times.chain(counted).max()
+    let counted = row.attempt.as_ref().map(|attempt| &attempt.time);
+    times.chain(counted).flatten().max()
 }
 
 fn most(results: &ClassResults) -> f64 {
@@ -187,10 +169,8 @@ fn lowered_since(results: &ClassResults, previous: &ClassResults) -> Option<Stri
         let (was, is) = (points(previous, old_score), points(results, new_score));
         (was > is && old_score > new_score).then(|| format!("{}: {was} → {is}", old.who()))
     });
-    naming(
-        &format!(
-            "if you have imported the earlier {FILE}, the mode \"best\" keeps its higher points"
-        ),
-        lines,
-    )
+    let warning = format!(
+        "if you have imported the earlier {FILE}, the mode \"best\" keeps its higher points"
+    );
+    naming(&warning, lines)
 }

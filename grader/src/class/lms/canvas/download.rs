@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 
 use crate::class::dates::LateMark;
@@ -34,7 +35,7 @@ struct Upload<'a> {
     owner: &'a str,
     name: &'a str,
     id: &'a str,
-    is_late: bool,
+    late: LateMark,
     /// None for text or a link that was typed into Canvas.
     attachment: Option<u64>,
     file: String,
@@ -53,8 +54,8 @@ pub fn read<'a>(items: &[Item<'a>], listed: &HashSet<String>) -> Vec<HandIn<'a>>
     let certain = readings.iter().filter(|(_, (_, other))| other.is_none());
     let certain: Vec<&Upload> = certain.map(|(_, (upload, _))| upload).collect();
     let owners: HashSet<&str> = certain.iter().map(|upload| upload.owner).collect();
-    let mut attachments: Vec<u64> = certain.iter().filter_map(|one| one.attachment).collect();
-    attachments.sort_unstable();
+    let attachments = certain.iter().filter_map(|one| one.attachment);
+    let attachments: Vec<u64> = attachments.sorted().collect();
     // Canvas numbers attachments in order, so those of one assignment lie close together.
     let usual = attachments.get(attachments.len() / 2).copied();
     let evidence = |upload: &Upload| {
@@ -65,14 +66,13 @@ pub fn read<'a>(items: &[Item<'a>], listed: &HashSet<String>) -> Vec<HandIn<'a>>
 
     let mut by_id: BTreeMap<&str, (Vec<_>, Option<String>)> = BTreeMap::new();
     for (item, (first, second)) in readings {
-        let mut ranked: Vec<Upload> = [first].into_iter().chain(second).collect();
-        ranked.sort_by_key(|one| (evidence(one), one.attachment.unwrap_or(u64::MAX)));
-        let Some(upload) = ranked.pop() else { continue };
-        let rival = ranked
-            .pop()
-            .filter(|other| evidence(other) == evidence(&upload));
+        let rank = |one: &Upload| (evidence(one), one.attachment.unwrap_or(u64::MAX));
+        let (upload, rival) = match second {
+            Some(second) if rank(&second) >= rank(&first) => (second, Some(first)),
+            second => (first, second),
+        };
         let (uploads, doubt) = by_id.entry(upload.id).or_default();
-        if let Some(rival) = rival {
+        if let Some(rival) = rival.filter(|rival| evidence(rival) == evidence(&upload)) {
             *doubt = Some(format!(
                 "{} could also be the work of user {}; give the gradebook's export as --roster",
                 item.name, rival.id
@@ -87,14 +87,11 @@ pub fn read<'a>(items: &[Item<'a>], listed: &HashSet<String>) -> Vec<HandIn<'a>>
 }
 
 fn hand_in<'a>(uploads: &[(&Item<'a>, Upload)], doubt: Option<String>) -> HandIn<'a> {
+    let uses = uploads.iter().counts_by(|(_, upload)| &upload.file);
     let mut files = Vec::new();
     for (item, upload) in uploads {
         // lib.rs and lib-1.rs both become lib.rs. Each gets a folder, so that neither hides the other.
-        let path = match uploads
-            .iter()
-            .filter(|(_, other)| other.file == upload.file)
-            .count()
-        {
+        let path = match uses[&upload.file] {
             1 => upload.file.clone(),
             _ => format!("{}/{}", upload.attachment.unwrap_or(0), upload.file),
         };
@@ -102,20 +99,13 @@ fn hand_in<'a>(uploads: &[(&Item<'a>, Upload)], doubt: Option<String>) -> HandIn
     }
     let first = &uploads[0].1;
     let other = uploads.iter().find(|(_, other)| other.owner != first.owner);
-    let mixed = other.map(|(_, other)| {
-        format!(
-            "the files of {} and {} were graded as one",
-            first.owner, other.owner
-        )
-    });
+    let one = first.owner;
+    let mixed =
+        other.map(|(_, two)| format!("the files of {one} and {} were graded as one", two.owner));
     HandIn {
         label: first.owner.to_owned(),
         people: vec![Person::new(first.id, first.name)],
-        late: if first.is_late {
-            LateMark::Late
-        } else {
-            LateMark::OnTime
-        },
+        late: first.late,
         doubt: doubt.or(mixed),
         files,
         ..HandIn::default()
@@ -127,19 +117,20 @@ fn readings(name: &str) -> Option<(Upload<'_>, Option<Upload<'_>>)> {
     let (first, second) = (Upload::new(&first?), second.as_ref().map(Upload::new));
     // Canvas leaves no `_N_` inside a name, so only the very next number can be the user's.
     let shifted = format!("{}_{}", first.name, first.id);
-    let second = second.filter(|second| !first.is_late && second.name == shifted);
+    let second = second.filter(|second| first.late != LateMark::Late && second.name == shifted);
     Some((first, second))
 }
 
 impl<'a> Upload<'a> {
     fn new(parts: &Captures<'a>) -> Self {
         let part = |name: &str| parts.name(name).map(|found| found.as_str());
+        let late = part("late").or(part("anon_late"));
         let file = part("file").or(part("typed")).unwrap_or_default();
         Self {
             owner: part("owner").unwrap_or_default(),
             name: part("name").unwrap_or_default(),
             id: part("id").or(part("anon")).unwrap_or_default(),
-            is_late: part("late").or(part("anon_late")).is_some(),
+            late: late.map_or(LateMark::OnTime, |_| LateMark::Late),
             attachment: part("attachment").and_then(|number| number.parse().ok()),
             file: REPEAT.replace(file, "$1").into_owned(),
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::class::sheet::{Line, Sheet, decimal};
@@ -20,9 +21,12 @@ pub struct Column {
 
 impl Column {
     pub fn excuses(&self, id: &str) -> bool {
-        let grade = self.grades.get(id).map(|grade| grade.to_lowercase());
-        matches!(grade.as_deref(), Some("ex" | "excused"))
+        self.grades.get(id).is_some_and(|grade| is_excuse(grade))
     }
+}
+
+fn is_excuse(grade: &str) -> bool {
+    matches!(&*grade.to_lowercase(), "ex" | "excused")
 }
 
 /// The line below the header that tells what each assignment is worth.
@@ -62,19 +66,18 @@ pub fn column(sheet: &Sheet, ids: usize, wanted: &str) -> Result<Option<Column>>
         let tests = [heading == wanted, name == wanted, id == wanted, is_alike];
         tests.iter().position(|&is_met| is_met)
     };
-    let Some(closest) = (0..header.width()).filter_map(closeness).min() else {
-        return Ok(None);
+    let found = (0..header.width()).filter(|&at| closeness(at).is_some());
+    let at = match found.min_set_by_key(|&at| closeness(at))[..] {
+        [] => return check_nobody_excused(sheet, wanted).map(|()| None),
+        [only] => only,
+        [one, other, ..] => {
+            let (one, other) = (header.cell(one), header.cell(other));
+            let cause = format!(
+                "the gradebook has both `{one}` and `{other}`; give one of these as --assignment"
+            );
+            return Err(sheet.error(header, cause));
+        }
     };
-    let meant = (0..header.width()).filter(|&at| closeness(at) == Some(closest));
-    let meant: Vec<usize> = meant.collect();
-    if let [one, other, ..] = meant[..] {
-        let (one, other) = (header.cell(one), header.cell(other));
-        let cause = format!(
-            "the gradebook has both `{one}` and `{other}`; give one of these as --assignment"
-        );
-        return Err(sheet.error(header, cause));
-    }
-    let at = meant[0];
     let points = sheet.lines.iter().find(|line| is_points_line(line));
     let grade = |line: &Line| line.optional(Some(ids)).zip(line.optional(Some(at)));
     Ok(Some(Column {
@@ -82,4 +85,19 @@ pub fn column(sheet: &Sheet, ids: usize, wanted: &str) -> Result<Option<Column>>
         points: points.and_then(|line| decimal(line.cell(at)).filter(|points| *points > 0.0)),
         grades: sheet.lines.iter().filter_map(grade).collect(),
     }))
+}
+
+/// Canvas asks which assignment an unknown heading stands for, and then replaces any `EX` there.
+fn check_nobody_excused(sheet: &Sheet, wanted: &str) -> Result<()> {
+    let header = &sheet.header;
+    let assignments = (0..header.width()).filter(|&at| assignment(header.cell(at)).is_some());
+    if !assignments.clone().any(|at| sheet.cells(at).any(is_excuse)) {
+        return Ok(());
+    }
+    let cause = format!(
+        "this gradebook has no assignment `{wanted}`, so it is unclear who is excused; \
+        give one of these as --assignment: {}",
+        assignments.map(|at| header.cell(at)).join(", ")
+    );
+    Err(sheet.error(header, cause))
 }

@@ -1,6 +1,8 @@
 //! A folder of cloned repositories.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use crate::class::lms::Request;
 use crate::class::people::matching::loosely;
@@ -12,13 +14,12 @@ pub fn clone_prefix<'a>(
     request: &Request,
 ) -> Result<(&'a str, Vec<&'a str>), String> {
     let is_listed = |id: &str| request.listed.contains(&loosely(id));
-    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-    for name in names.iter().filter(|name| !is_listed(name)) {
+    let prefix = |name: &&'a str| {
         let mut ends = name.match_indices('-').map(|(at, _)| at + 1);
-        if let Some(end) = ends.find(|&end| is_listed(&name[end..])) {
-            *uses.entry(&name[..end]).or_default() += 1;
-        }
-    }
+        Some(&name[..ends.find(|&end| is_listed(&name[end..]))?])
+    };
+    let unlisted = names.iter().filter(|name| !is_listed(name));
+    let uses = unlisted.filter_map(prefix).counts();
     let extends_another = |own: &str| {
         uses.keys()
             .any(|other| *other != own && own.starts_with(other))
@@ -34,15 +35,12 @@ pub fn clone_prefix<'a>(
     };
     let is_usual = 2 * uses.values().sum::<usize>() > names.len();
     let are_clones = is_usual || !names.iter().any(|name| is_listed(name));
-    let prefixes = uses
-        .iter()
-        .filter(|&(own, &count)| are_clones && is_real(own, count));
-    let mut prefixes: Vec<&str> = prefixes.map(|(own, _)| *own).collect();
-    let is_chosen = |own: &&str| {
-        request
-            .assignment
-            .is_some_and(|name| format!("-{own}").ends_with(&format!("-{name}-")))
-    };
+    let prefixes = uses.keys().copied().sorted();
+    let mut prefixes: Vec<&str> = prefixes
+        .filter(|own| are_clones && is_real(own, uses[own]))
+        .collect();
+    let ending = request.assignment.map(|name| format!("-{name}-"));
+    let is_chosen = |own: &&str| ending.iter().any(|end| format!("-{own}").ends_with(end));
     let asked_for: Vec<&str> = prefixes.iter().copied().filter(is_chosen).collect();
     match (&asked_for[..], &prefixes[..]) {
         (_, []) => Ok(("", Vec::new())),
@@ -50,15 +48,12 @@ pub fn clone_prefix<'a>(
             prefixes.retain(|other| *other != chosen);
             Ok((chosen, prefixes))
         }
-        _ => {
-            let names: Vec<&str> = prefixes
+        _ => Err(format!(
+            "this holds clones of several assignments; choose one with --assignment: {}",
+            prefixes
                 .iter()
                 .map(|own| own.trim_end_matches('-'))
-                .collect();
-            Err(format!(
-                "this holds clones of several assignments; choose one with --assignment: {}",
-                names.join(", ")
-            ))
-        }
+                .join(", ")
+        )),
     }
 }

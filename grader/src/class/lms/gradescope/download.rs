@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, BufRead, BufReader, Read};
 
+use itertools::Itertools;
 use yaml_rust2::parser::{Event, Parser};
 
 use crate::class::dates::Time;
@@ -118,18 +119,12 @@ fn extract(file: &mut dyn Read) -> io::Result<BTreeMap<String, Metadata>> {
             if let Some(name) = name.filter(|name| indent == 0 && number(name).is_some()) {
                 (folder, key_indent) = (Some(known.entry(name.to_owned()).or_default()), None);
             }
-            let Some(about) = folder
-                .as_mut()
-                .filter(|_| indent > 0 && !content.is_empty())
-            else {
+            let is_inside = indent > 0 && !content.is_empty();
+            let Some(about) = folder.as_mut().filter(|_| is_inside) else {
                 continue;
             };
             if indent == *key_indent.get_or_insert(indent) && !content.starts_with('-') {
-                content
-                    .split(' ')
-                    .next()
-                    .unwrap_or_default()
-                    .clone_into(&mut key);
+                key = content.chars().take_while(|&c| c != ' ').collect();
             }
             match &*key {
                 ":submitters:" => about.submitters.extend([line, "\n"]),
@@ -164,10 +159,7 @@ impl Metadata {
                     if depth == 3 {
                         scalars.push(String::new());
                     } else if depth == 2 {
-                        let pairs = scalars.chunks_exact(2);
-                        submitters
-                            .push(pairs.map(|two| (two[0].clone(), two[1].clone())).collect());
-                        scalars.clear();
+                        submitters.push(scalars.drain(..).tuples().collect());
                     }
                 }
                 Ok(_) => {}

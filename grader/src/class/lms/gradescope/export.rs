@@ -88,19 +88,12 @@ fn overview(report: &Visible) -> String {
     let exercise = &report.exercises[0];
     let build = exercise.build.iter();
     let build = build.map(|build| failure::plain(None, exercise.verdict, build));
-    let others = words::passed_over(exercise).map(|words| words + "\n\n");
-    format!(
-        "{}\n\n{}{}{}",
-        words::outcome(exercise),
-        words::cosmetic(exercise)
-            .map(|words| words + "\n\n")
-            .unwrap_or_default(),
-        build
-            .chain([findings::summary(exercise)])
-            .chain(others)
-            .collect::<String>(),
-        words::provenance(report)
-    )
+    let paragraph = |words: String| words + "\n\n";
+    let mut text = paragraph(words::outcome(exercise));
+    text.extend(words::cosmetic(exercise).map(paragraph));
+    text.extend(build.chain([findings::summary(exercise)]));
+    text.extend(words::passed_over(exercise).map(paragraph));
+    text + &words::provenance(report)
 }
 
 /// A hidden group is visible too, without its cases: hiding a test would hide the total.

@@ -105,11 +105,9 @@ fn stale(results: &ClassResults, previous: &ClassResults) -> Option<String> {
         let old = written.get(&student.id).filter(|old| differ(**old, new))?;
         Some(format!("{}: {old} → {new}", student.who()))
     });
-    naming(
-        &format!(
-            "if you have imported the earlier {FILE}, Moodle skips these changes unless you tick \
-            \"Allow updating records that have been modified more recently\""
-        ),
-        lines,
-    )
+    let warning = format!(
+        "if you have imported the earlier {FILE}, Moodle skips these changes unless you tick \
+        \"Allow updating records that have been modified more recently\""
+    );
+    naming(&warning, lines)
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +55,16 @@ impl Worksheet {
         after_maximum.any(|cell| NO.contains(&&*cell.trim().to_lowercase()))
     }
 
+    /// By the participant's number.
+    pub fn emails(&self) -> HashMap<String, String> {
+        let entry = |(id, cells): &(String, Vec<String>)| {
+            let mut before_grade = cells.iter().take(self.grade_column);
+            let email = before_grade.find(|cell| cell.contains('@'))?;
+            Some((id.clone(), email.trim().to_lowercase()))
+        };
+        self.rows.iter().filter_map(entry).collect()
+    }
+
     /// The table again, as it was read from the file that `path` stands for.
     pub fn to_table(&self, path: &Path) -> Option<Sheet> {
         let rows = self.rows.iter().map(|(_, cells)| cells);
@@ -92,7 +103,10 @@ pub fn read(sheet: &Sheet) -> Result<(Vec<Member>, Worksheet)> {
         }
         let status = line.optional(columns.status).unwrap_or_default();
         let statuses = columns.may_be_status.iter().map(|&at| line.cell(at));
-        let marks = statuses.clone().map(late_mark);
+        let mark = statuses
+            .clone()
+            .map(late_mark)
+            .find_or_first(|own| *own != LateMark::OnTime);
         // An extension is the only detail of a status that has a date.
         let mut details = statuses.flat_map(|status| parts(status).skip(1));
         let identifier = |at: usize| Some((sheet.header.cell(at).into(), line.optional(Some(at))?));
@@ -105,9 +119,7 @@ pub fn read(sheet: &Sheet) -> Result<(Vec<Member>, Worksheet)> {
             number: line.optional(columns.number),
             identifiers: identifiers.filter_map(identifier).collect(),
             status: parts(&status).next().unwrap_or_default().to_owned(),
-            late: marks
-                .reduce(|one, other| if one == LateMark::OnTime { other } else { one })
-                .unwrap_or(LateMark::Unknown),
+            late: mark.unwrap_or(LateMark::Unknown),
             handed_in: line.optional(columns.handed_in).filter(|text| text != "-"),
             extension: details
                 .find(|part| YEAR.is_match(part) && part.contains([':', '.']))
@@ -155,9 +167,8 @@ impl Columns {
             |cell: &str| cell == "-" || cell.contains(char::is_numeric) && cell.len() < 80;
         let has_times =
             |&at: &usize| cells(at).filter(|cell| is_time(cell)).count() * 2 > sheet.lines.len();
-        let times: Vec<usize> = (maximum + 1..header.cells.len())
-            .filter(has_times)
-            .collect();
+        let after_maximum = maximum + 1..header.cells.len();
+        let times: Vec<usize> = after_maximum.filter(has_times).collect();
         let handed_in = header.column(&["lastmodifiedsubmission"]);
         Ok(Self {
             name,
@@ -204,28 +215,19 @@ fn maximum_column(sheet: &Sheet) -> Result<usize> {
 
 /// Of a status such as "Submitted for grading - 2 days late - Graded". An editor may curl the dash.
 fn parts(status: &str) -> impl Iterator<Item = &str> {
-    status
-        .split(" - ")
-        .flat_map(|part| part.split(['–', '—']))
-        .map(str::trim)
+    let parts = status.split(" - ").flat_map(|part| part.split(['–', '—']));
+    parts.map(str::trim)
 }
 
 /// A status has a length of time only if the work is late, but a site may reword that. So a length
 /// of time with no word for "late" beside it gives an unknown mark.
 fn late_mark(status: &str) -> LateMark {
     let mut details = parts(status).skip(1);
+    let is_late = |word: &str| LATE.contains(&&*word.to_lowercase());
     match details.find(|part| part.contains(char::is_numeric) && !YEAR.is_match(part)) {
-        None if status.is_empty() => LateMark::Unknown,
-        None => LateMark::OnTime,
-        Some(part)
-            if part
-                .to_lowercase()
-                .split_whitespace()
-                .any(|word| LATE.contains(&word)) =>
-        {
-            LateMark::Late
-        }
-        Some(_) => LateMark::Unknown,
+        None if !status.is_empty() => LateMark::OnTime,
+        Some(length) if length.split_whitespace().any(is_late) => LateMark::Late,
+        _ => LateMark::Unknown,
     }
 }
 
