@@ -1,22 +1,25 @@
 //! Finds the stored files that are not what the reference and its variants give today.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{fs, thread};
 
 use super::{catalogue, evidence};
-use crate::compare::{self, Masks, diff};
+use crate::compare::{self, Masks, dialogue, diff};
 use crate::course::Exercise;
 use crate::course::cases::{Listing, STDERR, StoredCase, WRITTEN};
 use crate::course::config::Group;
+use crate::course::dialogue::Dialogue;
 use crate::course::mistakes::Evidence;
 use crate::engine::{Checkers, Reference};
 use crate::language::libraries;
-use crate::model::{Case, Collect, Difference, Exit, Failure, GroupKind, Output};
+use crate::model::{
+    Case, Collect, Difference, Exit, Failure, Feed, GroupKind, Output, Prompts, Screen,
+};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, IoContext, Result};
-use crate::util::{files, parallel};
+use crate::util::{files, parallel, text};
 
 /// How often the reference is run again at least. A tossed coin goes unnoticed once in 2^this times.
 const RERUNS: usize = 10;
@@ -178,21 +181,26 @@ impl Blesser<'_> {
         if wants_files && (old.written.is_empty() || is_unfinished) {
             case.input.collect = Collect::Changed;
         }
+        let mut stale = Vec::new();
+        // What the reference prints there is no answer to store.
+        if case.input.feed == Feed::Interactor {
+            return Ok(Blessed {
+                case,
+                group,
+                is_new,
+                stale,
+            });
+        }
         let output = self.run(&case, cancel)?;
 
-        let mut stale = Vec::new();
         let is_stdout_stale = match old.stdout {
             Some(_) => self
                 .judge_stdout(&case, &output, &self.masks, cancel)?
                 .is_some(),
-            None => is_new,
+            None => is_new || old.typed_at.is_some(),
         };
         if is_stdout_stale {
-            let new = case
-                .expected
-                .stdout
-                .insert(self.masks.apply(&output.stdout));
-            stale.extend(Stale::new(stored.output_file()?, old.stdout.as_ref(), new));
+            stale.extend(self.renew_stdout(&mut case, &output, stored.output_file()?)?);
         }
         let is_stderr_stale = match &old.stderr {
             Some(old) => self
@@ -246,6 +254,37 @@ impl Blesser<'_> {
         })
     }
 
+    /// Makes `case` expect the standard output in `output`, which is stored at `path`.
+    fn renew_stdout(
+        &self,
+        case: &mut Case,
+        output: &Output,
+        path: PathBuf,
+    ) -> Result<Option<Stale>> {
+        let refusal = |cause| Err(Error::in_file(&path, None, cause));
+        let stdin = &case.input.stdin;
+        if case.input.feed == Feed::Terminal && output.asked.is_none() {
+            return refusal(
+                "it can be written only on Linux, where the grader sees when a program reads",
+            );
+        } else if let Some(asked) = case.expected.typed_at.as_ref().and(output.asked.as_ref()) {
+            let mut screen = Screen::new(&output.stdout, asked, stdin);
+            for piece in &mut screen.printed {
+                *piece = self.masks.apply(piece);
+            }
+            return renew_dialogue(case, &screen, &path);
+        } else if dialogue::is_transcript(case.expected.stdout(), &output.stdout, stdin) {
+            return refusal(
+                "this is a copy of the screen: it has the typed input, which the reference does \
+                not print\nRename it to dialogue.txt, put what is typed in [[double brackets]], \
+                and delete input.txt",
+            );
+        }
+        let new = self.masks.apply(&output.answers());
+        let old = case.expected.stdout.replace(new.clone());
+        Ok(Stale::new(path, old.as_ref(), &new))
+    }
+
     /// It is an error unless the reference passes what it has just given.
     fn repeat(&self, Blessed { case, group, .. }: &Blessed, cancel: &Cancel) -> Result<()> {
         let (output, masks) = (
@@ -296,10 +335,37 @@ impl Blesser<'_> {
         cancel: &Cancel,
     ) -> Result<Option<Failure>> {
         match self.checkers.of(self.exercise, case, cancel)? {
+            Some(checker) if case.compare.prompts == Prompts::Any => {
+                compare::program::ask(&checker, case, &output.answers(), cancel)
+            }
             Some(checker) => compare::program::ask(&checker, case, &output.stdout, cancel),
-            None => Ok(compare::stdout(case, &output.stdout, masks)),
+            // With the reference's prompts in output.txt, no others would pass.
+            None if case.expected.typed_at.is_none() && output.asked.is_some() => {
+                Ok(compare::stdout(case, &output.answers(), masks))
+            }
+            None => Ok(dialogue::wrong(case, output, &output.stdout, masks)),
         }
     }
+}
+
+fn renew_dialogue(case: &mut Case, screen: &Screen, path: &Path) -> Result<Option<Stale>> {
+    let drawn = screen.draw();
+    let dialogue = Dialogue::parse(&drawn, path)?;
+    let unread = text::lines(&case.input.stdin).count() - screen.typed.len();
+    let obstacle = if unread > 0 {
+        let lines = text::count(unread, "typed line");
+        format!("the reference ends without asking for the last {lines}")
+    } else if dialogue.stdin != case.input.stdin {
+        "a prompt that ends in \\ or [ cannot be written here; use input.txt".to_owned()
+    } else if dialogue.stdout.trim_ascii().is_empty() {
+        "the reference prints nothing; use input.txt".to_owned()
+    } else {
+        case.expected.stdout = Some(dialogue.stdout);
+        case.expected.typed_at = Some(dialogue.typed_at);
+        let old = text::decode(&files::read(path)?);
+        return Ok(Stale::new(path.to_owned(), Some(&old), &drawn));
+    };
+    Err(Error::in_file(path, None, obstacle))
 }
 
 /// The files that lock the versions of the exercise's libraries, if they are stale.

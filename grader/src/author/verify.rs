@@ -4,11 +4,12 @@ use super::bless::{Outputs, SEEDING};
 use super::handout::Handout;
 use super::samples::{self, Wanted};
 use super::{catalogue, evidence, lint};
+use crate::compare::{self, Masks};
 use crate::course::mistakes::Evidence;
 use crate::course::{Course, Exercise};
 use crate::diagnose;
-use crate::engine::{Grader, Options, TestSuite, Work};
-use crate::model::{Audience, ExerciseReport, Failure, GroupKind, Verdict};
+use crate::engine::{Grader, Options, TestGroup, TestSuite, Work};
+use crate::model::{Audience, ExerciseReport, Failure, Feed, GroupKind, Verdict};
 use crate::render::words;
 use crate::submission::{Found, Submission};
 use crate::util::cancel::Cancel;
@@ -86,6 +87,9 @@ impl Verifier<'_> {
             let failures = self.failures(exercise, &report)?;
             is_reference_right = self.claim("the reference passes every case", failures)?;
             proven.extend(report.language);
+            if is_reference_right {
+                self.free_prompts(&grader.suite)?;
+            }
         } else {
             let folder = files::shown(&exercise.solution_folder());
             self.note(format!(
@@ -98,6 +102,32 @@ impl Verifier<'_> {
         }
         let handout = self.handout(exercise)?;
         self.languages(&grader, &proven, &handout)
+    }
+
+    /// The reference passes an output.txt that has its own prompts, but no other wording would.
+    fn free_prompts(&mut self, suite: &TestSuite) -> Result<()> {
+        let mut problems = Vec::new();
+        let is_stored = |group: &&TestGroup| group.config.kind == GroupKind::Cases;
+        for group in suite.groups.iter().filter(is_stored) {
+            for case in group.protocol.cases(parallel::all_cores(), self.cancel)? {
+                if case.input.feed != Feed::Terminal
+                    || case.is_conversation()
+                    || case.compare.checker.is_some()
+                {
+                    continue;
+                }
+                let answers = suite.reference.run(case, self.cancel)?.answers();
+                let masks = Masks::new(&suite.exercise.masks, &group.config.masks);
+                if compare::stdout(case, &answers, &masks).is_some() {
+                    let bless = self.grader.with(["bless", &suite.exercise.name]);
+                    problems.push(format!("{} does; take them out with: {bless}", case.name));
+                }
+            }
+        }
+        if !problems.is_empty() {
+            self.claim("where prompts are free, no output.txt has any", problems)?;
+        }
+        Ok(())
     }
 
     fn note(&mut self, note: String) -> Result<()> {

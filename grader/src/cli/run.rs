@@ -4,9 +4,10 @@ use super::choice::Choice;
 use super::{Context, Status, console};
 use crate::course::cases;
 use crate::engine::{Grader, Options, TestGroup, TestSuite};
-use crate::model::{Audience, Ending};
+use crate::model::{Audience, Ending, GroupKind};
 use crate::render::failure::Drawing;
 use crate::render::layout::Layout;
+use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 use crate::util::{escape, files, parallel};
 
@@ -34,15 +35,16 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let suite = suite.ok_or_else(|| Error::new("the course has no exercise"))?;
     let grader = Grader::new(suite, Options::default());
     let suite = &grader.suite;
-    let (group, name) = only_case(suite, args.choice.audience)?;
+    let (group, name) = only_case(suite, args.choice.audience, cancel)?;
     let work = args.choice.work(&course, &suite.exercise)?;
     let mut all = group.protocol.cases(parallel::all_cores(), cancel)?.iter();
-    let source = all
-        .find(|case| case.name == name)
-        .and_then(|case| case.path.as_deref());
+    let case = all.find(|case| case.name == name);
+    let source = case.and_then(|case| case.path.as_deref());
     let source = source.map(cases::input_file);
     let source = source.filter(|path| path.is_file());
     let source = source.map(|path| format!(", on {}", files::shown(&path)));
+    let typed = case.filter(|case| case.is_conversation());
+    let source = typed.map(|_| "; type its input".to_owned()).or(source);
     console::note(&escape::text(format!(
         "running {name} of {}{}",
         suite.exercise.name,
@@ -68,12 +70,26 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     Ok(Status::Failed)
 }
 
-fn only_case(suite: &TestSuite, audience: Audience) -> Result<(&TestGroup, &str)> {
+fn only_case<'a>(
+    suite: &'a TestSuite,
+    audience: Audience,
+    cancel: &Cancel,
+) -> Result<(&'a TestGroup, &'a str)> {
     let mut choices = Vec::new();
     for group in &suite.groups {
         if audience.sees_cases(group.config.hidden) {
             choices.extend(group.names.iter().map(|name| (group, name)));
         }
+    }
+    // The user types the input of these, so one is as good as another.
+    let is_typed = |(group, name): &&(&TestGroup, &String)| {
+        let is_stored = group.config.kind == GroupKind::Cases;
+        let cases = is_stored.then(|| group.protocol.cases(parallel::all_cores(), cancel));
+        let mut cases = cases.into_iter().flatten().flatten();
+        cases.any(|case| case.name == **name && case.is_conversation())
+    };
+    if let Some((group, name)) = choices.iter().find(is_typed) {
+        return Ok((group, name));
     }
     match &choices[..] {
         [] => Err(Error::new("that case is hidden")),

@@ -1,5 +1,6 @@
 //! Decides whether an output is right, and shows where a wrong one differs.
 
+pub mod dialogue;
 pub mod diff;
 mod lenient;
 mod mask;
@@ -37,7 +38,7 @@ pub fn check(
         })
 }
 
-/// What is wrong with the standard output, for a case that has no checker program.
+/// What is wrong with the standard output, if neither a checker nor the times of its reads count.
 pub fn stdout(case: &Case, printed: &[u8], masks: &Masks) -> Option<Failure> {
     masks.compare(case.expected.stdout.as_ref()?, printed, &case.compare)
 }

@@ -1,7 +1,7 @@
 //! Asks a checker program whether an output is right, as the problem package format has it:
-//! `checker INPUT ANSWER FEEDBACK_DIR/ [ARG]... < output`.
+//! `checker INPUT ANSWER FEEDBACK_DIR/ [ARG]... < output`. An interactor is called in the same way.
 
-use crate::model::{Case, Collect, Ending, Failure, Input, Limits, Row};
+use crate::model::{Case, Collect, Ending, Failure, Input, Limits, Output, Row};
 use crate::sandbox::Program;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
@@ -14,42 +14,62 @@ const FOR_STAFF: &str = "feedback/judgemessage.txt";
 /// How many lines of a checker's message are kept.
 const MAX_LINES: usize = 8;
 
-/// Why `checker` rejects `stdout`, if it does. Any other ending of the checker is an error.
+/// What a checker or an interactor is run with.
+pub struct Call {
+    pub input: Input,
+    pub limits: Limits,
+}
+
+impl Call {
+    pub fn new(case: &Case, stdout: &[u8]) -> Self {
+        let answer = text::without_mac_line_ends(case.expected.stdout());
+        let files = [
+            ("input", &case.input.stdin[..]),
+            ("answer", &answer),
+            (FOR_STUDENT, b""),
+            (FOR_STAFF, b""),
+        ];
+        let mut input = Input {
+            stdin: stdout.to_vec(),
+            args: ["input", "answer", "feedback/"].map(String::from).into(),
+            files: case.input.files.clone(),
+            collect: Collect::Named([FOR_STUDENT, FOR_STAFF].map(String::from).into()),
+            ..Input::default()
+        };
+        input.args.extend_from_slice(&case.compare.checker_args);
+        input
+            .files
+            .extend(files.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())));
+        let limits = Limits {
+            cpu_seconds: (10.0 * case.limits.cpu_seconds).clamp(2.0, 60.0),
+            memory_mib: Limits::BUILD.memory_mib,
+            ..case.limits
+        };
+        Self { input, limits }
+    }
+}
+
+/// Why `checker` rejects `stdout`, if it does.
 pub fn ask(
     checker: &Program,
     case: &Case,
     stdout: &[u8],
     cancel: &Cancel,
 ) -> Result<Option<Failure>> {
-    let answer = text::without_mac_line_ends(case.expected.stdout());
-    let files = [
-        ("input", &case.input.stdin[..]),
-        ("answer", &answer),
-        (FOR_STUDENT, b""),
-        (FOR_STAFF, b""),
-    ];
-    let mut input = Input {
-        stdin: stdout.to_vec(),
-        args: ["input", "answer", "feedback/"].map(String::from).into(),
-        files: case.input.files.clone(),
-        collect: Collect::Named([FOR_STUDENT, FOR_STAFF].map(String::from).into()),
-    };
-    input.args.extend_from_slice(&case.compare.checker_args);
-    input
-        .files
-        .extend(files.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())));
-    let limits = Limits {
-        cpu_seconds: (10.0 * case.limits.cpu_seconds).clamp(2.0, 60.0),
-        memory_mib: Limits::BUILD.memory_mib,
-        ..case.limits
-    };
-    let output = checker.run(&input, limits, cancel)?;
+    let Call { input, limits } = Call::new(case, stdout);
+    let wrong = verdict(case, &checker.run(&input, limits, cancel)?, limits)?;
+    Ok(wrong.map(|failure| Failure {
+        output: Row::first_lines(stdout),
+        ..failure
+    }))
+}
+
+/// What the `output` of a checker or an interactor means. Any ending but a verdict is an error.
+pub fn verdict(case: &Case, output: &Output, limits: Limits) -> Result<Option<Failure>> {
     let message = |name| {
+        let file = output.written.get(name);
         lines(
-            output
-                .written
-                .get(name)
-                .and_then(|file| file.as_deref().ok())
+            file.and_then(|file| file.as_deref().ok())
                 .unwrap_or_default(),
         )
     };
@@ -58,7 +78,6 @@ pub fn ask(
         REJECTED => {
             let said = Some(message(FOR_STUDENT).join(" ")).filter(|said| !said.is_empty());
             return Ok(Some(Failure {
-                output: Row::first_lines(stdout),
                 for_staff: message(FOR_STAFF),
                 ..Failure::new(said.unwrap_or("this output is not a right answer".to_owned()))
             }));
@@ -68,8 +87,9 @@ pub fn ask(
         Ending::OutOfTime | Ending::Idle => format!("it took more than {} s", limits.cpu_seconds),
         _ => "it met a limit on memory or output".to_owned(),
     };
-    let name = case.compare.checker.as_deref().unwrap_or_default();
-    let heading = format!("the checker {name} failed on {}: {ending}", case.name);
+    let (role, name) = (case.compare.role(), case.compare.program());
+    let name = name.map_or("", String::as_str);
+    let heading = format!("the {role} {name} failed on {}: {ending}", case.name);
     Err(Error::new(
         [vec![heading], message(FOR_STAFF), lines(&output.stderr)]
             .concat()

@@ -4,22 +4,24 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::config::{CaseFile, Group};
+use super::dialogue::Dialogue;
 use super::exercise::Exercise;
 use super::layout::{self, is_litter};
 use super::toml_file::TomlFile;
-use crate::model::{Case, Collect, Exit, Expected, Input};
+use crate::model::{Case, Collect, Exit, Expected, Feed, Input};
 use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
 use crate::util::text;
 
 pub const INPUT: &str = "input.txt";
 pub const OUTPUT: &str = "output.txt";
+pub const DIALOGUE: &str = "dialogue.txt";
 pub const STDERR: &str = "stderr.txt";
 pub const SETTINGS: &str = "case.toml";
 pub const FILES: &str = "files";
 pub const WRITTEN: &str = "written";
 /// The files that make a folder a case.
-pub const PARTS: [&str; 4] = [INPUT, OUTPUT, STDERR, SETTINGS];
+pub const PARTS: [&str; 5] = [INPUT, OUTPUT, DIALOGUE, STDERR, SETTINGS];
 const ANSWERS: [&str; 2] = ["ans", "out"];
 
 /// A case that has been found, and not yet read.
@@ -80,9 +82,8 @@ impl Listing {
         // A case may itself be called `files` or `written`.
         let has_parts = entries.iter().any(|entry| PARTS.contains(&&**entry));
         let is_data = |entry: &String| {
-            let is_whole_case = [INPUT, OUTPUT]
-                .iter()
-                .all(|part| folder.join(entry).join(part).is_file());
+            let has = |part| folder.join(entry).join(part).is_file();
+            let is_whole_case = (has(INPUT) && has(OUTPUT)) || has(DIALOGUE);
             [FILES, WRITTEN].contains(&&**entry) && (has_parts || (may_be_case && !is_whole_case))
         };
         let is_case = has_parts || entries.iter().any(is_data);
@@ -120,12 +121,16 @@ impl StoredCase {
         let case = self.read_unblessed(exercise, group)?;
         let Expected {
             stdout,
+            typed_at,
             stderr,
             written,
             exit,
         } = &case.expected;
         let has_other = stderr.is_some() || !written.is_empty() || *exit != Exit::Zero;
-        if stdout.is_none() && !has_other && case.compare.checker.is_none() {
+        if stdout.is_none() && typed_at.is_some() {
+            let message = "it has only typed lines; `grader bless` fills in the rest";
+            return Err(Error::in_file(&self.output_file()?, None, message));
+        } else if stdout.is_none() && !has_other && case.compare.program().is_none() {
             let file = self.output_file()?;
             let file = file.file_name().unwrap_or_default().display();
             let message =
@@ -151,7 +156,10 @@ impl StoredCase {
             names if names.is_empty() => Collect::Nothing,
             names => Collect::Named(names),
         };
-        Ok(Case {
+        let compare = settings
+            .compare
+            .map_or_else(|| exercise.compare_in(group), |own| own.0);
+        let mut case = Case {
             name: self.name.clone(),
             path: Some(self.path.clone()),
             input: Input {
@@ -159,19 +167,40 @@ impl StoredCase {
                 args: settings.args,
                 files: self.data(FILES)?,
                 collect,
+                feed: compare.feed(),
             },
             expected: Expected {
                 stdout: text(self.output_file()?)?,
+                typed_at: None,
                 stderr: text(self.path.join(STDERR))?,
                 written,
                 exit: settings.exit.0,
             },
-            compare: settings
-                .compare
-                .map_or_else(|| exercise.compare_in(group), |own| own.0),
+            compare,
             limits: settings.limits.over(group.limits.over(exercise.limits)),
             hint: settings.hint,
-        })
+        };
+        if self.path.join(DIALOGUE).is_file() {
+            self.read_dialogue(&mut case)?;
+        }
+        Ok(case)
+    }
+
+    fn read_dialogue(&self, case: &mut Case) -> Result<()> {
+        let path = self.path.join(DIALOGUE);
+        let mut rivals = [INPUT, OUTPUT].into_iter();
+        if let Some(rival) = rivals.find(|name| self.path.join(name).exists()) {
+            let message = format!("it stands in place of {rival}, and the case has both; keep one");
+            return Err(Error::in_file(&path, None, message));
+        } else if case.compare.interactor.is_some() {
+            let message = "a case with an `interactor` has an input.txt, and no dialogue";
+            return Err(Error::in_file(&path, None, message));
+        }
+        let dialogue = Dialogue::parse(&files::read(&path)?, &path)?;
+        (case.input.stdin, case.input.feed) = (dialogue.stdin, Feed::Terminal);
+        case.expected.stdout = Some(dialogue.stdout).filter(|own| !own.trim_ascii().is_empty());
+        case.expected.typed_at = Some(dialogue.typed_at);
+        Ok(())
     }
 
     /// The files and folders that it may be made of.
@@ -185,7 +214,9 @@ impl StoredCase {
 
     /// Where its expected standard output is, or would be.
     pub fn output_file(&self) -> Result<PathBuf> {
-        if self.path.is_dir() {
+        if self.path.join(DIALOGUE).is_file() {
+            return Ok(self.path.join(DIALOGUE));
+        } else if self.path.is_dir() {
             return Ok(self.path.join(OUTPUT));
         }
         match ANSWERS.map(|kind| sibling(&self.path, kind)) {
@@ -228,16 +259,20 @@ pub fn entries(folder: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// The checker programs that `groups` and their cases name, by their paths among the fixtures.
+/// The checkers and interactors that `groups` and their cases name, by their paths among the fixtures.
 pub fn checkers<'a>(
     exercise: &Exercise,
     groups: impl Iterator<Item = &'a Group>,
 ) -> Result<BTreeSet<String>> {
     let mut paths = BTreeSet::new();
     for group in groups {
-        paths.extend(exercise.compare_in(group).checker);
+        paths.extend(exercise.compare_in(group).program().cloned());
         for case in Listing::of_group(exercise, group)?.cases {
-            paths.extend(case.settings()?.compare.and_then(|own| own.0.checker));
+            paths.extend(
+                case.settings()?
+                    .compare
+                    .and_then(|own| own.0.program().cloned()),
+            );
         }
     }
     Ok(paths)

@@ -43,6 +43,7 @@ impl Exercise {
             let has_checker = rule.is_some_and(|rule| rule.0.checker.is_some());
             if let Some(cause) = group_error(own, &groups)
                 .or(topics_error(own, has_checker))
+                .or(rule.and_then(|rule| interactor_error(own, &rule.0)))
                 .or(tests_error(own, &groups, file.languages.len()))
             {
                 return Err(source.error(&group.span(), cause));
@@ -177,6 +178,14 @@ fn group_error(group: &Group, earlier: &[Group]) -> Option<String> {
         return None;
     };
     Some(format!("group `{name}` {cause}"))
+}
+
+fn interactor_error(group: &Group, rule: &Compare) -> Option<String> {
+    let is_generated = matches!(group.kind, GroupKind::Generated | GroupKind::Race);
+    (is_generated && rule.interactor.is_some()).then(|| {
+        let name = &group.name;
+        format!("group `{name}` is generated, and an `interactor` is only for stored cases")
+    })
 }
 
 fn topics_error(group: &Group, has_checker: bool) -> Option<String> {

@@ -2,6 +2,7 @@
 
 pub mod cases;
 pub mod config;
+pub mod dialogue;
 mod exercise;
 pub mod explain;
 pub mod language;

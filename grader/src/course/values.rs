@@ -100,7 +100,9 @@ impl TryFrom<Compare> for CompareKey {
     type Error = &'static str;
 
     fn try_from(mut compare: Compare) -> Result<Self, Self::Error> {
-        if let Some(path) = &mut compare.checker {
+        if compare.checker.is_some() && compare.interactor.is_some() {
+            return Err("an `interactor` judges the work itself, so there can be no `checker`");
+        } else if let Some(path) = compare.checker.as_mut().or(compare.interactor.as_mut()) {
             *path = path
                 .trim_start_matches("./")
                 .trim_end_matches('/')
@@ -109,11 +111,11 @@ impl TryFrom<Compare> for CompareKey {
                 || path.split('/').any(|part| matches!(part, "" | "." | ".."))
             {
                 return Err(
-                    "`checker` is a file or a folder beside exercise.toml, such as checker.py",
+                    "`checker` is a file or a folder beside exercise.toml, such as checker.py, and so is `interactor`",
                 );
             }
         } else if !compare.checker_args.is_empty() {
-            return Err("`checker_args` needs a `checker`");
+            return Err("`checker_args` needs a `checker` or an `interactor`");
         }
         Ok(Self(compare))
     }

@@ -3,7 +3,7 @@
 
 use super::reword::Rewording;
 use super::runner::Runner;
-use super::{example, or_nothing, shrink, stderr};
+use super::{example, or_nothing, prompts, shrink, stderr};
 use crate::engine::{Failed, Grader, Judged, Observer, Subject, TestGroup};
 use crate::model::{Case, CaseReport, Compare, Failure, Limits, Rerun, Verdict};
 use crate::util::cancel::Cancel;
@@ -26,6 +26,7 @@ pub trait Listener {
 
 impl Listener for () {}
 
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub struct Explainer<'a> {
     pub grader: &'a Grader,
     pub subject: &'a Subject<'a>,
@@ -38,6 +39,8 @@ pub struct Explainer<'a> {
     has_announced: bool,
     /// Whether the present group's next generated failure is worth cutting down.
     will_shrink: bool,
+    /// False once a run on a terminal has explained nothing.
+    suspects_prompts: bool,
 }
 
 impl Observer for Explainer<'_> {
@@ -80,6 +83,7 @@ impl<'a> Explainer<'a> {
             listener,
             has_announced: false,
             will_shrink: false,
+            suspects_prompts: true,
         }
     }
 
@@ -108,6 +112,10 @@ impl<'a> Explainer<'a> {
             return;
         }
         let case = &run.case;
+        if self.suspects_prompts && !has_trials && !case.is_conversation() {
+            let told = prompts::explain(self.subject, verdict, run, failure, self.cancel);
+            self.suspects_prompts = or_nothing(told) == Some(true);
+        }
         if is_first && !verdict.is_limit() {
             or_nothing(stderr::narrow(self.subject, case, failure, self.cancel));
         }
@@ -175,6 +183,7 @@ impl<'a> Explainer<'a> {
         let arguments = [&exercise.name, "--case", case].into_iter();
         let arguments: Vec<&str> = arguments.chain(work).collect();
         let has_run = failure.input.is_some()
+            || !failure.screen.is_empty()
             || failure.test.is_some()
             || failure.command_line.is_some()
             || !failure.files.is_empty();

@@ -8,6 +8,7 @@ mod example;
 mod excerpt;
 mod explainer;
 mod mistakes;
+mod prompts;
 mod quoted;
 mod reword;
 mod runner;

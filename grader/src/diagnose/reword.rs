@@ -5,7 +5,8 @@ use std::cell::OnceCell;
 
 use super::excerpt::{self, Focus};
 use super::stray::{Shapes, without_strays};
-use super::{cells, stderr};
+use super::{cells, prompts, stderr};
+use crate::compare::dialogue::is_transcript;
 use crate::compare::diff::whole;
 use crate::compare::{self, Masks};
 use crate::course::Exercise;
@@ -13,7 +14,7 @@ use crate::course::cases::Listing;
 use crate::course::config::Group;
 use crate::engine::{FailedRun, Judged, Subject};
 use crate::language::{Printing, printing, recursive_calls};
-use crate::model::{Case, Channel, Ending, Failure, Location, Output, Verdict};
+use crate::model::{Case, Channel, Ending, Failure, Feed, Location, Output, Verdict};
 use crate::submission::Submission;
 use crate::util::invocation::quote;
 use crate::util::{escape, text};
@@ -55,6 +56,9 @@ impl<'a> Rewording<'a> {
             output: &run.output,
             printed: &run.printed,
         };
+        if run.case.is_conversation() {
+            return view.conversation(verdict, run, failure);
+        }
         let line = failure.in_stdout().map(|at| at.line);
         let is_stray = || line.is_some_and(|line| view.without_strays(line).is_some());
         match &run.later_ending {
@@ -90,12 +94,42 @@ struct View<'a> {
 }
 
 impl View<'_> {
+    /// Shows the screen in place of the input.
+    fn conversation(&self, verdict: Verdict, run: &FailedRun, failure: &mut Failure) {
+        if run.ran_to_its_end && self.case.expected.stderr.is_none() {
+            failure.log = stderr::shown(&self.output.stderr, 0..usize::MAX, self.code);
+        }
+        self.show_input(verdict, failure);
+        failure.command = None;
+        match self.case.input.feed {
+            Feed::Interactor => failure.input = None,
+            _ => prompts::show_screen(run, failure),
+        }
+    }
+
+    /// Recognises an expected output that was copied from a terminal.
+    fn transcript(&self, failure: &mut Failure) -> bool {
+        let (expected, stdin) = (self.case.expected.stdout(), &self.case.input.stdin);
+        let is_so = self.case.path.is_some() && is_transcript(expected, self.printed, stdin);
+        if is_so {
+            "the expected output has the input in it too, and is otherwise the same as yours"
+                .clone_into(&mut failure.summary);
+            failure.advice = Some(
+                "A terminal shows what is typed, but a program does not print it. Unless the \
+                assignment asks you to, the case is at fault: its author must make it a dialogue.txt."
+                    .to_owned(),
+            );
+        }
+        is_so
+    }
+
     /// Says what a difference means, if that can be told.
     fn reword(&self, failure: &mut Failure) {
         if self.case.expected.stderr.is_none() {
             failure.log = stderr::shown(&self.output.stderr, 0..usize::MAX, self.code);
         }
-        if !self.wrong_stream(failure) && !self.stray(failure) && failure.in_stdout().is_some() {
+        let is_told = self.transcript(failure) || self.wrong_stream(failure) || self.stray(failure);
+        if !is_told && failure.in_stdout().is_some() {
             cells::explain(&self.exercise.explain, self.printed, failure);
         }
     }
@@ -288,7 +322,7 @@ fn visible_shapes(exercise: &Exercise) -> Shapes {
 }
 
 /// The one line of `code` that has a literal which starts as `printed` does.
-fn printed_by(code: &Submission, printed: &[u8]) -> Option<Location> {
+pub fn printed_by(code: &Submission, printed: &[u8]) -> Option<Location> {
     let printed = str::from_utf8(printed).ok()?;
     let fixed = printed.split(|c: char| !c.is_alphabetic() && c != ' ' && c != '_');
     let start = fixed

@@ -40,7 +40,7 @@ pub fn cut_down(
             if !answer.succeeded() {
                 return Ok(Probe::Differs);
             }
-            smaller.expected = reference.expected(&answer.stdout);
+            smaller.expected = reference.expected(&answer.answers());
             let judged = judge.run(&smaller, 0, cancel)?;
             spent += match judged.seen.verdict() {
                 Verdict::TimedOut => limits.idle(),

@@ -1,4 +1,4 @@
-//! An exercise's checker programs, each built when a case first needs it.
+//! An exercise's checkers and interactors, each built when a case first needs it.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -14,22 +14,25 @@ use crate::util::error::{Error, Result};
 pub struct Checkers(Mutex<BTreeMap<String, Program>>);
 
 impl Checkers {
-    /// None if `case` has no checker.
+    /// None if `case` has neither.
     pub fn of(&self, exercise: &Exercise, case: &Case, cancel: &Cancel) -> Result<Option<Program>> {
-        let Some(name) = &case.compare.checker else {
+        let Some(name) = case.compare.program() else {
             return Ok(None);
         };
         let mut built = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if !built.contains_key(name) {
-            let path = exercise.fixtures_folder().join(name);
+            let (path, role) = (exercise.fixtures_folder().join(name), case.compare.role());
             if !path.exists() {
                 let message = format!(
-                    "{} names this as its checker, and it is not there",
+                    "{} names this as its {role}, and it is not there",
                     case.name
                 );
                 return Err(Error::in_file(&path, None, message));
             }
-            built.insert(name.clone(), course_tool(&path, "the checker", cancel)?);
+            built.insert(
+                name.clone(),
+                course_tool(&path, &format!("the {role}"), cancel)?,
+            );
         }
         Ok(built.get(name).cloned())
     }

@@ -1,12 +1,12 @@
 //! Runs one case, and turns what came of it into an observation.
 
 use super::subject::Subject;
-use crate::compare::{self, Masks};
+use crate::compare::{self, Masks, dialogue};
 use crate::course::config::Group;
 use crate::language::ending;
-use crate::model::{Case, Ending, Exit, Failure, Observation, Output, Verdict};
+use crate::model::{Case, Ending, Exit, Failure, Feed, Observation, Output, Prompts, Verdict};
 use crate::util::cancel::Cancel;
-use crate::util::error::Result;
+use crate::util::error::{Error, Result};
 use crate::util::text;
 
 /// Judges the cases of one group.
@@ -55,6 +55,42 @@ impl<'a> Judge<'a> {
 
     /// It is an error if the case's checker program fails.
     pub fn judge(&self, case: &Case, output: Output, cancel: &Cancel) -> Result<Judged> {
+        let subject = self.subject;
+        let has_free_prompts = case.compare.prompts == Prompts::Any;
+        if case.input.feed == Feed::Terminal && output.asked.is_none() && subject.is_graded {
+            return Err(Error::new(format!(
+                "{} depends on when the program reads, which this system does not let the grader \
+                see\nGrade on Linux, where ptrace is allowed",
+                case.name
+            )));
+        }
+        let checker = subject.checkers.of(subject.exercise, case, cancel)?;
+        self.judge_by(case, output, |output, cut_short| {
+            Ok(match (checker, cut_short) {
+                (Some(checker), None) if has_free_prompts => {
+                    compare::program::ask(&checker, case, &output.answers(), cancel)?
+                }
+                (Some(checker), None) => {
+                    compare::program::ask(&checker, case, &output.stdout, cancel)?
+                }
+                // What a crash has cut short is no answer, and might only upset the checker.
+                (Some(_), _) if case.expected.stdout.is_none() => Some(Failure::default()),
+                _ => {
+                    let printed = cut_short.unwrap_or(&output.stdout);
+                    dialogue::wrong(case, output, printed, &self.masks)
+                }
+            })
+        })
+    }
+
+    /// `judge_stdout` says what is wrong with the standard output. If the run was cut short, it is
+    /// also given as much of that as is worth comparing.
+    pub(super) fn judge_by(
+        &self,
+        case: &Case,
+        output: Output,
+        judge_stdout: impl FnOnce(&Output, Option<&[u8]>) -> Result<Option<Failure>>,
+    ) -> Result<Judged> {
         let (subject, mut seen) = (self.subject, Observation::passed(case, &output));
         let (length, code) = (case.expected.stdout().len(), subject.submission());
         let crash = ending::explain(
@@ -68,14 +104,7 @@ impl<'a> Judge<'a> {
         // Of a flood, no more is needed than reaches past the expected output.
         let enough = crash.as_ref().map_or(usize::MAX, |_| 2 * length + 4096);
         let printed = &output.stdout[..output.stdout.len().min(enough)];
-        let stdout = match subject.checkers.of(subject.exercise, case, cancel)? {
-            // What a crash has cut short is no answer, and might only upset the checker.
-            Some(checker) if crash.is_none() => {
-                compare::program::ask(&checker, case, printed, cancel)?
-            }
-            Some(_) if case.expected.stdout.is_none() => Some(Failure::default()),
-            _ => compare::stdout(case, printed, &self.masks),
-        };
+        let stdout = judge_stdout(&output, crash.as_ref().map(|_| printed))?;
         let wrong = compare::check(case, &output, &self.masks, stdout);
         let Some((mut verdict, mut failure)) = Self::conclude(case, &output, crash, wrong.clone())
         else {
@@ -84,6 +113,7 @@ impl<'a> Judge<'a> {
         if verdict == Verdict::WrongOutput || verdict.is_uncaught() {
             failure.hint.clone_from(&case.hint);
         }
+        let printed = &dialogue::as_compared(case, &output, printed);
         if !verdict.is_limit() {
             seen.behaviour.printed = compare::fingerprint(case, printed, &output, &self.masks);
         }

@@ -149,10 +149,11 @@ impl Reference {
     fn answer(&self, case: &Case, cancel: &Cancel) -> Result<Expected> {
         let store = Store::shared()?;
         let key = self.built(cancel)?.key.clone().with(&case.input.stdin);
+        let key = key.with(format!("{:?}", case.input.feed));
         if let Some(stored) = store.get("answer", key.clone()) {
             return Ok(self.expected(&stored));
         }
-        let stdout = self.run(case, cancel)?.stdout;
+        let stdout = self.run(case, cancel)?.answers();
         store.put("answer", key, &stdout);
         Ok(self.expected(&stdout))
     }

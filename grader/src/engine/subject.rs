@@ -48,6 +48,8 @@ impl Work {
 pub struct Subject<'a> {
     pub exercise: &'a Exercise,
     pub checkers: &'a Checkers,
+    /// Whether the score is somebody's grade, and so may rest on no guess.
+    pub is_graded: bool,
     work: &'a Work,
     /// None unless there is source to build.
     tools: Option<&'a Tools>,
@@ -105,6 +107,7 @@ impl<'a> Subject<'a> {
         Ok(Self {
             exercise: &grader.suite.exercise,
             checkers: &grader.suite.checkers,
+            is_graded: grader.options.require_isolation,
             work,
             tools,
             store,

@@ -172,7 +172,7 @@ pub fn for_limit(outcome: &Output) -> Option<Rejection> {
 fn for_ending(ending: Ending) -> Option<Rejection> {
     let limits = Limits::BUILD;
     let (verdict, excess) = match ending {
-        Ending::OutOfTime | Ending::Idle => (
+        Ending::OutOfTime | Ending::Idle | Ending::OutOfInput => (
             Verdict::TimedOut,
             format!("took more than {} s", limits.cpu_seconds),
         ),

@@ -83,6 +83,10 @@ pub fn explain(
             };
             (Verdict::MemoryLimit, failure)
         }
+        Ending::OutOfInput => {
+            let summary = "it asks for more input than the case has, again and again";
+            (Verdict::TimedOut, Failure::new(summary))
+        }
         Ending::Idle => {
             let summary = format!(
                 "it did nothing but wait for {} s",

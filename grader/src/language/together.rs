@@ -4,7 +4,7 @@
 //! case the program reads the number of arguments, each of them, and the standard input. It answers
 //! with [`MARK`], the exit status, the standard output and the standard error.
 
-use crate::model::{Collect, Ending, Input, Limits, Output};
+use crate::model::{Collect, Ending, Feed, Input, Limits, Output};
 use crate::sandbox::Program;
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
@@ -12,9 +12,9 @@ use crate::util::error::Result;
 /// Shows that nothing else has been written in between.
 const MARK: usize = 0xFF00_CA5E;
 
-/// Whether a case can share a process: files would be shared too.
+/// Whether a case can share a process: files or a terminal would be shared too.
 pub fn can_share(input: &Input) -> bool {
-    input.files.is_empty() && input.collect == Collect::Nothing
+    input.files.is_empty() && input.collect == Collect::Nothing && input.feed == Feed::File
 }
 
 /// The outputs for the first of `inputs`, or for none. All together get half of the CPU time of one,

@@ -29,6 +29,18 @@ pub struct Input {
     /// What the working folder holds at the start.
     pub files: Files,
     pub collect: Collect,
+    pub feed: Feed,
+}
+
+/// How a program gets its standard input.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Feed {
+    #[default]
+    File,
+    /// A line for each read. It is a file all the same where the sandbox cannot see reads.
+    Terminal,
+    /// From the interactor, which alone sees `stdin`.
+    Interactor,
 }
 
 /// Which files to read from the working folder at the end.
@@ -45,6 +57,8 @@ pub enum Collect {
 #[derive(Clone, Default)]
 pub struct Expected {
     pub stdout: Option<Vec<u8>>,
+    /// For a dialogue, where in `stdout` each line of the input is typed.
+    pub typed_at: Option<Vec<usize>>,
     pub stderr: Option<Vec<u8>>,
     pub written: Files,
     pub exit: Exit,
@@ -65,11 +79,45 @@ pub enum Exit {
 pub struct Compare {
     pub by: Unit,
     pub ignore_case: bool,
+    pub prompts: Prompts,
     pub absolute_tolerance: Option<Tolerance>,
     pub relative_tolerance: Option<Tolerance>,
     /// A program among the exercise's fixtures that judges the standard output.
     pub checker: Option<String>,
+    /// One that talks with the work, and judges it.
+    pub interactor: Option<String>,
+    /// For either of those.
     pub checker_args: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Prompts {
+    #[default]
+    Exact,
+    /// Overlooks the unfinished line that stands before a read.
+    Any,
+}
+
+impl Compare {
+    /// The checker or the interactor.
+    pub fn program(&self) -> Option<&String> {
+        self.checker.as_ref().or(self.interactor.as_ref())
+    }
+
+    /// What that program is called.
+    pub fn role(&self) -> &'static str {
+        self.interactor.as_ref().map_or("checker", |_| "interactor")
+    }
+
+    /// What this rule needs, for a case that is no dialogue.
+    pub fn feed(&self) -> Feed {
+        match (&self.interactor, self.prompts) {
+            (Some(_), _) => Feed::Interactor,
+            (None, Prompts::Any) => Feed::Terminal,
+            (None, Prompts::Exact) => Feed::File,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +153,7 @@ impl Case {
             path: None,
             input: Input {
                 stdin,
+                feed: compare.feed(),
                 ..Input::default()
             },
             expected: Expected::default(),
@@ -113,12 +162,20 @@ impl Case {
             hint: None,
         }
     }
+
+    /// Whether its input comes in reply to the program, and not as one text.
+    pub fn is_conversation(&self) -> bool {
+        self.expected.typed_at.is_some() || self.input.feed == Feed::Interactor
+    }
 }
 
 impl Input {
     pub fn digest(&self) -> Digest {
         let digest = Digest::default().with(&self.stdin).with_files(&self.files);
-        digest.with(format!("{:?} {:?}", self.args, self.collect))
+        digest.with(format!(
+            "{:?} {:?} {:?}",
+            self.args, self.collect, self.feed
+        ))
     }
 }
 

@@ -39,6 +39,9 @@ pub struct Failure {
     pub problems: Vec<Problem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
+    /// In place of `input`, for a dialogue or an interactor: the output with the input in between.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub screen: Vec<Row>,
     /// The unit test that failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test: Option<Excerpt>,
@@ -290,6 +293,22 @@ impl Row {
             0 if rows.is_empty() => rows.push(Self::note("empty")),
             rest => rows.extend(Self::left_out(rest, "after")),
         }
+        rows
+    }
+
+    /// What a small window shows of a screen, when it has come to the line with this `number`.
+    pub fn last_lines(screen: &[u8], number: usize) -> Vec<Self> {
+        const HEIGHT: usize = 20;
+        let total = text::lines(screen).count();
+        let end = number.min(total);
+        let start = end.saturating_sub(HEIGHT);
+        let lines = (1..=end).zip(text::lines(screen).map(text::without_newline));
+        let row =
+            |(number, line)| Self::new(RowKind::Context, Some(number), escape::line(line, 200));
+        let mut rows = Vec::from_iter(Self::left_out(start, "before"));
+        rows.extend(lines.skip(start).map(row));
+        rows.extend(Self::left_out(total - end, "after"));
+        rows.extend((total == 0).then(|| Self::note("empty")));
         rows
     }
 

@@ -9,6 +9,7 @@ mod observation;
 mod output;
 mod protections;
 mod report;
+mod screen;
 mod trial;
 mod verdict;
 
@@ -21,5 +22,6 @@ pub use self::observation::*;
 pub use self::output::*;
 pub use self::protections::*;
 pub use self::report::*;
+pub use self::screen::*;
 pub use self::trial::*;
 pub use self::verdict::*;

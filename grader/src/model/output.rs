@@ -16,6 +16,9 @@ pub struct Output<Bytes = Vec<u8>> {
     /// What the sandbox did not let it do, such as "use the network". The harmless probes that
     /// runtimes make are left out.
     pub refused: Vec<String>,
+    /// If it ran on a terminal, the length of `stdout` when it asked for each line, and once more
+    /// if it asked for one that the input lacks.
+    pub asked: Option<Vec<usize>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +28,8 @@ pub enum Ending {
     OutOfTime,
     /// It slept, or waited for something that never came.
     Idle,
+    /// It kept reading at the end of its input.
+    OutOfInput,
     OutOfMemory,
     TooMuchOutput,
     /// Its files were too many, or too large together.
@@ -43,7 +48,13 @@ impl Output {
             written: BTreeMap::new(),
             cpu: Duration::ZERO,
             refused: Vec::new(),
+            asked: None,
         }
+    }
+
+    /// The standard output, without the prompts if it ran on a terminal.
+    pub fn answers(&self) -> Vec<u8> {
+        super::without_prompts(&self.stdout, self.asked.as_deref().unwrap_or_default())
     }
 
     /// A run that printed `stdout` and ended well.
@@ -66,6 +77,7 @@ impl<Bytes> Output<Bytes> {
             stderr: convert(self.stderr)?,
             cpu: self.cpu,
             refused: self.refused,
+            asked: self.asked,
         })
     }
 

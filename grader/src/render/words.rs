@@ -227,7 +227,12 @@ pub fn listings(failure: &Failure) -> Vec<(String, &[Row])> {
         let path = test.file.as_deref().unwrap_or_default();
         (format!("The test, in {path}"), &test.rows[..])
     });
-    test.chain(input).chain(files).chain(output).collect()
+    let screen = (!failure.screen.is_empty()).then(|| {
+        let heading = "The screen, with your program's input in [[double brackets]]";
+        (heading.to_owned(), &failure.screen[..])
+    });
+    let given = test.chain(input).chain(files);
+    given.chain(screen).chain(output).collect()
 }
 
 /// What a case's `log` is. A unit test's two streams are kept together.
@@ -253,6 +258,7 @@ pub fn difference_heading(failure: &Failure, difference: &Difference) -> String 
         .map(|command| format!(" of `{command}`"))
         .unwrap_or_default();
     let what = match &difference.channel {
+        Channel::Stdout if !failure.screen.is_empty() => "The screen".to_owned(),
         Channel::Stdout => format!("Output{of}"),
         Channel::Value => return "The two values".to_owned(),
         Channel::Stderr => "Standard error".to_owned(),

@@ -4,6 +4,7 @@ mod blame;
 mod confinement;
 mod disk;
 mod doubt;
+mod exchange;
 mod machine;
 mod os;
 mod program;
@@ -19,6 +20,8 @@ use self::blame::Attempt;
 pub use self::confinement::{Confinement, Trust};
 use self::disk::Allowance;
 use self::doubt::Doubt;
+use self::exchange::End;
+pub use self::exchange::{Exchange, exchange};
 use self::os::{Exit, Process, Refusal};
 pub use self::program::Program;
 use self::watch::{TICK, Watch};
@@ -35,6 +38,7 @@ pub struct Job<'a> {
     pub command: Command,
     /// The file that is its standard input.
     pub input: Option<&'a Path>,
+    pub wiring: Wiring<'a>,
     pub limits: Limits,
     /// Whether allocations past the limit should fail. A JVM or a sanitizer cannot start under that.
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has such a limit"))]
@@ -45,11 +49,23 @@ pub struct Job<'a> {
     pub confinement: Option<(&'a Confinement, &'a Path)>,
 }
 
+/// What a job's standard input and output are.
+#[derive(Clone, Copy)]
+pub enum Wiring<'a> {
+    Files,
+    /// A terminal on which its input is typed, if the system lets us see its reads. Else files.
+    Terminal,
+    /// Its input is the grader's own.
+    Keyboard,
+    Joined(&'a End<'a>),
+}
+
 impl<'a> Job<'a> {
     pub fn build(command: Command, confinement: Option<(&'a Confinement, &'a Path)>) -> Self {
         Self {
             command,
             input: None,
+            wiring: Wiring::Files,
             limits: Limits::BUILD,
             cap_allocations: false,
             is_build: true,
@@ -109,6 +125,11 @@ impl<'a> Job<'a> {
         let [stdout, stderr] = &gauges.streams;
         let mut output = Output::new(ending, read(stdout)?, read(stderr)?);
         (output.cpu, output.refused) = (exit.cpu, worth_telling(exit.refusals, &output));
+        output.asked = exit.asked;
+        if let Some(asked) = &mut output.asked {
+            // A flood has been cut off.
+            asked.retain(|&length| length <= output.stdout.len());
+        }
         let mut doubts = gauges.doubts(&output, self.is_build);
         doubts.extend(exit.doubt);
         Ok(Attempt {
@@ -129,7 +150,7 @@ impl<'a> Job<'a> {
     fn supervise(&self, folders: &[PathBuf], gauges: &mut Gauges, cancel: &Cancel) -> Result<Exit> {
         let process = Process::spawn(self, folders, &gauges.streams);
         let mut process = process.cannot("start", self.program())?;
-        let stopped_for = gauges.wait(&mut process, cancel);
+        let stopped_for = gauges.wait(&mut process, self.wiring, cancel);
         let exit = process.finish(self.limits);
         let mut exit = exit.cannot("wait for", self.program())?;
         let wrote_too_much = gauges.disk.was_exceeded();
@@ -166,6 +187,12 @@ impl<'a> Job<'a> {
             .stdin(stdin.map_or(Stdio::null(), Stdio::from))
             .stdout(stdout.try_clone()?)
             .stderr(stderr.try_clone()?);
+        if let Wiring::Joined(end) = self.wiring {
+            let (stdin, stdout) = end.take_pipes();
+            command.stdin(stdin).stdout(stdout);
+        } else if let Wiring::Keyboard = self.wiring {
+            command.stdin(Stdio::inherit());
+        }
         Ok(command)
     }
 }
@@ -190,7 +217,12 @@ impl<'a> Gauges<'a> {
     }
 
     /// Returns when the job has ended, or with the reason to end it.
-    fn wait(&mut self, process: &mut Process, cancel: &Cancel) -> Result<Option<Ending>> {
+    fn wait(
+        &mut self,
+        process: &mut Process,
+        wiring: Wiring,
+        cancel: &Cancel,
+    ) -> Result<Option<Ending>> {
         loop {
             let has_ended = process.ends_within(TICK);
             self.watch.tick();
@@ -198,7 +230,10 @@ impl<'a> Gauges<'a> {
             if has_ended || self.watch.has_lingered() {
                 return Ok(None);
             }
-            let usage = process.usage();
+            let mut usage = process.usage();
+            if let Wiring::Joined(end) = wiring {
+                end.excuse_waiting(usage.as_mut(), &mut self.watch);
+            }
             let removed = usage.as_ref().map_or(&[][..], |all| &all.removed_files);
             if self.has_overflowed() {
                 return Ok(Some(Ending::TooMuchOutput));

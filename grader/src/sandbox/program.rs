@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::blame::{self, Attempt};
-use super::{Confinement, Job, written};
-use crate::model::{Collect, CommandLine, Ending, Input, Limits, Output};
+use super::{Confinement, Job, Wiring, written};
+use crate::model::{Collect, CommandLine, Ending, Feed, Input, Limits, Output};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result, retry};
 use crate::util::files::{self, Files};
@@ -124,16 +124,21 @@ impl Program {
 
     /// Each run has a fresh folder, so that no case can affect another.
     pub fn run(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Output> {
+        let wiring = match input.feed {
+            Feed::Terminal => Wiring::Terminal,
+            Feed::File | Feed::Interactor => Wiring::Files,
+        };
         let run = |program: &Self, limits| {
-            retry(|| blame::settle(|| program.attempt(input, limits, cancel)))
+            retry(|| blame::settle(|| program.attempt(input, wiring, limits, cancel)))
         };
         let mut output = run(self, limits)?;
         // What was still in the program's buffer is lost, so a second run recovers it. To turn
         // buffering off for the first would slow right work, and change what a `fork` prints.
-        let was_stopped = matches!(
-            output.ending,
-            Ending::Signalled(_) | Ending::OutOfTime | Ending::Idle
-        );
+        let was_stopped = output.asked.is_none()
+            && matches!(
+                output.ending,
+                Ending::Signalled(_) | Ending::OutOfTime | Ending::Idle
+            );
         if let Some(command) = self.unbuffered.clone().filter(|_| was_stopped) {
             let (program, mut limits) = (
                 Self {
@@ -153,11 +158,17 @@ impl Program {
         Ok(output)
     }
 
-    fn attempt(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Attempt> {
+    pub(super) fn attempt(
+        &self,
+        input: &Input,
+        wiring: Wiring,
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> Result<Attempt> {
         let scratch = files::scratch()?;
         let (command, stdin) = self.sized(limits).prepare(input, scratch.path())?;
         let job = self.job(command, stdin.as_deref(), limits, scratch.path());
-        let mut run = job.attempt(cancel)?;
+        let mut run = Job { wiring, ..job }.attempt(cancel)?;
         run.output.written = written::collect(scratch.path(), input, stdin_name(input), limits)?;
         if input.collect == Collect::Changed {
             let written = &mut run.output.written;
@@ -171,10 +182,20 @@ impl Program {
     }
 
     /// Runs it confined, but with our standard output and error, and for as long as it likes.
-    pub fn run_attached(&self, input: &Input, limits: Limits, cancel: &Cancel) -> Result<Ending> {
+    /// If its input `is_typed`, it has our standard input too.
+    pub fn run_attached(
+        &self,
+        input: &Input,
+        is_typed: bool,
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> Result<Ending> {
         let scratch = files::scratch()?;
         let (command, stdin) = self.sized(limits).prepare(input, scratch.path())?;
-        let job = self.job(command, stdin.as_deref(), limits, scratch.path());
+        let mut job = self.job(command, stdin.as_deref(), limits, scratch.path());
+        if is_typed {
+            job.wiring = Wiring::Keyboard;
+        }
         job.run_attached(cancel)
     }
 
@@ -192,6 +213,7 @@ impl Program {
         Job {
             command,
             input,
+            wiring: Wiring::Files,
             limits,
             cap_allocations: matches!(self.kind, Kind::Native(_)),
             is_build: confinement.is_none(),
@@ -203,7 +225,8 @@ impl Program {
     pub fn prepare(&self, input: &Input, folder: &Path) -> Result<(Command, Option<PathBuf>)> {
         let path = folder.join(stdin_name(input));
         files::write_all(folder, &self.data)?;
-        files::write(&path, &input.stdin)?;
+        let is_secret = input.feed == Feed::Interactor;
+        files::write(&path, if is_secret { &[][..] } else { &input.stdin })?;
         files::write_all(folder, &input.files)?;
         let word = match self.kind {
             Kind::Native(_) | Kind::Hosted(_) => stdin_name(input).to_owned(),

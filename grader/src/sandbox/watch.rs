@@ -88,6 +88,10 @@ impl Watch {
         (self.idle >= self.limits.idle() || self.stopped >= PAUSE).then_some(Ending::Idle)
     }
 
+    pub fn forget_idleness(&mut self) {
+        self.idle = Duration::ZERO;
+    }
+
     /// Whether all that is left of the job is processes that do nothing.
     pub fn has_lingered(&self) -> bool {
         self.lingered >= LINGER

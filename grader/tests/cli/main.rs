@@ -16,11 +16,15 @@ mod class;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod diagnosis;
+#[cfg(target_os = "linux")]
+mod dialogues;
 mod editor;
 #[cfg(unix)]
 mod flags;
 #[cfg(unix)]
 mod import;
+#[cfg(target_os = "linux")]
+mod interactors;
 #[cfg(unix)]
 mod languages;
 #[cfg(unix)]

@@ -1,13 +1,13 @@
-//! Stored cases: the program gets a whole input, and must give the stored output.
+//! Stored cases: the program gets a stored input, and must give the stored output.
 
 use std::num::NonZeroUsize;
 
-use super::{Protocol, Turn, named};
+use super::{Protocol, Turn, interactive, named};
 use crate::course::Exercise;
 use crate::course::cases::{Listing, StoredCase};
 use crate::course::config::Group;
 use crate::engine::judge::{Judge, Judged};
-use crate::model::{Case, Compare};
+use crate::model::{Case, Compare, Feed};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 
@@ -52,7 +52,13 @@ impl Protocol for Batch {
     }
 
     fn run(&self, name: &str, turn: &Turn, cancel: &Cancel) -> Result<Judged> {
-        Judge::new(turn.subject, turn.group).run(named(&self.0, name), turn.attempt, cancel)
+        let (case, subject) = (named(&self.0, name), turn.subject);
+        if case.input.feed == Feed::Interactor
+            && let Some(interactor) = subject.checkers.of(subject.exercise, case, cancel)?
+        {
+            return interactive::run(&interactor, case, turn, cancel);
+        }
+        Judge::new(subject, turn.group).run(case, turn.attempt, cancel)
     }
 
     fn cases(&self, _: NonZeroUsize, _: &Cancel) -> Result<&[Case]> {

@@ -4,6 +4,7 @@
 
 mod api;
 mod batch;
+mod interactive;
 mod lint;
 mod race;
 mod tests;
@@ -43,7 +44,7 @@ pub trait Protocol: Send + Sync {
             turn.subject.program(cancel)?,
             turn.subject.limits(case.limits),
         );
-        let ending = program.run_attached(&case.input, limits, cancel)?;
+        let ending = program.run_attached(&case.input, case.is_conversation(), limits, cancel)?;
         Ok(Ok((ending, case.expected.exit)))
     }
 

@@ -76,7 +76,7 @@ impl Trials {
         cancel: &Cancel,
     ) -> Result<Judged> {
         let exercise = &self.reference.exercise;
-        let printed = text::unix_line_ends(&output.stdout);
+        let printed = text::unix_line_ends(&output.answers());
         let printed = String::from_utf8_lossy(&printed);
         let parts = exercise.framing.cut(&printed);
         if !output.succeeded() || parts.len() != trials.len() {

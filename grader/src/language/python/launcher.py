@@ -51,6 +51,9 @@ def run(main: str, entry: str) -> None:
         # These two have a fixed, low limit on recursion through C code. Without its C version,
         # `functools.cache` uses the one that is written in Python.
         del __import__("_functools")._lru_cache_wrapper
+    if os.isatty(0) and os.isatty(1):
+        # On a terminal `input` prints its prompt to standard error, unless `sys.stdout` is another file.
+        sys.stdout = os.fdopen(os.dup(1), "w", 1, sys.stdout.encoding, sys.stdout.errors)
     code = compile(source(entry), entry, "exec")
     # Kept alive, since these functions would lose their globals with it.
     sys.modules["__launcher__"] = sys.modules["__main__"]

@@ -163,7 +163,7 @@ impl Runner {
         }
         input.args.retain(|argument| !argument.contains(REPORT));
         self.program
-            .run_attached(&input, self.limits(limits, 1), cancel)
+            .run_attached(&input, false, self.limits(limits, 1), cancel)
     }
 
     /// `limits` with room for the framework. A command runs all of its `tests` in one go.

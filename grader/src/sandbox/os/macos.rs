@@ -41,17 +41,13 @@ pub struct Process(Group);
 impl Process {
     pub fn spawn(job: &Job, _: &[PathBuf], streams: &[File; 2]) -> io::Result<Self> {
         let mut command = job.command_with(streams)?;
-        let set_limits = unix::limiter(job);
-        let before_exec = move || {
-            set_limits();
-            Ok(())
-        };
+        let before_exec = unix::limiter(job);
         #[expect(unsafe_code, reason = "std has no safe hook before exec")]
         // SAFETY: the hook makes system calls only; it neither allocates nor locks.
         unsafe {
             command.pre_exec(before_exec)
         };
-        Ok(Self(Group::led_by(&command.process_group(0).spawn()?)))
+        Ok(Self(Group::led_by(&command.spawn()?)))
     }
 
     pub fn ends_within(&mut self, patience: Duration) -> bool {

@@ -52,6 +52,8 @@ pub struct Exit {
     /// Whether it may have sent itself one of the signals of [`Doubt::Killed`], if that is known.
     pub signalled_itself: Option<bool>,
     pub refusals: Vec<Refusal>,
+    /// As in `Output`.
+    pub asked: Option<Vec<usize>>,
 }
 
 /// Something that a job tried, and was not allowed.
@@ -72,6 +74,7 @@ impl Exit {
             doubt,
             signalled_itself: None,
             refusals: Vec::new(),
+            asked: None,
         }
     }
 }

@@ -12,9 +12,9 @@ use rustix::process::{self as sys, Pid, Resource, Rlimit, Signal, WaitId, WaitId
 
 use super::{CAN_SAMPLE, Exit};
 use crate::model::{Ending, Limits};
-use crate::sandbox::Job;
 use crate::sandbox::doubt::Doubt;
 use crate::sandbox::watch::GROWTH_PERIODS;
+use crate::sandbox::{Job, Wiring};
 
 /// The signals that no defect raises: somebody sends them, or a scheduler does.
 pub const SENT_SIGNALS: [i32; 12] = [
@@ -80,8 +80,8 @@ pub fn lowered_limit(job: &Job) -> Option<&'static str> {
     lowered.map(|(.., command)| command)
 }
 
-/// What sets the limits in the child. It makes system calls only.
-pub fn limiter(job: &Job) -> impl Fn() + Send + Sync + use<> {
+/// What sets the limits in the child, and gives it a process group. It makes system calls only.
+pub fn limiter(job: &Job) -> impl Fn() -> io::Result<()> + Send + Sync + use<> {
     let rlimit = |(resource, wanted, _): (Resource, u64, _)| {
         // SIGXCPU at the first figure, and SIGKILL at the second if that is ignored.
         let hard = (wanted + u64::from(resource == Resource::Cpu)).min(ceiling(resource));
@@ -89,11 +89,19 @@ pub fn limiter(job: &Job) -> impl Fn() + Send + Sync + use<> {
         (resource, Rlimit { current, maximum })
     };
     let rlimits: Vec<_> = bounds(job).into_iter().map(rlimit).collect();
+    let reads_keyboard = matches!(job.wiring, Wiring::Keyboard);
     move || {
         for &(resource, rlimit) in &rlimits {
             // macOS refuses some sizes of stack, and then keeps its own.
             let _ = sys::setrlimit(resource, rlimit);
         }
+        // A background group of our session would be stopped when it reads our terminal.
+        if reads_keyboard {
+            sys::setsid()?;
+        } else {
+            sys::setpgid(None, None)?;
+        }
+        Ok(())
     }
 }
 

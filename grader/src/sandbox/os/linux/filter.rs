@@ -20,6 +20,7 @@ use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, Sec
 use seccompiler::{SeccompFilter, SeccompRule};
 
 use super::paths::{self, Action};
+use super::terminal::READS;
 
 macro_rules! numbers {
     ($($name:ident)*) => { &[$(libc::$name),*] };
@@ -99,15 +100,18 @@ pub struct Filters {
 }
 
 impl Filters {
-    pub fn new(is_build: bool) -> Option<Self> {
-        static COMPILED: [LazyLock<Filters>; 2] = [
-            LazyLock::new(|| Filters::compile(false)),
-            LazyLock::new(|| Filters::compile(true)),
-        ];
-        is_available().then(|| COMPILED[usize::from(is_build)].clone())
+    pub fn new(is_build: bool, stops_at_reads: bool) -> Option<Self> {
+        static RUN: LazyLock<Filters> = LazyLock::new(|| Filters::compile(false, false));
+        static TYPED: LazyLock<Filters> = LazyLock::new(|| Filters::compile(false, true));
+        static BUILD: LazyLock<Filters> = LazyLock::new(|| Filters::compile(true, false));
+        is_available().then(|| match (is_build, stops_at_reads) {
+            (true, _) => BUILD.clone(),
+            (false, true) => TYPED.clone(),
+            (false, false) => RUN.clone(),
+        })
     }
 
-    fn compile(is_build: bool) -> Self {
+    fn compile(is_build: bool, stops_at_reads: bool) -> Self {
         use SeccompAction::{Allow, Errno, KillProcess, Trace};
         let refuse = Errno(libc::ENOSYS.unsigned_abs());
         let mut untraced = vec![allowed(is_build, false).compile(Allow, refuse)];
@@ -118,7 +122,11 @@ impl Filters {
             forks.add_if(libc::SYS_clone, [bits(0, libc::CLONE_THREAD, 0)]);
             untraced.insert(0, forks.compile(KillProcess, Allow));
         }
-        let traced = allowed(is_build, true).compile(Allow, Trace(0));
+        let mut calls = allowed(is_build, true);
+        if stops_at_reads {
+            calls.0.retain(|call, _| !READS.contains(call));
+        }
+        let traced = calls.compile(Allow, Trace(0));
         Self { traced, untraced }
     }
 

@@ -7,6 +7,7 @@ mod paths;
 mod pinned;
 mod policy;
 mod ptrace;
+mod terminal;
 mod tracer;
 mod usage;
 mod user;
@@ -32,13 +33,14 @@ use self::filter::Filters;
 use self::landlock::Rules;
 use self::pinned::Pinned;
 use self::policy::Policy;
+use self::terminal::{Terminal, Typist};
 use self::tracer::{Family, Tracer};
 pub use self::user::other_user;
 use super::unix::{self, Group};
 pub use super::unix::{is_nearly_full, lowered_limit, own_streams};
-use super::{Exit, Refusal, Usage};
+use super::{Exit, Refusal, State, Usage};
 use crate::model::{Ending, Isolation, Limits, Protections};
-use crate::sandbox::{Confinement, Job};
+use crate::sandbox::{Confinement, Job, Wiring};
 
 pub const CAN_SAMPLE: bool = true;
 
@@ -88,6 +90,7 @@ pub struct Process {
     handle: Option<OwnedFd>,
     limits: Limits,
     confined: Option<Confined>,
+    terminal: Option<Terminal>,
 }
 
 struct Confined {
@@ -110,9 +113,15 @@ impl Process {
     /// A confined job may write in `folders`, of which the last is for temporary files.
     pub fn spawn(job: &Job, folders: &[PathBuf], streams: &[File; 2]) -> io::Result<Self> {
         let command = job.command_with(streams)?;
+        let is_typed = matches!(job.wiring, Wiring::Terminal)
+            && job.confinement.is_some()
+            && filter::is_available();
+        let typed = job.input.filter(|_| is_typed);
+        let terminal = typed.map(|input| terminal::open(input, &streams[0]));
+        let (terminal, typist) = terminal.transpose()?.unzip();
         let (group, confined) = match job.confinement {
             Some((confinement, _)) => {
-                let (group, confined) = start_confined(command, job, confinement, folders)?;
+                let (group, confined) = start_confined(command, job, confinement, folders, typist)?;
                 (group, Some(confined))
             }
             None => (start(command, job, || Ok(()))?, None),
@@ -124,6 +133,7 @@ impl Process {
             handle: handle.flatten(),
             limits: job.limits,
             confined,
+            terminal,
         })
     }
 
@@ -149,7 +159,11 @@ impl Process {
     pub fn usage(&self) -> Option<Usage> {
         let disk = self.confined.as_ref().map(|confined| confined.disk);
         if let Some((tracing, disk)) = self.tracing().zip(disk) {
-            return Some(tracing.family.usage(self.limits, disk));
+            let mut usage = tracing.family.usage(self.limits, disk);
+            if self.terminal.as_ref().is_some_and(Terminal::is_behind) {
+                usage.state = usage.state.max(State::Busy);
+            }
+            return Some(usage);
         }
         let members: Vec<Pid> = usage::members(self.group.leader.as_raw_pid()).collect();
         let mut usage = usage::sample(&members, self.limits.memory_bytes());
@@ -176,7 +190,10 @@ impl Process {
         };
         family.kill();
         match thread.join() {
-            Ok(Some(exit)) => Ok(exit),
+            Ok(Some(exit)) => Ok(Exit {
+                asked: self.terminal.map(Terminal::finish),
+                ..exit
+            }),
             Ok(None) => self.group.finish(limits),
             Err(panic) => std::panic::resume_unwind(panic),
         }
@@ -201,12 +218,12 @@ fn start(
             }
             // The same addresses in every run. Docker's default rules refuse this.
             libc::personality(libc::ADDR_NO_RANDOMIZE.unsigned_abs().into());
-            set_limits();
+            set_limits()?;
             sys::set_parent_process_death_signal(Some(Signal::KILL))?;
             confine()
         })
     };
-    Ok(Group::led_by(&command.process_group(0).spawn()?))
+    Ok(Group::led_by(&command.spawn()?))
 }
 
 /// The child tells a new thread its number, and waits to hear whether that thread now traces it.
@@ -215,6 +232,7 @@ fn start_confined(
     job: &Job,
     confinement: &Confinement,
     folders: &[PathBuf],
+    typist: Option<Typist>,
 ) -> io::Result<(Group, Confined)> {
     set_variables(&mut command, job, folders);
     let (user, limits) = (confinement.user, job.limits);
@@ -226,10 +244,12 @@ fn start_confined(
     }
     let disk = fs::metadata(&folders[0])?.dev();
     let mut rules = Rules::new(&confinement.readable, folders)?;
-    let (mut ruleset, mut filters) = (Some(rules.share()?), Filters::new(job.is_build));
+    let device = typist.as_ref().map(Typist::device).transpose()?;
+    let mut ruleset = Some(rules.share()?);
+    let mut filters = Filters::new(job.is_build, typist.is_some());
     let (family, policy) = (
         Family::default(),
-        Policy::new(confinement, folders, job.is_build),
+        Policy::new(confinement, folders, job.is_build, typist),
     );
     let ((mut to_child, mut to_tracer), (tell, done)) = (UnixStream::pair()?, mpsc::channel());
 
@@ -250,6 +270,10 @@ fn start_confined(
         let mut is_traced = [0];
         to_tracer.write_all(&std::process::id().to_ne_bytes())?;
         to_tracer.read_exact(&mut is_traced)?;
+        if let Some(device) = device.as_ref().filter(|_| is_traced == [1]) {
+            rustix::stdio::dup2_stdin(device)?;
+            rustix::stdio::dup2_stdout(device)?;
+        }
         sys::umask(Mode::from_raw_mode(0o022));
         user::drop_privileges(user)?;
         // A change of user has cleared this.

@@ -247,6 +247,10 @@ impl Tracer {
     fn before_call(&mut self, tracee: Tracee) -> io::Result<()> {
         let call = tracee.call()?;
         match self.policy.answer(tracee, &call) {
+            _ if self.policy.is_out_of_input() => {
+                self.family.kill();
+                return Ok(());
+            }
             Answer::Allow => {}
             Answer::Return(result) => tracee.skip(call, result.unwrap_or_else(negated))?,
             Answer::Make(other, access) => {
@@ -285,6 +289,9 @@ impl Tracer {
         members.processes.clear();
         let mut exit = unix::exit(self.status?, members.spent, self.limits);
         exit.signalled_itself = Some(self.policy.signalled_itself);
+        if self.policy.is_out_of_input() {
+            (exit.ending, exit.doubt) = (Ending::OutOfInput, None);
+        }
         exit.refusals = self.policy.refusals;
         if self.has_too_many {
             (exit.ending, exit.doubt) = (Ending::TooManyProcesses, None);

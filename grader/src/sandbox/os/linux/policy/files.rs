@@ -134,12 +134,12 @@ impl Policy {
         }
         // The streams are files here. To open one anew would write over what it holds.
         let streams = [("/dev/stdout", 1), ("/dev/stderr", 2)];
-        if let Some((_, stream)) = streams
-            .iter()
-            .find(|(name, _)| file.path == Path::new(name))
-        {
+        // Landlock would refuse to open the terminal.
+        let terminal = self.typist.as_ref().map(|_| ("/dev/stdin", 0));
+        let mut streams = streams.into_iter().chain(terminal);
+        if let Some((_, stream)) = streams.find(|(name, _)| file.path == Path::new(name)) {
             let mut copy = call.clone();
-            (copy.number, copy.arguments[0]) = (libc::SYS_dup, *stream);
+            (copy.number, copy.arguments[0]) = (libc::SYS_dup, stream);
             return Some(Answer::Make(Box::new(copy), None));
         }
         // This saves stopping a second time for each library.

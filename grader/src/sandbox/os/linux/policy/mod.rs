@@ -17,6 +17,7 @@ pub use self::files::Access;
 use super::filter::HASH_KEY_BYTES;
 use super::paths;
 use super::ptrace::{Call, Tracee};
+use super::terminal::{READS, Typist};
 use crate::sandbox::Confinement;
 use crate::sandbox::os::Refusal;
 
@@ -40,24 +41,40 @@ pub struct Policy {
     /// Where it may write. The last is for temporary files.
     folders: Vec<PathBuf>,
     is_build: bool,
+    /// Set if the job is on a terminal.
+    typist: Option<Typist>,
     pub refusals: Vec<Refusal>,
     /// Whether it may have sent itself a signal that no defect raises.
     pub signalled_itself: bool,
 }
 
 impl Policy {
-    pub fn new(confinement: &Confinement, folders: &[PathBuf], is_build: bool) -> Self {
+    pub fn new(
+        confinement: &Confinement,
+        folders: &[PathBuf],
+        is_build: bool,
+        typist: Option<Typist>,
+    ) -> Self {
         Self {
             confinement: confinement.clone(),
             folders: folders.to_vec(),
             is_build,
+            typist,
             refusals: Vec::new(),
             signalled_itself: false,
         }
     }
 
+    pub fn is_out_of_input(&self) -> bool {
+        self.typist.as_ref().is_some_and(Typist::has_given_up)
+    }
+
     pub fn answer(&mut self, tracee: Tracee, call: &Call) -> Answer {
-        if let Some((action, names)) = paths::describe(call.number) {
+        if let Some(typist) = &mut self.typist
+            && READS.contains(&call.number)
+        {
+            return typist.before_read(tracee, call);
+        } else if let Some((action, names)) = paths::describe(call.number) {
             return self.file_call(tracee, call, action, &names);
         }
         let known = self.signal_call(call);
