@@ -7,9 +7,9 @@ use toml::{Table, Value};
 use super::parts::CONFTEST;
 use super::{Project, tree};
 use crate::course::layout::REQUIREMENTS;
-use crate::course::profile::PYTHON;
+use crate::course::profile::{PYTHON, found};
 use crate::course::toml_file::TomlFile;
-use crate::submission::imports::reachable;
+use crate::submission::imports::{imported, reachable};
 use crate::util::error::Result;
 use crate::util::files::{self, Files};
 use crate::util::text;
@@ -24,6 +24,17 @@ const LISTS: [&str; 3] = [
 /// Copies in what the project takes from `folders`, which are its own and those above it. `shared`
 /// are the course's files that belong to no exercise.
 pub fn detach(project: &mut Project, folders: &[&Path], shared: &[PathBuf]) -> Result<()> {
+    if let Some(package) = own_package(project, folders) {
+        let nested = |(name, bytes): (String, _)| {
+            if name == REQUIREMENTS {
+                return (name, bytes);
+            }
+            (format!("{package}/{name}"), bytes)
+        };
+        for files in project.solution.iter_mut().chain([&mut project.files]) {
+            *files = std::mem::take(files).into_iter().map(nested).collect();
+        }
+    }
     let mut roots: Vec<String> = project.files.keys().cloned().collect();
     roots.retain(|name| PYTHON.is_source(name));
     roots.push(CONFTEST.to_owned());
@@ -69,6 +80,25 @@ pub fn detach(project: &mut Project, folders: &[&Path], shared: &[PathBuf]) -> R
         );
     }
     Ok(())
+}
+
+/// The path of the project's own folder, if its code imports that as a package. The exercise's
+/// folder has another name, so the package must lie inside it.
+fn own_package(project: &Project, folders: &[&Path]) -> Option<String> {
+    let sources = project.files.iter().filter(|(name, _)| PYTHON.is_source(name));
+    let sources: String = sources.map(|(_, own)| text::decode_to_string(own) + "\n").collect();
+    let imported = imported(&PYTHON, "", sources.as_bytes());
+    let is_relative = project.files.contains_key("__init__.py") && !found(r"(?m)^\s*(from \.)", &sources).is_empty();
+    let paths = folders.iter().filter_map(|own| Some(files::name_in(own.parent()?, folders[0])));
+    let is_imported = |path: &&String| {
+        // `from leap import leap` may as well mean a function in leap.py.
+        let is_module = project.files.keys().any(|name| name.ends_with(&format!("{path}.py")) || name.contains(&format!("{path}/")));
+        let mut own = project.files.keys().map(|name| format!("{path}/{name}"));
+        !is_module && own.any(|name| imported.contains(&name))
+    };
+    let paths: Vec<String> = paths.collect();
+    let package = paths.iter().find(is_imported).or(paths.first().filter(|_| is_relative))?;
+    Some(package.replace('-', "_"))
 }
 
 fn requirements(folder: &Path) -> Result<Vec<String>> {

@@ -11,6 +11,8 @@ use crate::course::manifest::MANIFEST;
 use crate::course::profile::{JAVA, PYTHON, Profile, RUST};
 use crate::submission::paths::{file_name, folder_of};
 
+/// These tell what a folder is for, and not which exercise it holds.
+const STARTER_FOLDERS: [&str; 3] = ["starter", "skeleton", "template"];
 /// Where a build tool lists the projects of a tree.
 const LISTS: [&str; 4] = [
     MANIFEST,
@@ -97,7 +99,8 @@ fn by_number(text: &str) -> String {
 pub fn names_for(folders: &[&Path]) -> Vec<String> {
     let tails = |depth: usize| -> Vec<String> {
         let tail = |folder: &&Path| {
-            let parts: Vec<_> = folder.iter().map(|part| part.to_string_lossy()).collect();
+            let mut parts: Vec<_> = folder.iter().map(|part| part.to_string_lossy()).collect();
+            parts.pop_if(|last| STARTER_FOLDERS.contains(&&**last));
             slug(&parts[parts.len().saturating_sub(depth)..].join("/"))
         };
         folders.iter().map(tail).collect()
@@ -130,6 +133,7 @@ mod tests {
     #[test]
     fn names_are_as_short_as_they_can_all_be() {
         let names = |folders: [&str; 2]| names_for(&folders.map(Path::new));
+        assert_eq!(names(["a/starter", "b/starter"]), ["a", "b"]);
         assert_eq!(names(["c/1/Two_Sum", "c/2/b"]), ["two-sum", "b"]);
         assert_eq!(names(["c/1/intro", "c/2/intro"]), ["1-intro", "2-intro"]);
     }

@@ -25,12 +25,14 @@ fn workspace() -> Scratch {
         ("old/shared/numbers/src/lib.rs", "pub const TWO: u8 = 2;"),
         ("old/tasks/2_inside/Cargo.toml", &package("inside", uses)),
         ("old/tasks/2_inside/src/lib.rs", INSIDE),
+        ("old/tasks/2_inside/src/main.rs", "fn main() { assert_eq!(inside::two(), numbers::TWO); }"),
         ("old/tasks/10_outside/Cargo.toml", &package("outside", uses)),
         (
             "old/tasks/10_outside/HINTS.md",
             "- Count.\n- It follows one.",
         ),
-        ("old/tasks/10_outside/src/lib.rs", STUB),
+        ("old/tasks/10_outside/src/lib.rs", "mod two; pub use two::two;"),
+        ("old/tasks/10_outside/src/two.rs", STUB),
         ("old/tasks/10_outside/tests/data/two.txt", "2"),
         (
             "old/tasks/10_outside/tests/two.rs",
@@ -40,7 +42,7 @@ fn workspace() -> Scratch {
             "solved/tasks/2_inside/src/lib.rs",
             &format!("pub fn two() -> u8 {{ 3 }}{INSIDE}"),
         ),
-        ("solved/tasks/10_outside/src/lib.rs", SOLVED),
+        ("solved/tasks/10_outside/src/two.rs", SOLVED),
     ])
 }
 
@@ -86,7 +88,7 @@ fn a_cargo_workspace_moves_in_but_for_a_broken_exercise_which_a_second_run_adds(
             .iter()
             .all(|file| !read(home.join(file)).contains("the answer"))
     );
-    scratch.write("home/exercises/10-outside/src/lib.rs", SOLVED);
+    scratch.write("home/exercises/10-outside/src/two.rs", SOLVED);
     let own = at_home(
         &scratch,
         "10-outside",
@@ -168,6 +170,9 @@ fn python_projects_bring_their_helpers_and_leave_their_solutions_and_links_behin
             "def two(): return 2 # the answer\n",
         ),
         ("old/week1/SOLUTION.txt", "the answer"),
+        ("old/week3/__init__.py", ""),
+        ("old/week3/one.py", "ONE = 0\n"),
+        ("old/week3/test_one.py", "from .one import ONE\ndef test_one(): assert ONE == 1\n"),
         ("old/week2/pyproject.toml", "[project]\nname = 'shapes'\n"),
         ("old/week2/src/shapes/__init__.py", ""),
         ("old/week2/src/shapes/square.py", "SIDES = 0\n"),
@@ -194,12 +199,13 @@ fn python_projects_bring_their_helpers_and_leave_their_solutions_and_links_behin
     );
     scratch.write("home/exercises/week1/src/two.py", "def two(): return 2\n");
     scratch.write("home/exercises/week2/src/shapes/square.py", "SIDES = 4\n");
+    scratch.write("home/exercises/week3/week3/one.py", "ONE = 1\n");
     scratch.run("--course home check").success();
     // The pytest that the grader has installed stands in for the student's.
     let pattern = format!("{}/**/packages-*/pytest", crate::common::cache().display());
     let pytest = glob::glob(&pattern).unwrap().next().unwrap().unwrap();
     let path = format!("PYTHONPATH={}", pytest.parent().unwrap().display());
-    for exercise in ["week1", "week2"] {
+    for exercise in ["week1", "week2", "week3"] {
         let own = at_home(
             &scratch,
             exercise,
