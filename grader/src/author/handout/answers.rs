@@ -32,9 +32,15 @@ impl Answers {
         let folder = format!("{EXERCISES}/{}/", exercise.name);
         // Where work is several files, its main one may well be given.
         let reference = Submission::reference(exercise).ok();
-        let sources = |own: &Submission| own.files.keys().filter(|name| own.language.is_source(name)).count();
+        let sources = |own: &Submission| {
+            own.files
+                .keys()
+                .filter(|name| own.language.is_source(name))
+                .count()
+        };
         let has_modules = |own: &Submission| !exercise.runs_a_program() && sources(own) > 1;
-        let reference = reference.filter(|own| own.language.files().len() == 1 && !has_modules(own));
+        let reference =
+            reference.filter(|own| own.language.files().len() == 1 && !has_modules(own));
         let reference = reference.and_then(|mut own| own.files.remove(own.language.main_file()));
         for file in names.iter().filter_map(|name| name.strip_prefix(&folder)) {
             let path = exercise.folder().join(file);

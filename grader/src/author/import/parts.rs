@@ -144,7 +144,10 @@ impl Project {
             }
         }
         // A test that needs some file to read may well take the manifest.
-        let mut tests = parts.tests.iter().map(|name| quoted_names(&self.files[name]));
+        let mut tests = parts
+            .tests
+            .iter()
+            .map(|name| quoted_names(&self.files[name]));
         if self.files.contains_key(MANIFEST) && tests.any(|names| names.contains("cargo.toml")) {
             support.insert(MANIFEST);
         }

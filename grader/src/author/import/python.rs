@@ -85,19 +85,32 @@ pub fn detach(project: &mut Project, folders: &[&Path], shared: &[PathBuf]) -> R
 /// The path of the project's own folder, if its code imports that as a package. The exercise's
 /// folder has another name, so the package must lie inside it.
 fn own_package(project: &Project, folders: &[&Path]) -> Option<String> {
-    let sources = project.files.iter().filter(|(name, _)| PYTHON.is_source(name));
-    let sources: String = sources.map(|(_, own)| text::decode_to_string(own) + "\n").collect();
+    let sources = project
+        .files
+        .iter()
+        .filter(|(name, _)| PYTHON.is_source(name));
+    let sources: String = sources
+        .map(|(_, own)| text::decode_to_string(own) + "\n")
+        .collect();
     let imported = imported(&PYTHON, "", sources.as_bytes());
-    let is_relative = project.files.contains_key("__init__.py") && !found(r"(?m)^\s*(from \.)", &sources).is_empty();
-    let paths = folders.iter().filter_map(|own| Some(files::name_in(own.parent()?, folders[0])));
+    let is_relative = project.files.contains_key("__init__.py")
+        && !found(r"(?m)^\s*(from \.)", &sources).is_empty();
+    let paths = folders
+        .iter()
+        .filter_map(|own| Some(files::name_in(own.parent()?, folders[0])));
     let is_imported = |path: &&String| {
         // `from leap import leap` may as well mean a function in leap.py.
-        let is_module = project.files.keys().any(|name| name.ends_with(&format!("{path}.py")) || name.contains(&format!("{path}/")));
+        let is_module = project.files.keys().any(|name| {
+            name.ends_with(&format!("{path}.py")) || name.contains(&format!("{path}/"))
+        });
         let mut own = project.files.keys().map(|name| format!("{path}/{name}"));
         !is_module && own.any(|name| imported.contains(&name))
     };
     let paths: Vec<String> = paths.collect();
-    let package = paths.iter().find(is_imported).or(paths.first().filter(|_| is_relative))?;
+    let package = paths
+        .iter()
+        .find(is_imported)
+        .or(paths.first().filter(|_| is_relative))?;
     Some(package.replace('-', "_"))
 }
 

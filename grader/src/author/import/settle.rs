@@ -24,6 +24,7 @@ const GENEROUS_SECONDS: f64 = 60.0;
 /// Right work in Rust may be this many times as slow as the reference.
 const SLACK: f64 = 10.0;
 const LEAST_SECONDS: f64 = 2.0;
+const HALF_MARKS: u32 = 50;
 
 /// What the author should know of an exercise that is now in the course.
 pub struct Added {
@@ -61,6 +62,7 @@ pub fn add(
         project,
         parts,
         own_tests: false,
+        is_all_or_nothing: false,
         except: Vec::new(),
         seconds: LEAST_SECONDS,
     };
@@ -75,6 +77,7 @@ struct Draft<'a> {
     project: &'a Project,
     parts: Parts,
     own_tests: bool,
+    is_all_or_nothing: bool,
     except: Vec<String>,
     seconds: f64,
 }
@@ -95,7 +98,7 @@ impl Draft<'_> {
         if has_reference {
             self.fit_to_reference(cancel)?;
         }
-        let (graded, cases) =
+        let (mut graded, cases) =
             self.grade(Submission::starter, cancel)
                 .map_err(|error| match error {
                     Error::Message(cause) if !has_reference => Error::new(format!(
@@ -109,6 +112,10 @@ impl Draft<'_> {
             return Err(Error::new(format!(
                 "its starter passes as it stands{advice}"
             )));
+        }
+        if graded.report.score > Some(HALF_MARKS) {
+            self.is_all_or_nothing = true;
+            (graded, _) = self.grade(Submission::starter, cancel)?;
         }
         Ok(Added {
             starter: graded.report,
@@ -199,6 +206,12 @@ impl Draft<'_> {
         if self.own_tests {
             notes.push(
                 "the solution changes the tests, so a student's own are run, and could be emptied"
+                    .to_owned(),
+            );
+        }
+        if self.is_all_or_nothing {
+            notes.push(
+                "the starter passes most of the tests, so the points are for passing all"
                     .to_owned(),
             );
         }
@@ -333,6 +346,10 @@ impl Draft<'_> {
         keys.extend(
             self.own_tests
                 .then(|| ("own_tests".to_owned(), true.into())),
+        );
+        keys.extend(
+            self.is_all_or_nothing
+                .then(|| ("scoring".to_owned(), "all".into())),
         );
         let mut all = vec![(name, kind, keys)];
         if let Some(arguments) = &project.lint {

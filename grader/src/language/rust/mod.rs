@@ -83,10 +83,16 @@ impl Support for Rust {
         };
         let mut setup = Setup::new(exercise, language)?;
         setup.readable.extend(toolchain.folders.clone());
+        // Where no group runs the driver, these are among the work's own crates.
+        let of_driver = if setup.is_program {
+            &manifest.dependencies[..]
+        } else {
+            &[]
+        };
         let driver = match setup.files.get(RUST_DRIVER) {
             Some(source) => Some((
                 String::from_utf8_lossy(source).into_owned(),
-                Libraries::build(&manifest.dependencies, root, cancel)?,
+                Libraries::build(of_driver, root, cancel)?,
             )),
             None => None,
         };
@@ -340,8 +346,9 @@ impl Recipe {
 
     /// If even the starter fails, the fault is the course's or the machine's: never a student's zero.
     fn check_starter(&self, folder: BuildFolder) -> Result<()> {
-        // Without a driver, a starter need not compile.
-        let Some(exercise) = self.exercise.as_ref().filter(|_| self.driver.is_some()) else {
+        // Unless a group runs a driver, a starter need not compile.
+        let must_build = self.driver.is_some() && self.setup.is_program;
+        let Some(exercise) = self.exercise.as_ref().filter(|_| must_build) else {
             return Ok(());
         };
         let is_rust = |code: &Submission| code.language.name() == "rust";

@@ -27,7 +27,7 @@ fn a_track_brings_its_statements_hints_and_credits_and_a_broken_exercise_stops_n
         ("src/lib.rs", "pub const TWO: u8 = 1;"),
         (
             "tests/two.rs",
-            "#[test] fn some() { assert!(two::TWO > 0); }\n#[test] #[ignore] fn even() { assert_eq!(two::TWO, 2); }",
+            "#[test] fn small() { assert!(two::TWO < 3); }\n#[test] fn some() { assert!(two::TWO > 0); }\n#[test] #[ignore] fn even() { assert_eq!(two::TWO, 2); }",
         ),
     ] {
         scratch.write(&format!("old/exercises/practice/two/{name}"), contents);
@@ -36,7 +36,7 @@ fn a_track_brings_its_statements_hints_and_credits_and_a_broken_exercise_stops_n
     assert_has(&said, "torn/.meta/config.json:2: ");
     assert_has(
         &said,
-        "two: 2 cases; the solution earns 100, and the starter earns 50",
+        "two: 3 cases; the solution earns 100, and the starter earns 0 of 100\n    the starter passes most",
     );
     let readme = scratch.read("course/exercises/two/README.md");
     assert_has(

@@ -25,13 +25,19 @@ fn workspace() -> Scratch {
         ("old/shared/numbers/src/lib.rs", "pub const TWO: u8 = 2;"),
         ("old/tasks/2_inside/Cargo.toml", &package("inside", uses)),
         ("old/tasks/2_inside/src/lib.rs", INSIDE),
-        ("old/tasks/2_inside/src/main.rs", "fn main() { assert_eq!(inside::two(), numbers::TWO); }"),
+        (
+            "old/tasks/2_inside/src/main.rs",
+            "fn main() { assert_eq!(inside::two(), numbers::TWO); }",
+        ),
         ("old/tasks/10_outside/Cargo.toml", &package("outside", uses)),
         (
             "old/tasks/10_outside/HINTS.md",
             "- Count.\n- It follows one.",
         ),
-        ("old/tasks/10_outside/src/lib.rs", "mod two; pub use two::two;"),
+        (
+            "old/tasks/10_outside/src/lib.rs",
+            "mod two; pub use two::two;",
+        ),
         ("old/tasks/10_outside/src/two.rs", STUB),
         ("old/tasks/10_outside/tests/data/two.txt", "2"),
         (
@@ -172,7 +178,10 @@ fn python_projects_bring_their_helpers_and_leave_their_solutions_and_links_behin
         ("old/week1/SOLUTION.txt", "the answer"),
         ("old/week3/__init__.py", ""),
         ("old/week3/one.py", "ONE = 0\n"),
-        ("old/week3/test_one.py", "from .one import ONE\ndef test_one(): assert ONE == 1\n"),
+        (
+            "old/week3/test_one.py",
+            "from .one import ONE\ndef test_one(): assert ONE == 1\n",
+        ),
         ("old/week2/pyproject.toml", "[project]\nname = 'shapes'\n"),
         ("old/week2/src/shapes/__init__.py", ""),
         ("old/week2/src/shapes/square.py", "SIDES = 0\n"),
