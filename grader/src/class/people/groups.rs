@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::matching::{self, Key, Lookup, Match, loosely};
 use super::member::Member;
 use crate::class::grouped;
@@ -146,10 +148,10 @@ fn as_in_moodle(name: &str) -> String {
     name.replace('_', " ").replace(NOT_IN_MOODLE, "")
 }
 
-/// Ignores letter case, leading zeros, spaces, `_` and `-`, except that 1-11 and 11-1 stay apart.
+/// Ignores letter case, leading zeros and what separates words, but 1-11 and 11-1 stay apart.
 fn as_typed(name: &str) -> String {
     let mut key = String::new();
-    for word in name.split([' ', '_', '-']) {
+    for word in name.nfkc().to_string().split([' ', '_', '-', '.', ',']) {
         if key.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
             key.push(' ');
         }
@@ -167,7 +169,14 @@ mod tests {
     #[test]
     fn a_group_may_be_typed_loosely_but_keeps_its_numbers_and_signs() {
         for name in [
-            "team7", "Team 7", "TEAM_7", "team - 7", "team07", "Team 007",
+            "team7",
+            "Team 7",
+            "TEAM_7",
+            "team - 7",
+            "team07",
+            "Team 007",
+            "Team 7.",
+            "ｔｅａｍ7",
         ] {
             assert_eq!(as_typed(name), "team7");
         }

@@ -207,3 +207,16 @@ fn a_second_hand_in_beside_a_students_folder_is_named() {
         assert_eq!(scene.grades("id"), ["ann", "bo"]);
     }
 }
+
+#[test]
+fn gradescopes_folders_are_no_students_without_their_metadata() {
+    let scene = Scene::new();
+    scene.hand_in(&[
+        ("submission_9/answer.sh", RIGHT),
+        ("submission_10/answer.sh", WRONG),
+    ]);
+    assert_has(
+        &scene.grade(""),
+        "submission_9: submission_metadata.yml does not tell whose this is",
+    );
+}

@@ -53,7 +53,7 @@ pub fn read<'a>(
             .iter()
             .filter_map(|keys| person(keys, &shared, &label));
         let mut people: Vec<Person> = people.collect();
-        let is_unknown = people.is_empty() && metadata.is_some();
+        let is_unknown = people.is_empty();
         if people.is_empty() {
             people.push(Person::new(&label, ""));
         }
