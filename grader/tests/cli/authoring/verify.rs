@@ -115,13 +115,13 @@ fn verify_finds_a_driver_that_students_would_lack() {
     course.edit(
         &course.settings(),
         "run =",
-        "driver = ['src/driver.sh']\nrun =",
+        "driver = ['src/driver.rs']\nrun =",
     );
-    course.write("exercises/double/src/driver.sh", "");
+    course.write("exercises/double/src/driver.rs", "");
     course
         .run("verify")
         .code(2)
-        .stdout(contains("src/driver.sh: this driver is missing, or"));
+        .stdout(contains("src/driver.rs: this driver is missing, or"));
 }
 
 #[test]
