@@ -18,8 +18,6 @@ use crate::util::invocation::Invocation;
 use crate::util::{files, parallel};
 
 const FULL_MARKS: u32 = 100;
-/// The kinds of group that take no answers from the reference.
-const SELF_CONTAINED: [GroupKind; 3] = [GroupKind::Tests, GroupKind::Lint, GroupKind::Runs];
 /// How many problems a claim lists, and how many lines of each, so that it fits a screen.
 const LISTED: usize = 6;
 const MAX_LINES: usize = 8;
@@ -51,7 +49,7 @@ impl Verifier<'_> {
     pub fn exercise(&mut self, exercise: &Exercise) -> Result<()> {
         // Unit tests hold their own answers, so a course of them may have no solutions.
         let mut groups = exercise.groups.iter();
-        let needs_reference = groups.any(|group| !SELF_CONTAINED.contains(&group.kind));
+        let needs_reference = groups.any(|group| !group.kind.is_self_contained());
         let reference = (needs_reference || exercise.has_reference())
             .then(|| Submission::reference(exercise))
             .transpose()?;
@@ -240,9 +238,10 @@ impl Verifier<'_> {
         let exercise = &grader.suite.exercise;
         let (mut languages, mut problems) = (Vec::new(), Vec::new());
         // A course of unit tests often starts from code that is broken, or is partly right.
-        let is_strict = !SELF_CONTAINED
-            .into_iter()
-            .any(|kind| exercise.has_group(kind));
+        let is_strict = !exercise
+            .groups
+            .iter()
+            .any(|group| group.kind.is_self_contained());
         for language in &exercise.languages {
             let mut alone = exercise.clone();
             alone.languages = vec![language.clone()];

@@ -98,6 +98,11 @@ impl GroupKind {
         matches!(self, Self::Cases | Self::Tests)
     }
 
+    /// Whether it takes no answers from the reference. Its starter need not build.
+    pub fn is_self_contained(self) -> bool {
+        matches!(self, Self::Tests | Self::Lint | Self::Runs)
+    }
+
     pub fn runs_a_program(self) -> bool {
         !matches!(self, Self::Tests | Self::Lint | Self::Api)
     }

@@ -156,12 +156,19 @@ impl<'a> Progress<'a> {
                 .find(|group| group.verdict.is_failure())
                 .map(|group| &group.name)
         };
-        let group = exercise.group(
-            report
-                .featured()
-                .map(|case| &case.group)
-                .or_else(first_failed)?,
-        )?;
+        // To make it build may be the very task.
+        let unbuilt = || {
+            let first = exercise
+                .groups
+                .first()
+                .filter(|own| own.kind.is_self_contained() && !own.hints.is_empty());
+            first.filter(|_| report.build.is_some())
+        };
+        let failed = report
+            .featured()
+            .map(|case| &case.group)
+            .or_else(first_failed);
+        let group = unbuilt().or_else(|| exercise.group(failed?))?;
         let hints = if group.hidden { &[][..] } else { &group.hints };
         let mut given = 0;
         self.change(|notes| {

@@ -80,7 +80,7 @@ impl Entry {
         let topic =
             Statement::of(tree::text(&starter.with_file_name("README.md")).unwrap_or_default());
         project.statement = Statement {
-            title: topic.title.map(|topic| format!("{topic}: {}", self.name)),
+            title: topic.title,
             text: format!(
                 "The comments in `{}` tell what to do.\n{}",
                 RUST.usual_file, topic.text

@@ -95,8 +95,5 @@ fn rustlings_exercises_pass_by_running_by_their_own_tests_or_by_clippy() {
         &said,
         "tidy: 2 cases; the solution earns 100, and the starter earns 0",
     );
-    assert_has(
-        &scratch.read("course/fixtures/runs-1/exercise.toml"),
-        "Say let.",
-    );
+    assert_has(&scratch.stdout("--course course hint runs-1"), "Say let.");
 }
