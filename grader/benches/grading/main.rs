@@ -6,6 +6,7 @@ mod class;
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod cost;
+mod dialogue;
 mod peer;
 mod single;
 mod unit_tests;
@@ -19,10 +20,11 @@ use common::Scratch;
 /// Measures on a fresh copy of the exercise, and prints a table.
 type Part = fn(&Scratch);
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("rust", single::rust),
     ("java", single::java),
     ("unit-tests", unit_tests::beside_their_runners),
+    ("dialogue", dialogue::beside_plain_cases),
     ("watch", watch::save_to_verdict),
     ("class-100", |course| class::of(100, course)),
     ("class-1000", |course| class::of(1000, course)),

@@ -336,9 +336,11 @@ impl Blesser<'_> {
     ) -> Result<Option<Failure>> {
         match self.checkers.of(self.exercise, case, cancel)? {
             Some(checker) if case.compare.prompts == Prompts::Any => {
-                compare::program::ask(&checker, case, &output.answers(), cancel)
+                Ok(compare::program::ask(&checker, case, &output.answers(), cancel)?.wrong)
             }
-            Some(checker) => compare::program::ask(&checker, case, &output.stdout, cancel),
+            Some(checker) => {
+                Ok(compare::program::ask(&checker, case, &output.stdout, cancel)?.wrong)
+            }
             // With the reference's prompts in output.txt, no others would pass.
             None if case.expected.typed_at.is_none() && output.asked.is_some() => {
                 Ok(compare::stdout(case, &output.answers(), masks))

@@ -317,6 +317,7 @@ impl Verifier<'_> {
         suite.groups.retain(|group| !group.config.optional);
         for group in &mut suite.groups {
             group.config.needs.clear();
+            group.config.needs_passed.clear();
         }
         let unblocked = Grader::new(suite, Options::default());
         let reports = parallel::map(

@@ -238,7 +238,7 @@ mod tests {
             ),
             (
                 "Pet: [[Bo]]\nAge: [[1]]\nBo is 8\n",
-                r#"expected "Bo is 7", got "Bo is 8""#,
+                r#"expected "is 7", got "is 8""#,
             ),
         ] {
             assert_eq!(told("", actual, true), summary);

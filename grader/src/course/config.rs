@@ -47,6 +47,8 @@ pub struct Group {
     #[serde(default)]
     pub needs: Vec<String>,
     #[serde(default)]
+    pub needs_passed: Vec<String>,
+    #[serde(default)]
     pub hints: Vec<String>,
     pub idea: Option<String>,
     #[serde(default)]

@@ -158,7 +158,8 @@ fn group_error(group: &Group, earlier: &[Group]) -> Option<String> {
     let is_generated = matches!(group.kind, GroupKind::Generated | GroupKind::Race);
     let has_args = !group.args.is_empty();
     let is_unscored = group.optional || group.kind == GroupKind::Race;
-    if let Some(need) = group.needs.iter().find(|need| !is_earlier(need)) {
+    let mut needs = group.needs.iter().chain(&group.needs_passed);
+    if let Some(need) = needs.find(|need| !is_earlier(need)) {
         let nearest = did_you_mean(need, earlier.iter().map(|group| &*group.name));
         return Some(format!(
             "group `{name}` needs `{need}`, which is no earlier group{nearest}"

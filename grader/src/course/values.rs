@@ -116,6 +116,14 @@ impl TryFrom<Compare> for CompareKey {
             }
         } else if !compare.checker_args.is_empty() {
             return Err("`checker_args` needs a `checker` or an `interactor`");
+        } else if compare.max_score.is_some() {
+            return Err("`max_score` needs a `checker` or an `interactor`");
+        }
+        if compare
+            .max_score
+            .is_some_and(|most| !(most.is_finite() && most > 0.0))
+        {
+            return Err("`max_score` is a number above 0");
         }
         Ok(Self(compare))
     }

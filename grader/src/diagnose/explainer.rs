@@ -59,6 +59,7 @@ impl Observer for Explainer<'_> {
                 name: escape::text(failed.name),
                 group: group.config.name.to_string(),
                 verdict: failed.verdict,
+                share: None,
                 failure: Some(failed.failure.clone()),
             };
             case.hide_from(self.grader.options.audience);

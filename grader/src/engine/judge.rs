@@ -1,6 +1,7 @@
 //! Runs one case, and turns what came of it into an observation.
 
 use super::subject::Subject;
+use crate::compare::program::Ruling;
 use crate::compare::{self, Masks, dialogue};
 use crate::course::config::Group;
 use crate::language::ending;
@@ -74,10 +75,10 @@ impl<'a> Judge<'a> {
                     compare::program::ask(&checker, case, &output.stdout, cancel)?
                 }
                 // What a crash has cut short is no answer, and might only upset the checker.
-                (Some(_), _) if case.expected.stdout.is_none() => Some(Failure::default()),
+                (Some(_), _) if case.expected.stdout.is_none() => Some(Failure::default()).into(),
                 _ => {
                     let printed = cut_short.unwrap_or(&output.stdout);
-                    dialogue::wrong(case, output, printed, &self.masks)
+                    dialogue::wrong(case, output, printed, &self.masks).into()
                 }
             })
         })
@@ -89,7 +90,7 @@ impl<'a> Judge<'a> {
         &self,
         case: &Case,
         output: Output,
-        judge_stdout: impl FnOnce(&Output, Option<&[u8]>) -> Result<Option<Failure>>,
+        judge_stdout: impl FnOnce(&Output, Option<&[u8]>) -> Result<Ruling>,
     ) -> Result<Judged> {
         let (subject, mut seen) = (self.subject, Observation::passed(case, &output));
         let (length, code) = (case.expected.stdout().len(), subject.submission());
@@ -104,10 +105,11 @@ impl<'a> Judge<'a> {
         // Of a flood, no more is needed than reaches past the expected output.
         let enough = crash.as_ref().map_or(usize::MAX, |_| 2 * length + 4096);
         let printed = &output.stdout[..output.stdout.len().min(enough)];
-        let stdout = judge_stdout(&output, crash.as_ref().map(|_| printed))?;
-        let wrong = compare::check(case, &output, &self.masks, stdout);
+        let ruling = judge_stdout(&output, crash.as_ref().map(|_| printed))?;
+        let wrong = compare::check(case, &output, &self.masks, ruling.wrong);
         let Some((mut verdict, mut failure)) = Self::conclude(case, &output, crash, wrong.clone())
         else {
+            seen.share = ruling.share;
             return Ok(seen.into());
         };
         if verdict == Verdict::WrongOutput || verdict.is_uncaught() {

@@ -22,6 +22,10 @@ pub fn blocker(
         let is_needed = group.needs.contains(&need.name) && need.verdict != Verdict::NotRun;
         is_needed && need.score == 0 && need.verdict != Verdict::Passed
     };
+    let has_not_passed = |need: &&GroupReport| {
+        group.needs_passed.contains(&need.name)
+            && !matches!(need.verdict, Verdict::Passed | Verdict::NotRun)
+    };
     Some(if let Some(reason) = obstacle {
         (Verdict::NotRun, reason.to_owned())
     } else if group.optional && !run_optional {
@@ -29,32 +33,75 @@ pub fn blocker(
         (Verdict::NotRun, reason)
     } else if !is_built {
         (Verdict::Skipped, "nothing was built".to_owned())
+    } else if let Some(need) = earlier.iter().find(has_not_passed) {
+        (
+            Verdict::Skipped,
+            format!("waits for `{}` to pass", need.name),
+        )
     } else {
         let need = &earlier.iter().find(earned_nothing)?.name;
         (Verdict::Skipped, format!("waits for points in `{need}`"))
     })
 }
 
-/// A group earns its share of passed cases, rounded down, unless it is all or nothing.
-pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
-    let verdicts = run.cases.iter().map(Observation::verdict);
-    let passed = verdicts
-        .clone()
-        .filter(|&one| one == Verdict::Passed)
-        .count();
-    let all_or_nothing = group.config.scoring == Scoring::All;
-    let passed = if all_or_nothing && passed < group.names.len() {
-        0
+/// How many cases' worth `group` has earned. A passed case counts as 1, unless a checker scores it.
+fn earned(group: &TestGroup, cases: &[Observation]) -> f64 {
+    let has_passed = |seen: &&Observation| seen.verdict() == Verdict::Passed;
+    let share = |seen: &Observation| seen.share.filter(|_| !group.is_chosen).unwrap_or(1.0);
+    let passed = cases.iter().filter(has_passed).map(share);
+    match group.config.scoring {
+        Scoring::UntilFailure if !group.is_chosen => {
+            cases.iter().take_while(has_passed).map(share).sum()
+        }
+        Scoring::Share | Scoring::UntilFailure => passed.sum(),
+        Scoring::All if passed.clone().count() < group.names.len() => 0.0,
+        Scoring::All => passed.fold(1.0, f64::min) * number(cases.len()),
+    }
+}
+
+fn number(count: usize) -> f64 {
+    u32::try_from(count).unwrap_or(u32::MAX).into()
+}
+
+/// Why a group has less than its passed cases alone would say, if it has.
+fn shortfall(group: &TestGroup, cases: &[Observation]) -> Option<String> {
+    let has_passed = |seen: &&Observation| seen.verdict() == Verdict::Passed;
+    let (passed, total) = (cases.iter().filter(has_passed).count(), group.names.len());
+    let in_a_row = cases.iter().take_while(has_passed).count();
+    let mut shares = cases.iter().filter_map(|seen| seen.share);
+    if group.is_chosen || group.points == 0 {
+        None
+    } else if group.config.scoring == Scoring::UntilFailure && in_a_row < total {
+        Some(format!(
+            "{in_a_row} of {total} cases passed before the first failure"
+        ))
+    } else if shares.any(|share| share < 1.0) {
+        Some(format!(
+            "{passed} of {total} cases passed; better answers earn more"
+        ))
     } else {
-        passed
-    };
-    let share = (group.points as usize * passed).checked_div(group.names.len());
+        None
+    }
+}
+
+/// A group earns its points times its share of the cases, rounded down.
+pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
+    /// So that 10 × 0.7 is 7, whichever way the arithmetic errs.
+    const SLACK: f64 = 1e-9;
+    let cases = number(group.names.len().max(1));
+    let exact = f64::from(group.points) * earned(group, &run.cases) / cases;
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_sign_loss,
+        reason = "it is from 0 to the points"
+    )]
+    let score = (exact + SLACK) as u32;
     let (verdict, reason) = run.blocked.clone().unzip();
-    let verdict = verdict.unwrap_or_else(|| overall(verdicts));
+    let verdict = verdict.unwrap_or_else(|| overall(run.cases.iter().map(Observation::verdict)));
     GroupReport {
         name: group.config.name.to_string(),
         kind: group.config.kind,
-        score: share.and_then(|share| share.try_into().ok()).unwrap_or(0),
+        score,
         max_score: if verdict == Verdict::NotRun {
             0
         } else {
@@ -64,9 +111,9 @@ pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
         verdict,
         hidden: group.config.hidden,
         optional: group.config.optional,
-        all_or_nothing,
+        all_or_nothing: group.config.scoring == Scoring::All,
         practice: group.protocol.is_practice() && group.unavailable.is_none(),
-        reason,
+        reason: reason.or_else(|| shortfall(group, &run.cases)),
     }
 }
 
@@ -75,6 +122,7 @@ fn case(group: &Group, seen: &Observation) -> CaseReport {
         name: escape::text(&seen.case),
         group: group.name.to_string(),
         verdict: seen.verdict(),
+        share: seen.share,
         failure: seen.failure.clone(),
     }
 }
@@ -160,10 +208,15 @@ mod tests {
         }
     }
 
-    /// A group of four cases. In `seen`, `.` passes, `t` times out and any other letter is wrong.
+    /// A group of four cases. In `seen`, `.` passes, a digit passes with so many tenths, `t`
+    /// times out and any other letter is wrong.
     fn ran(settings: &str, seen: &str) -> (TestGroup, GroupRun) {
         let observation = |letter| match letter {
             '.' => Observation::new("", Verdict::Passed, None),
+            '0'..='9' => Observation {
+                share: letter.to_digit(10).map(|tenths| f64::from(tenths) / 10.0),
+                ..Observation::new("", Verdict::Passed, None)
+            },
             't' => Observation::new("", Verdict::TimedOut, None),
             _ => Observation::new("", Verdict::WrongOutput, None),
         };
@@ -197,6 +250,35 @@ mod tests {
             let (own, run) = ran("name = 'a'\npoints = 10\nscoring = 'all'", seen);
             assert_eq!(group(&own, &run).score, score, "{seen}");
         }
+    }
+
+    #[test]
+    fn a_scored_case_counts_with_its_share_under_each_way_of_scoring() {
+        for (scoring, seen, score) in [
+            ("share", "7777", 7),
+            ("share", ".5x5", 5),
+            ("all", ".93.", 3),
+            ("all", ".9x.", 0),
+            ("until_failure", "..x.", 5),
+            ("until_failure", "x...", 0),
+            ("until_failure", "...6", 9),
+        ] {
+            let (own, run) = ran(
+                &format!("name = 'a'\npoints = 10\nscoring = '{scoring}'"),
+                seen,
+            );
+            assert_eq!(group(&own, &run).score, score, "{scoring} {seen}");
+        }
+    }
+
+    #[test]
+    fn a_group_may_wait_for_another_to_pass_every_case() {
+        let (later, _) = ran("name = 'b'\nneeds_passed = ['a']", "");
+        let is_blocked = |seen| {
+            let (own, run) = ran("name = 'a'\npoints = 10", seen);
+            blocker(&later.config, None, &[group(&own, &run)], false, true).is_some()
+        };
+        assert!(is_blocked("...x") && !is_blocked("...0"));
     }
 
     #[test]

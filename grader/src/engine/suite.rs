@@ -33,6 +33,8 @@ pub struct TestGroup {
     /// Those of its cases that are to be run.
     pub names: Vec<String>,
     pub points: u32,
+    /// Whether the user chose its cases, so that each that passes is simply worth a point.
+    pub is_chosen: bool,
     /// Why it is not run, whoever is graded.
     pub unavailable: Option<&'static str>,
 }
@@ -104,6 +106,7 @@ impl TestSuite {
     pub fn keep_only(&mut self, is_chosen: impl Fn(&String) -> bool) {
         self.is_partial = true;
         for group in &mut self.groups {
+            group.is_chosen = true;
             group.names.retain(&is_chosen);
             group.points = group.names.len().try_into().unwrap_or(u32::MAX);
         }
@@ -156,6 +159,7 @@ impl TestGroup {
             config,
             names: protocol.names(),
             protocol,
+            is_chosen: false,
             unavailable: None,
         };
         if group.names.is_empty() {

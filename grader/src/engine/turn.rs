@@ -69,7 +69,7 @@ impl<'a> Turns<'a> {
         let most_timeouts = match group.config.scoring {
             Scoring::Share if !group.protocol.stops_after_timeouts() => usize::MAX,
             Scoring::Share => 2,
-            Scoring::All => 1,
+            Scoring::All | Scoring::UntilFailure => 1,
         };
         let mut cases: Vec<Observation> = Vec::new();
         let run = |name: &String, cancel: &Cancel| group.protocol.run(name, turn, cancel);

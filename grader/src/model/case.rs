@@ -88,6 +88,8 @@ pub struct Compare {
     pub interactor: Option<String>,
     /// For either of those.
     pub checker_args: Vec<String>,
+    /// If set, that program scores each right answer, and this is the score for the whole case.
+    pub max_score: Option<f64>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

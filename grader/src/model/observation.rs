@@ -60,6 +60,8 @@ pub struct Observation {
     pub case: String,
     pub behaviour: Behaviour,
     pub failure: Option<Failure>,
+    /// How much of a passed case it earned, from 0 to 1, if a checker scores it.
+    pub share: Option<f64>,
     pub cpu: Duration,
     /// Set in a race.
     pub reference_cpu: Option<Duration>,
@@ -85,6 +87,7 @@ impl Observation {
             case: case.to_owned(),
             behaviour: Behaviour { verdict, printed },
             failure,
+            share: None,
             cpu: Duration::ZERO,
             reference_cpu: None,
             wrote_to_stderr: false,

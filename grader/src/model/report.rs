@@ -116,6 +116,8 @@ pub enum Scoring {
     Share,
     /// Its points if every case passes, and else nothing.
     All,
+    /// As `Share`, but no case counts after one has failed.
+    UntilFailure,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -146,6 +148,9 @@ pub struct CaseReport {
     pub name: String,
     pub group: String,
     pub verdict: Verdict,
+    /// How much of a passed case it earned, from 0 to 1, if a checker scores it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
 }

@@ -41,7 +41,8 @@ fn suite(exercise: &ExerciseReport) -> TestSuite {
 }
 
 fn of_case(exercise: &ExerciseReport, case: &CaseReport, group: &GroupReport) -> TestCase {
-    let message = group.reason.clone().unwrap_or_else(|| words::case(case));
+    let reason = group.reason.clone().filter(|_| case.failure.is_none());
+    let message = reason.unwrap_or_else(|| words::case(case));
     let details = findings::with_case(exercise, case).unwrap_or_default();
     TestCase::new(&case.name, status(case.verdict, &message, &details))
 }

@@ -221,7 +221,9 @@ pub fn score(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
     let has_passed = exercise.verdict == Verdict::Passed;
     let style = if has_passed { GOOD.bold() } else { STRONG };
     let mut lines = layout.prose("", style, &words::outcome(exercise));
-    if has_passed && !exercise.hand_in.is_empty() {
+    // Where a checker scores the answers, work may pass and still have points to gain.
+    let has_all_points = exercise.score == Some(exercise.max_score);
+    if has_passed && has_all_points && !exercise.hand_in.is_empty() {
         if exercise.writes_to_stderr && exercise.points_not_run() > 0 {
             let warning = "Your code still writes to standard error. Take out what you print for \
                 debugging: in those longer tests it can use up the time limit.";

@@ -117,7 +117,8 @@ impl Submission {
         };
         let sources = all.keys().map(String::as_str);
         let sources = sources.filter(|name| Profile::of_file(name).is_some());
-        let mut sources = prefer(sources.collect(), |name| {
+        let mut sources = prefer(sources.collect(), |name| name.ends_with("__main__.py"));
+        sources = prefer(sources, |name| {
             Profile::of_file(name).is_some_and(|profile| profile.has_entry(&all[name]))
         });
         sources = prefer(sources, |name| name.to_lowercase().starts_with("main."));

@@ -12,8 +12,16 @@ use crate::util::error::Result;
 use crate::util::files::Files;
 
 /// All that a student may know of a hidden group.
-const PUBLIC_KEYS: [&str; 8] = [
-    "name", "kind", "points", "needs", "hidden", "optional", "count", "scoring",
+const PUBLIC_KEYS: [&str; 9] = [
+    "name",
+    "kind",
+    "points",
+    "needs",
+    "needs_passed",
+    "hidden",
+    "optional",
+    "count",
+    "scoring",
 ];
 
 /// The exercise's evidence for a student, and its exercise.toml if that tells of a hidden group.

@@ -219,6 +219,185 @@ fn a_package_of_2025_brings_its_groups_arguments_files_and_checker() {
     );
 }
 
+/// Accepts anything, and gives the first number in it that follows HALF as its `file`.
+fn scorer(file: &str) -> String {
+    format!(
+        "fn main() {{\n    let said = std::io::read_to_string(std::io::stdin()).unwrap();\n    \
+        let folder = std::env::args().nth(3).unwrap();\n    \
+        std::fs::write(folder + {file:?}, &said[4..]).unwrap();\n    std::process::exit(42);\n}}\n"
+    )
+}
+
+/// The score of a program that prints `expression`.
+fn score_of(scratch: &Scratch, expression: &str) -> serde_json::Value {
+    scratch.write("mine.rs", half(expression));
+    scratch.report("check --course course --submission mine.rs")["score"].take()
+}
+
+#[test]
+fn a_legacy_validator_gives_each_case_its_score() {
+    let settings = "type: scoring\nvalidation: custom score\nlimits: {time_limit: 60}";
+    let scratch = package(&[
+        ("problem.yaml", settings),
+        ("output_validators/score.rs", &scorer("score.txt")),
+        ("data/testdata.yaml", "on_reject: continue\nrange: 0 1000"),
+        ("data/secret/small/testdata.yaml", "range: 0 250"),
+    ]);
+    assert_refused(
+        &scratch,
+        "wide: a group that its validator scores, with no `range`",
+    );
+    scratch.write("halves/data/secret/wide/testdata.yaml", "range: 0 750");
+    scratch.run(IMPORT).success();
+    // 25 × 125 / 250 and 75 × 125 / 750, each rounded down.
+    assert_eq!(score_of(&scratch, "n * 0.0 + 125.0"), 12 + 12);
+    let shown = scratch.stdout("check --course course --submission mine.rs");
+    common::assert_has(&shown, "better answers earn more");
+    scratch.write("mine.rs", half("n * 0.0 + 251.0"));
+    let too_much = contains(r#"score.txt has "251", which is no number from 0 to 250"#);
+    scratch
+        .run("check --course course --submission mine.rs")
+        .code(2)
+        .stderr(too_much);
+}
+
+#[test]
+fn a_validator_of_2025_gives_a_multiplier_and_constants_hold_in_a_groups_settings() {
+    let settings = "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 60}\n\
+        constants: {rest: 60}";
+    let scratch = package(&[
+        ("problem.yaml", settings),
+        ("output_validator/score.rs", &scorer("score_multiplier.txt")),
+        ("submissions/accepted/any-name.rs", &half("n / n")),
+        (
+            "data/secret/small/test_group.yaml",
+            "max_score: 40\nscore_aggregation: min",
+        ),
+        ("data/secret/small/2.in", "2\n"),
+        ("data/secret/small/2.ans", ""),
+        (
+            "data/secret/wide/test_group.yaml",
+            "max_score: {{rest}}\nscore_aggregation: sum",
+        ),
+        ("data/secret/wide/2.in", "5\n"),
+        ("data/secret/wide/2.ans", ""),
+    ]);
+    scratch.run(IMPORT).success();
+    // The least of 0.6 and 0.2, and the mean of 1 and 0.5.
+    assert_eq!(score_of(&scratch, "(n / 10.0).min(1.0)"), 8 + 45);
+}
+
+#[test]
+fn a_legacy_group_ends_at_its_first_failure() {
+    let settings = "type: scoring\nvalidator_flags: float_tolerance 1e-6\nlimits: {time_limit: 60}";
+    let scratch = package(&[
+        ("problem.yaml", settings),
+        ("data/secret/small/2.in", "8\n"),
+        ("data/secret/small/2.ans", "half 4\n"),
+        ("data/secret/small/3.in", "10\n"),
+        ("data/secret/small/3.ans", "half 5\n"),
+    ]);
+    scratch.run(IMPORT).success();
+    for (wrong_on, score) in [(4, 0), (8, 25), (777, 75)] {
+        let expression = format!("if n == {wrong_on}.0 {{ 0.0 }} else {{ n / 2.0 }}");
+        assert_eq!(score_of(&scratch, &expression), score, "{wrong_on}");
+    }
+}
+
+#[test]
+fn a_way_of_scoring_that_has_no_like_here_is_refused() {
+    for (settings, message) in [
+        ("grader_flags: avg", "(`avg` with `break`) cannot"),
+        (
+            "grader_flags: min",
+            "groups that can earn a part (`min`) cannot",
+        ),
+    ] {
+        let scratch = package(&[
+            ("problem.yaml", "type: scoring"),
+            ("data/secret/testdata.yaml", settings),
+            ("data/secret/small/testdata.yaml", "grader_flags: sum"),
+            ("data/secret/small/2.in", "8\n"),
+            ("data/secret/small/2.ans", "half 4\n"),
+        ]);
+        assert_refused(&scratch, message);
+    }
+}
+
+#[test]
+fn an_interactive_problem_gets_an_interactor_and_shows_its_samples_as_they_are_meant() {
+    let interactor = r#"fn main() {
+    print!("{}", std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap());
+    let said = std::io::stdin().lines().next().and_then(Result::ok);
+    std::process::exit(if said.as_deref() == Some("seen") { 42 } else { 43 });
+}"#;
+    let right = r#"fn main() { std::io::stdin().lines().next(); println!("seen"); }"#;
+    let scratch = package(&[
+        (
+            "problem.yaml",
+            "validation: custom interactive\nlimits: {time_limit: 60}",
+        ),
+        ("output_validators/talk.rs", interactor),
+        ("submissions/accepted/any-name.rs", right),
+        ("data/sample/1.interaction", "<4\n>seen\n"),
+    ]);
+    scratch.run(IMPORT).success();
+    let readme = scratch.read("course/exercises/halves/README.md");
+    common::assert_has(&readme, "### Sample interaction 1\n\n````text\n<4\n>seen\n");
+    assert!(!readme.contains("Sample input"), "{readme}");
+    scratch.write("mine.rs", right.replace("seen", "unseen"));
+    let report = scratch.report("check --course course --submission mine.rs");
+    assert_eq!(report["verdict"], "wrong_output");
+}
+
+#[test]
+fn included_data_is_in_the_working_folder_and_the_statement_has_its_own_samples() {
+    let reading = half(r#"n / std::fs::read("by.txt").unwrap().len() as f64"#);
+    let scratch = package(&[
+        ("include/default/by.txt", "12"),
+        ("submissions/accepted/any-name.rs", &reading),
+        ("data/sample/1.in.statement", "four\n"),
+        ("data/sample/1.out", "HALF 2.0\n"),
+        (
+            "problem_statement/problem.en.tex",
+            r"\includegraphics{sketch}",
+        ),
+        ("problem_statement/sketch.pdf", ""),
+    ]);
+    scratch.run(IMPORT).success();
+    let readme = scratch.read("course/exercises/halves/README.md");
+    for part in [
+        "text\nfour\n",
+        "text\nHALF 2.0\n",
+        "\n[sketch.pdf](sketch.pdf)",
+    ] {
+        common::assert_has(&readme, part);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn python_may_be_an_included_library_and_a_validator_of_several_files() {
+    let settings = "validation: custom\nlanguages: python3\nlimits: {time_limit: 60}";
+    let work = "import halving\nif __name__ == '__main__':\n    print(halving.half(int(input())))";
+    let validator = "import sys, verdicts\nanswer = float(open(sys.argv[2]).read().split()[1])\n\
+        sys.exit(verdicts.of(float(input()) == answer))";
+    let scratch = package(&[
+        ("problem.yaml", settings),
+        ("include/python3/halving.py", "def half(n): return n / 2"),
+        ("submissions/accepted/ann.py", work),
+        ("submissions/wrong_answer/bo.py", "print(0)"),
+        ("output_validators/v/__init__.py", ""),
+        ("output_validators/v/__main__.py", validator),
+        (
+            "output_validators/v/verdicts.py",
+            "def of(right): return 42 if right else 43",
+        ),
+    ]);
+    scratch.run(IMPORT).success();
+    scratch.run("verify --course course").success();
+}
+
 fn assert_refused(scratch: &Scratch, message: &str) {
     let before = common::files_below(&scratch.path("course"));
     scratch.run(IMPORT).code(2).stderr(contains(message));
@@ -235,18 +414,13 @@ fn what_cannot_be_carried_over_is_refused_by_name_and_leaves_nothing() {
     for (file, contents, message) in [
         (
             "problem.yaml",
-            "validation: custom interactive",
-            "problem.yaml: an interactive problem cannot be imported",
+            "type: interactive\nproblem_format_version: 2025-09",
+            "there is no validator",
         ),
         (
             "problem.yaml",
             "type: [scoring, multi-pass]",
             "a multi-pass problem cannot",
-        ),
-        (
-            "problem.yaml",
-            "validation: custom score",
-            "whose output validator gives the score cannot",
         ),
         (
             "problem.yaml",

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use yaml_rust2::Yaml;
 
-use super::package::{self, Package, number, scalar, words};
+use super::package::{self, Package, scalar, words};
+use super::scoring::Scorer;
 use crate::model::Scoring;
 use crate::util::error::Result;
 use crate::util::files::Files;
@@ -32,34 +33,41 @@ pub struct Case {
     pub args: Vec<String>,
     pub validator_args: Vec<String>,
     pub hint: Option<String>,
+    /// The most that the validator can give it, if the validator scores it.
+    pub max_score: Option<f64>,
 }
 
 /// A folder of test data.
-struct Node {
-    path: String,
+pub struct Node {
+    pub path: String,
     /// Its own settings, and then those of each folder above.
-    settings: Vec<Yaml>,
-    has_settings: bool,
-    cases: Vec<Case>,
-    children: Vec<Node>,
+    pub settings: Vec<Yaml>,
+    pub has_settings: bool,
+    pub cases: Vec<Case>,
+    pub children: Vec<Node>,
 }
 
-/// The samples, if there are any, and then the secret groups.
-pub fn groups(package: &Package, is_scored: bool) -> Result<Vec<Group>> {
+/// The samples, if there are any, and then the secret groups. If the package `has_scores`, its
+/// validator may score each case.
+pub fn groups(package: &Package, is_scored: bool, has_scores: bool) -> Result<Vec<Group>> {
     let (top, mut bytes) = ([package.yaml(&format!("data/{LEGACY_SETTINGS}"))?], 0);
     let sample = Node::read(package, "sample", &top, &mut bytes)?;
     let secret = Node::read(package, "secret", &top, &mut bytes)?;
     let mut groups = vec![sample.whole(0.0, Scoring::Share)];
-    if !is_scored {
+    if is_scored {
+        groups.extend(
+            Scorer {
+                package,
+                has_scores,
+            }
+            .groups(secret, &top[0])?,
+        );
+    } else {
         let needs = vec!["sample".to_owned()];
         groups.push(Group {
             needs,
             ..secret.whole(100.0, Scoring::All)
         });
-    } else if package.is_legacy() || secret.has_legacy_settings() {
-        groups.extend(secret.legacy_groups(package)?);
-    } else {
-        groups.extend(secret.current_groups(package)?);
     }
     groups.retain(|group| !group.cases.is_empty());
     if groups.iter().all(|group| group.score <= 0.0) {
@@ -131,19 +139,20 @@ impl Node {
             hint: scalar(&own["hint"])
                 .or(hint)
                 .map(|hint| hint.trim().to_owned()),
+            max_score: None,
         })
     }
 
-    fn text(&self, key: &str) -> Option<String> {
+    pub fn text(&self, key: &str) -> Option<String> {
         self.settings.iter().find_map(|own| scalar(&own[key]))
     }
 
-    fn words(&self, key: &str) -> Option<Vec<String>> {
+    pub fn words(&self, key: &str) -> Option<Vec<String>> {
         self.settings.iter().find_map(|own| words(&own[key]))
     }
 
     /// One group of all the cases here and below.
-    fn whole(self, score: f64, scoring: Scoring) -> Group {
+    pub fn whole(self, score: f64, scoring: Scoring) -> Group {
         let mut cases = self.cases;
         for child in self.children {
             cases.extend(child.whole(score, scoring).cases);
@@ -157,116 +166,11 @@ impl Node {
             cases,
         }
     }
-
-    /// Drafts of the newer format still scored by testdata.yaml.
-    fn has_legacy_settings(&self) -> bool {
-        let mut nodes = self.children.iter().chain([self]);
-        nodes.any(|node| !node.has_settings && node.settings[0].as_hash().is_some())
-    }
-
-    fn legacy_groups(mut self, package: &Package) -> Result<Vec<Group>> {
-        let refusal = |what| Err(package.refusal(&format!("data/{}", self.path), what));
-        let score = |key| self.text(key).and_then(|text| text.parse::<f64>().ok());
-        let flags = self.words("grader_flags").unwrap_or_default();
-        let modes = ["sum", "avg", "min", "max"].map(String::from);
-        let mode = flags
-            .iter()
-            .rfind(|flag| modes.contains(flag))
-            .map_or("sum", String::as_str);
-        if mode == "max" {
-            return refusal("a group scored by its best case (`max`)");
-        } else if score("reject_score").is_some_and(|score| score != 0.0) {
-            return refusal("a group that gives points for a wrong answer (`reject_score`)");
-        } else if !self.settings[0]["scoring"].is_badvalue() {
-            return refusal("the `scoring` key of a draft of the format");
-        }
-        let each = score("accept_score").unwrap_or(1.0);
-        let goes_on = self
-            .text("on_reject")
-            .is_some_and(|then| then == "continue");
-        let (children, cases) = (std::mem::take(&mut self.children), count(self.cases.len()));
-        let parts = cases + count(children.len());
-        let scoring = if goes_on {
-            Scoring::Share
-        } else {
-            Scoring::All
-        };
-        let own_score = if mode == "min" { each } else { each * cases };
-        let mut groups = vec![self.whole(own_score, scoring)];
-        for child in children {
-            groups.extend(child.legacy_groups(package)?);
-        }
-        let path = groups[0].path.clone();
-        groups.retain(|group| !group.cases.is_empty());
-        match mode {
-            "avg" => groups.iter_mut().for_each(|group| group.score /= parts),
-            "min" => {
-                let score = groups
-                    .iter()
-                    .map(|group| group.score)
-                    .reduce(f64::min)
-                    .unwrap_or(0.0);
-                let cases = groups.into_iter().flat_map(|group| group.cases).collect();
-                let (scoring, needs) = (Scoring::All, Vec::new());
-                groups = vec![Group {
-                    path,
-                    score,
-                    scoring,
-                    needs,
-                    cases,
-                }];
-            }
-            _ => {}
-        }
-        Ok(groups)
-    }
-
-    fn current_groups(mut self, package: &Package) -> Result<Vec<Group>> {
-        let is_summed = |node: &Self, usual| {
-            scalar(&node.settings[0]["score_aggregation"]).map_or(usual, |how| how == "sum")
-        };
-        let group = |node: Self, score, is_summed| Group {
-            needs: words(&node.settings[0]["require_pass"]).unwrap_or_default(),
-            ..node.whole(
-                score,
-                if is_summed {
-                    Scoring::Share
-                } else {
-                    Scoring::All
-                },
-            )
-        };
-        let sums = is_summed(&self, true);
-        if !sums || !self.children.iter().any(|child| child.has_settings) {
-            return Ok(vec![group(self, 100.0, sums)]);
-        }
-        let scored = |child: Self| {
-            let Some(score) = number(&child.settings[0]["max_score"]) else {
-                return Err(package.refusal(
-                    &format!("data/{}", child.path),
-                    "a group without a `max_score`",
-                ));
-            };
-            let sums = is_summed(&child, false);
-            let mut own = group(child, score, sums);
-            own.needs
-                .extend(words(&self.settings[0]["require_pass"]).unwrap_or_default());
-            Ok(own)
-        };
-        std::mem::take(&mut self.children)
-            .into_iter()
-            .map(scored)
-            .collect()
-    }
 }
 
 fn needed(package: &Package, name: &str) -> Result<PathBuf> {
     let real = package.find(name)?.filter(|real| real.is_file());
     real.ok_or_else(|| package.error(name, "this half of a case is missing"))
-}
-
-fn count(number: usize) -> f64 {
-    u32::try_from(number).unwrap_or(u32::MAX).into()
 }
 
 /// Whole points in proportion to `scores` that add up to 100. The largest remainders are rounded up.

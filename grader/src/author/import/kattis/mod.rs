@@ -1,8 +1,10 @@
 //! Turns a problem package, in the legacy or the 2025-09 format, into an exercise.
 
 mod data;
+mod included;
 mod latex;
 mod package;
+mod scoring;
 mod settings;
 mod solutions;
 mod statement;
@@ -14,13 +16,12 @@ use toml::Value;
 
 use self::package::{Package, number, scalar, words};
 use self::settings::Validation;
-use crate::author::{scaffold, starters};
+use crate::author::scaffold;
 use crate::course::layout::{EXERCISE_FILE, FOLDERS};
-use crate::course::profile::{PROFILES, Profile};
 use crate::course::{Course, Exercise};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
-use crate::util::files::{self, Files};
+use crate::util::files::{self};
 
 /// The limit under which the accepted solutions are timed.
 const GENEROUS_SECONDS: f64 = 30.0;
@@ -67,13 +68,8 @@ impl Package {
         let is_minimised =
             scalar(&self.about["grading"]["objective"]).is_some_and(|goal| goal == "min");
         let unsupported = [
-            (self.is("interactive"), "an interactive problem"),
             (self.is("multi-pass"), "a multi-pass problem"),
             (self.is("submit-answer"), "a submit-answer problem"),
-            (
-                self.is("score"),
-                "a problem whose output validator gives the score",
-            ),
             (is_minimised, "a problem in which the lowest score wins"),
         ];
         match unsupported.into_iter().find(|(is_so, _)| *is_so) {
@@ -91,11 +87,17 @@ impl Package {
     ) -> Result<Imported> {
         let [own, fixtures, solution_folder] = FOLDERS.map(|folder| root.join(folder).join(name));
         let mut imported = Imported::default();
-        let groups = data::groups(self, self.is("scoring"))?;
+        let validation = self.validation(&fixtures)?;
+        let languages = included::languages(self, &mut imported.notes)?;
+        let has_scores = validation.checker.is_some() && (self.is("score") || !self.is_legacy());
+        let mut groups = data::groups(self, self.is("scoring"), has_scores)?;
+        let data = included::data(self, &languages)?;
+        for case in groups.iter_mut().flat_map(|group| &mut group.cases) {
+            case.files.extend(data.clone());
+        }
         let cases = groups
             .iter()
             .flat_map(|group| group.cases.iter().map(move |case| (group, case)));
-        let validation = self.validation(&fixtures)?;
         let rule = |case: &data::Case| {
             let unknown =
                 |flag| format!("`{flag}` is no flag of the default validator, or lacks its number");
@@ -113,25 +115,11 @@ impl Package {
             )?;
         }
 
-        let samples = groups
-            .iter()
-            .find(|group| group.path == "sample")
-            .map_or(&[][..], |group| &group.cases);
-        let (title, assignment) = statement::assignment(self, samples)?;
+        let (title, assignment) = statement::assignment(self, validation.is_interactive)?;
         files::write_all(&own, &self.with_constants(assignment))?;
-        let allowed = words(&self.about["languages"]).filter(|codes| *codes != ["all"]);
-        let is_allowed = |language: &&Profile| {
-            allowed
-                .as_ref()
-                .is_none_or(|codes| codes.iter().any(|code| code == settings::code(language)))
-        };
-        let languages: Vec<&Profile> = PROFILES.into_iter().filter(is_allowed).collect();
-        if languages.is_empty() {
-            return Err(self.refusal("problem.yaml", "a problem that allows no built-in language"));
-        }
         let tables = languages
             .iter()
-            .map(|language| self.language(language, &own));
+            .map(|language| included::table(self, language, &own));
         let rest = settings::compare(&usual)
             + &tables.collect::<Result<String>>()?
             + &settings::groups(&groups);
@@ -175,12 +163,6 @@ impl Package {
                 "the package's scores add up to {total}, and are scaled to 100"
             ));
         }
-        if self.is("scoring") && !self.is_legacy() && validation.checker.is_some() {
-            imported.notes.push(
-                "a case is right or wrong: any score that the checker writes is not read"
-                    .to_owned(),
-            );
-        }
         (imported.cases, imported.groups, imported.samples) =
             (cases.count(), groups.len(), solutions.len());
         Ok(imported)
@@ -195,8 +177,9 @@ impl Package {
             let names = self.list("output_validators")?.into_iter();
             programs.extend(names.map(|name| format!("output_validators/{name}")));
         }
+        let is_interactive = self.is("interactive");
         let checker = match &programs[..] {
-            [] if self.is("custom") => {
+            [] if self.is("custom") || is_interactive => {
                 return Err(self.error(
                     "output_validators",
                     "the validation is custom, and there is no validator",
@@ -216,28 +199,11 @@ impl Package {
             }
         };
         let flags = words(&self.about["validator_flags"]).unwrap_or_default();
-        Ok(Validation { checker, flags })
-    }
-
-    /// The language's table in exercise.toml. Its included files go to the exercise's `folder`.
-    fn language(&self, language: &Profile, folder: &Path) -> Result<String> {
-        let mut included = self.read_all(&format!("include/{}", settings::code(language)))?;
-        if included.is_empty() {
-            included = self.read_all("include/default")?;
-        }
-        let (name, included) = (language.name, self.with_constants(included));
-        files::write_all(&folder.join(name), &included)?;
-        let driver: Vec<String> = included
-            .keys()
-            .map(|file| format!("{name}/{file}"))
-            .collect();
-        let driver = (!driver.is_empty()).then(|| format!("driver = {}\n", Value::from(driver)));
-        Ok(format!(
-            "\n{}{}{}",
-            starters::table(language),
-            settings::contest_keys(language),
-            driver.unwrap_or_default()
-        ))
+        Ok(Validation {
+            checker,
+            is_interactive,
+            flags,
+        })
     }
 
     /// As on a contest's judge, the stack may take all of the memory.
@@ -257,34 +223,5 @@ impl Package {
         let factor = factor.unwrap_or(if self.is_legacy() { 5.0 } else { 2.0 });
         let step = number(&limits["time_resolution"]).unwrap_or(1.0);
         (slowest * factor / step).ceil().max(1.0) * step
-    }
-
-    /// Fills in each `{{name}}` that problem.yaml has a constant for.
-    fn with_constants(&self, mut files: Files) -> Files {
-        let constants = self.about["constants"].as_hash().into_iter().flatten();
-        for (name, value) in constants.filter_map(|(name, value)| Some((scalar(name)?, value))) {
-            let plain = scalar(value).or(scalar(&value["value"]));
-            let variants = value.as_hash().into_iter().flatten();
-            let variants = variants.filter_map(|(key, text)| {
-                Some((format!("{name}.{}", scalar(key)?), scalar(text)?))
-            });
-            let plain = plain.into_iter().flat_map(|text| {
-                [
-                    (name.clone(), text.clone()),
-                    (format!("{name}.value"), text),
-                ]
-            });
-            for (key, text) in plain.chain(variants) {
-                for bytes in files.values_mut() {
-                    if let Ok(source) = str::from_utf8(bytes) {
-                        *bytes = source
-                            .replace(&format!("{{{{{key}}}}}"), &text)
-                            .replace(&format!("\\constant{{{key}}}"), &text)
-                            .into();
-                    }
-                }
-            }
-        }
-        files
     }
 }

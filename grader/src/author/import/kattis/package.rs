@@ -123,9 +123,40 @@ impl Package {
         Ok(all)
     }
 
+    /// Fills in each `{{name}}` that problem.yaml has a constant for.
+    pub fn with_constants(&self, mut files: Files) -> Files {
+        let constants = self.about["constants"].as_hash().into_iter().flatten();
+        for (name, value) in constants.filter_map(|(name, value)| Some((scalar(name)?, value))) {
+            let plain = scalar(value).or(scalar(&value["value"]));
+            let variants = value.as_hash().into_iter().flatten();
+            let variants = variants.filter_map(|(key, text)| {
+                Some((format!("{name}.{}", scalar(key)?), scalar(text)?))
+            });
+            let plain = plain.into_iter().flat_map(|text| {
+                [
+                    (name.clone(), text.clone()),
+                    (format!("{name}.value"), text),
+                ]
+            });
+            for (key, text) in plain.chain(variants) {
+                for bytes in files.values_mut() {
+                    if let Ok(source) = str::from_utf8(bytes) {
+                        *bytes = source
+                            .replace(&format!("{{{{{key}}}}}"), &text)
+                            .replace(&format!("\\constant{{{key}}}"), &text)
+                            .into();
+                    }
+                }
+            }
+        }
+        files
+    }
+
     /// A file that is absent or empty has no keys.
     pub fn yaml(&self, name: &str) -> Result<Yaml> {
         let text = text::decode_to_string(&self.read(name)?.unwrap_or_default());
+        let filled = self.with_constants(Files::from([(String::new(), text.into_bytes())]));
+        let text = String::from_utf8_lossy(&filled[""]);
         let documents = YamlLoader::load_from_str(&text).map_err(|error| {
             Error::in_file(
                 &self.shown.join(name),

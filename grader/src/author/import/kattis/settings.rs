@@ -14,6 +14,8 @@ use crate::util::files;
 /// How the package compares: by a checker, or by the format's default validator.
 pub struct Validation {
     pub checker: Option<String>,
+    /// Whether that program talks with the work.
+    pub is_interactive: bool,
     /// For every case, before its own.
     pub flags: Vec<String>,
 }
@@ -27,7 +29,12 @@ impl Validation {
             ..Compare::default()
         };
         if self.checker.is_some() {
-            (rule.checker, rule.checker_args) = (self.checker.clone(), flags);
+            if self.is_interactive {
+                rule.interactor.clone_from(&self.checker);
+            } else {
+                rule.checker.clone_from(&self.checker);
+            }
+            (rule.checker_args, rule.max_score) = (flags, case.max_score);
             return Ok(rule);
         }
         rule.ignore_case = true;
@@ -93,15 +100,21 @@ pub fn groups(groups: &[Group]) -> String {
         if group.path != "sample" {
             lines.push(format!("points = {}\nhidden = true", points[index]));
         }
-        if group.scoring == Scoring::All {
-            lines.push("scoring = \"all\"".to_owned());
+        if group.scoring != Scoring::Share {
+            let scoring = Value::try_from(group.scoring).expect("it is a word");
+            lines.push(format!("scoring = {scoring}"));
         }
         let needs = groups[..index]
             .iter()
             .filter(|earlier| group.needs.contains(&earlier.path));
-        let needs: Vec<String> = needs.map(|earlier| group_name(&earlier.path)).collect();
-        if !needs.is_empty() {
-            lines.push(format!("needs = {}", Value::from(needs)));
+        // The plainer key will do for a group that earns nothing unless it passes.
+        let (plain, strict): (Vec<_>, Vec<_>) =
+            needs.partition(|earlier| earlier.scoring == Scoring::All || earlier.path == "sample");
+        for (key, needs) in [("needs", plain), ("needs_passed", strict)] {
+            let needs: Vec<String> = needs.iter().map(|own| group_name(&own.path)).collect();
+            if !needs.is_empty() {
+                lines.push(format!("{key} = {}", Value::from(needs)));
+            }
         }
         lines.join("\n") + "\n"
     };

@@ -1,5 +1,6 @@
 //! Takes the jury's submissions as samples, and finds the reference and the time limit by them.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::time::Duration;
 
@@ -87,7 +88,7 @@ impl Solution {
 
 /// What came of running the accepted solutions.
 pub struct Timing {
-    /// The quickest of those that passed.
+    /// The quickest of those that passed with the best score.
     pub reference: Submission,
     /// The most CPU time that any of them took on a case, and which one took it.
     pub slowest: (Duration, String),
@@ -124,7 +125,7 @@ pub fn time(
             .map(|seen| seen.cpu);
         match work.submission().zip(times.max()) {
             Some((code, time)) if result.report.verdict == Verdict::Passed => {
-                passed.push((time, &solution.path, code.clone()));
+                passed.push((time, &solution.path, code.clone(), result.report.score));
             }
             _ => failed.push(format!(
                 "{}: {}",
@@ -135,11 +136,13 @@ pub fn time(
     }
     let slowest = passed
         .iter()
-        .map(|&(time, path, _)| (time, path.clone()))
+        .map(|&(time, path, ..)| (time, path.clone()))
         .max()
         .unwrap_or_default();
-    let quickest = passed.into_iter().min_by_key(|(time, ..)| *time);
-    Ok(quickest.map(|(.., reference)| Timing { reference, slowest }))
+    let quickest = passed
+        .into_iter()
+        .min_by_key(|&(time, .., score)| (Reverse(score), time));
+    Ok(quickest.map(|(.., reference, _)| Timing { reference, slowest }))
 }
 
 #[cfg(test)]

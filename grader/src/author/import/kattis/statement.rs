@@ -1,19 +1,20 @@
 //! Makes the assignment's README.md from a package's statement.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use regex_lite::Captures;
 use yaml_rust2::Yaml;
 
-use super::data::Case;
 use super::latex::{self, regex};
 use super::package::{Package, scalar};
+use crate::course::profile::extension;
 use crate::util::error::Result;
-use crate::util::files::{self, Files};
+use crate::util::files::Files;
 use crate::util::text;
 
 /// The problem's title, and the files for the student's folder.
-pub fn assignment(package: &Package, samples: &[Case]) -> Result<(Option<String>, Files)> {
+pub fn assignment(package: &Package, is_interactive: bool) -> Result<(Option<String>, Files)> {
     let about = &package.about;
     let mut files = package.read_all("problem_statement")?;
     files.extend(package.read_all("statement")?);
@@ -54,7 +55,11 @@ pub fn assignment(package: &Package, samples: &[Case]) -> Result<(Option<String>
     files.retain(|name, _| targets.iter().any(|&own| own == name || own == stem(name)));
     let linked = |link: &Captures| {
         let own = files.keys().find(|name| name.starts_with(&link[1]));
-        format!("![]({})", own.map_or(&link[1], String::as_str))
+        match own.map_or(&link[1], String::as_str) {
+            // No browser draws such a picture in a page.
+            name if ["pdf", "eps"].contains(&&*extension(name)) => format!("[{name}]({name})"),
+            name => format!("![]({name})"),
+        }
     };
     let mut body = regex(r"!\[\]\(([^()]*)\)")
         .replace_all(&body, linked)
@@ -83,16 +88,7 @@ pub fn assignment(package: &Package, samples: &[Case]) -> Result<(Option<String>
         title.as_deref().unwrap_or("The assignment"),
         body.trim()
     );
-    for (case, number) in samples.iter().zip(1..) {
-        for (what, path) in [("input", &case.input), ("output", &case.answer)] {
-            let text = text::decode_to_string(&files::read(path)?);
-            let _ = write!(
-                readme,
-                "\n### Sample {what} {number}\n\n````text\n{}\n````\n",
-                text.trim_end()
-            );
-        }
-    }
+    readme += &samples(package, is_interactive)?;
     let credit = |key: &str| Some(format!("{key}: {}", all_text(&about[key])?));
     let keys = [
         "author",
@@ -112,6 +108,47 @@ pub fn assignment(package: &Package, samples: &[Case]) -> Result<(Option<String>
     }
     files.insert("README.md".to_owned(), readme.into_bytes());
     Ok((title, files))
+}
+
+/// Each sample as the package wants it shown.
+fn samples(package: &Package, is_interactive: bool) -> Result<String> {
+    const HEADINGS: [&str; 3] = ["interaction", "input", "output"];
+    const SHOWN: [&[&str]; 3] = [
+        &[".interaction"],
+        &[".in.statement", ".in"],
+        &[".ans.statement", ".out", ".ans"],
+    ];
+    let files = package.read_all("data/sample")?;
+    let stems = files.keys().filter(|name| !name.contains(".files/"));
+    let stems = stems.flat_map(|name| {
+        SHOWN[..2]
+            .concat()
+            .into_iter()
+            .filter_map(|end| name.strip_suffix(end))
+    });
+    let mut shown = String::new();
+    for (stem, number) in stems.collect::<BTreeSet<_>>().into_iter().zip(1..) {
+        for (what, ends) in HEADINGS.into_iter().zip(SHOWN) {
+            // These two are for the interactor.
+            let mut ends = ends
+                .iter()
+                .filter(|end| !(is_interactive && [".in", ".ans"].contains(end)));
+            let Some(bytes) = ends.find_map(|end| files.get(&format!("{stem}{end}"))) else {
+                continue;
+            };
+            let text = text::decode_to_string(bytes);
+            let _ = write!(
+                shown,
+                "\n### Sample {what} {number}\n\n````text\n{}\n````\n",
+                text.trim_end()
+            );
+            if what == HEADINGS[0] {
+                shown += "\nYour program prints the lines with `>`, and reads those with `<`.\n";
+                break;
+            }
+        }
+    }
+    Ok(shown)
 }
 
 /// Every scalar in `value`, in order.
