@@ -8,6 +8,7 @@ mod example;
 mod excerpt;
 mod explainer;
 mod mistakes;
+mod origin;
 mod prompts;
 mod quoted;
 mod reword;

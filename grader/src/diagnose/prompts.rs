@@ -1,5 +1,6 @@
 //! Explains failures that come of how a program asks for its input.
 
+use super::origin::printed_by;
 use crate::compare::dialogue::without_likely_prompts;
 use crate::course::cases::DIALOGUE;
 use crate::engine::{FailedRun, Subject};
@@ -170,7 +171,7 @@ fn blame_prompt(
         return None;
     }
     let code = subject.submission();
-    failure.location = code.and_then(|code| super::reword::printed_by(code, prompt));
+    failure.location = code.and_then(|code| printed_by(code, prompt));
     Some(())
 }
 

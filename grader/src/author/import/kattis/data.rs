@@ -1,11 +1,10 @@
-//! Turns a package's tree of test data into a flat list of groups, each with its score.
+//! Reads a package's tree of test data.
 
 use std::path::PathBuf;
 
 use yaml_rust2::Yaml;
 
 use super::package::{self, Package, scalar, words};
-use super::scoring::Scorer;
 use crate::model::Scoring;
 use crate::util::error::Result;
 use crate::util::files::Files;
@@ -47,33 +46,13 @@ pub struct Node {
     pub children: Vec<Node>,
 }
 
-/// The samples, if there are any, and then the secret groups. If the package `has_scores`, its
-/// validator may score each case.
-pub fn groups(package: &Package, is_scored: bool, has_scores: bool) -> Result<Vec<Group>> {
+/// The samples, the secret cases, and the settings of data/ itself.
+pub fn read(package: &Package) -> Result<(Node, Node, Yaml)> {
     let (top, mut bytes) = ([package.yaml(&format!("data/{LEGACY_SETTINGS}"))?], 0);
     let sample = Node::read(package, "sample", &top, &mut bytes)?;
     let secret = Node::read(package, "secret", &top, &mut bytes)?;
-    let mut groups = vec![sample.whole(0.0, Scoring::Share)];
-    if is_scored {
-        groups.extend(
-            Scorer {
-                package,
-                has_scores,
-            }
-            .groups(secret, &top[0])?,
-        );
-    } else {
-        let needs = vec!["sample".to_owned()];
-        groups.push(Group {
-            needs,
-            ..secret.whole(100.0, Scoring::All)
-        });
-    }
-    groups.retain(|group| !group.cases.is_empty());
-    if groups.iter().all(|group| group.score <= 0.0) {
-        return Err(package.error("data/secret", "there is no case here that is worth points"));
-    }
-    Ok(groups)
+    let [top] = top;
+    Ok((sample, secret, top))
 }
 
 impl Node {

@@ -90,7 +90,7 @@ impl Package {
         let validation = self.validation(&fixtures)?;
         let languages = included::languages(self, &mut imported.notes)?;
         let has_scores = validation.checker.is_some() && (self.is("score") || !self.is_legacy());
-        let mut groups = data::groups(self, self.is("scoring"), has_scores)?;
+        let mut groups = scoring::groups(self, self.is("scoring"), has_scores)?;
         let data = included::data(self, &languages)?;
         for case in groups.iter_mut().flat_map(|group| &mut group.cases) {
             case.files.extend(data.clone());

@@ -1,23 +1,51 @@
-//! Carries over how a scoring problem adds up its cases. What would score otherwise is refused.
+//! Turns the tree of test data into a flat list of groups that score as the package does. What
+//! would score otherwise is refused.
 
 use std::mem::take;
 
 use yaml_rust2::Yaml;
 
-use super::data::{Group, Node};
+use super::data::{self, Group, Node};
 use super::package::{Package, number, scalar, words};
 use crate::model::Scoring;
 use crate::util::error::{Error, Result};
 
-pub struct Scorer<'a> {
-    pub package: &'a Package,
+/// The samples, if there are any, and then the secret groups. If the package `has_scores`, its
+/// validator may score each case.
+pub fn groups(package: &Package, is_scored: bool, has_scores: bool) -> Result<Vec<Group>> {
+    let (sample, secret, top) = data::read(package)?;
+    let mut groups = vec![sample.whole(0.0, Scoring::Share)];
+    if is_scored {
+        groups.extend(
+            Scorer {
+                package,
+                has_scores,
+            }
+            .groups(secret, &top)?,
+        );
+    } else {
+        let needs = vec!["sample".to_owned()];
+        groups.push(Group {
+            needs,
+            ..secret.whole(100.0, Scoring::All)
+        });
+    }
+    groups.retain(|group| !group.cases.is_empty());
+    if groups.iter().all(|group| group.score <= 0.0) {
+        return Err(package.error("data/secret", "there is no case here that is worth points"));
+    }
+    Ok(groups)
+}
+
+struct Scorer<'a> {
+    package: &'a Package,
     /// Whether the validator may give a case less than its whole score.
-    pub has_scores: bool,
+    has_scores: bool,
 }
 
 impl Scorer<'_> {
     /// `top` has the settings of data/ itself.
-    pub fn groups(&self, secret: Node, top: &Yaml) -> Result<Vec<Group>> {
+    fn groups(&self, secret: Node, top: &Yaml) -> Result<Vec<Group>> {
         // Drafts of the newer format still scored by testdata.yaml.
         let is_legacy = |node: &Node| !node.has_settings && node.settings[0].as_hash().is_some();
         if !self.package.is_legacy() && !secret.children.iter().chain([&secret]).any(is_legacy) {

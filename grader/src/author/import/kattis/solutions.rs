@@ -66,8 +66,7 @@ pub fn read(
 /// By its first line, or by a statement or a function that Python 3 has not.
 fn is_python_2(source: &[u8]) -> bool {
     let source = String::from_utf8_lossy(source);
-    let signs =
-        r"\A#!.*(python2|pypy2)|(?m:^[^#'\x22\n]*(\bprint +[^(=\s]|\b(raw_input|xrange) *\())";
+    let signs = r"\A#!.*(python2|pypy2)|(?m:^[^#'\x22\n]*(\bprint +[^(=\s]|\b(raw_input|xrange) *\()|^\w+ *= *raw_input\b)";
     let is_declared_3 = source
         .lines()
         .next()
@@ -155,6 +154,7 @@ mod tests {
             "#!/usr/bin/env python2\nprint(1)",
             "if x: print 'a'",
             "n = int(raw_input())",
+            "import sys\nread = raw_input",
         ] {
             assert!(is_python_2(old.as_bytes()), "{old}");
         }

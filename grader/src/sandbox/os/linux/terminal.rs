@@ -16,7 +16,6 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions};
 
-use super::policy::Answer;
 use super::ptrace::{Call, Tracee};
 
 pub const READS: [libc::c_long; 2] = [libc::SYS_read, libc::SYS_readv];
@@ -131,10 +130,11 @@ impl Typist {
         self.reads_at_the_end >= MOST_READS_AT_THE_END
     }
 
-    /// Types the next line, if `call` would otherwise wait for one.
-    pub fn before_read(&mut self, tracee: Tracee, call: &Call) -> Answer {
+    /// Types the next line, if `call` would otherwise wait for one. Gives the result of a call that
+    /// is not to be made.
+    pub fn before_read(&mut self, tracee: Tracee, call: &Call) -> Option<rustix::io::Result<i64>> {
         if !self.is_read_by(tracee, call) || has_unread(&self.device) {
-            return Answer::Allow;
+            return None;
         }
         if !self.is_within_a_line && self.reads_at_the_end == 0 {
             let mut record = self.screen.record();
@@ -144,17 +144,14 @@ impl Typist {
         }
         if self.untyped.is_empty() {
             self.reads_at_the_end += 1;
-            return Answer::Return(Ok(0));
+            return Some(Ok(0));
         }
         let start = self.untyped.iter().take(PART_BYTES);
         let newline = start.clone().position(|&byte| byte == b'\n');
         let length = newline.map_or(start.len(), |at| at + 1);
         let part: Vec<u8> = self.untyped.drain(..length).collect();
         self.is_within_a_line = newline.is_none() && !self.untyped.is_empty();
-        match rustix::io::write(&self.screen.master, &part) {
-            Ok(_) => Answer::Allow,
-            Err(error) => Answer::Return(Err(error)),
-        }
+        rustix::io::write(&self.screen.master, &part).err().map(Err)
     }
 
     fn is_read_by(&self, tracee: Tracee, call: &Call) -> bool {

@@ -73,7 +73,9 @@ impl Policy {
         if let Some(typist) = &mut self.typist
             && READS.contains(&call.number)
         {
-            return typist.before_read(tracee, call);
+            return typist
+                .before_read(tracee, call)
+                .map_or(Answer::Allow, Answer::Return);
         } else if let Some((action, names)) = paths::describe(call.number) {
             return self.file_call(tracee, call, action, &names);
         }
