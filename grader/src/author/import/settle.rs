@@ -98,14 +98,7 @@ impl Draft<'_> {
         if has_reference {
             self.fit_to_reference(cancel)?;
         }
-        let (mut graded, cases) =
-            self.grade(Submission::starter, cancel)
-                .map_err(|error| match error {
-                    Error::Message(cause) if !has_reference => Error::new(format!(
-                        "{cause}\nWith --solution, the tests are listed on that."
-                    )),
-                    other => other,
-                })?;
+        let (mut graded, cases) = self.grade(Submission::starter, cancel)?;
         if graded.report.verdict == Verdict::Passed {
             let advice = "; import the unsolved project, and name the solved one with --solution";
             let advice = if has_reference { "" } else { advice };

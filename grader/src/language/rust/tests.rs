@@ -15,6 +15,8 @@ use crate::util::files::Files;
 
 /// For compiling one example from the docs.
 const RUSTDOC_SECONDS: f64 = 10.0;
+/// An attribute such as `#[tokio::test]`, or a call of a macro that may expand to one.
+const MAKES_A_TEST: &str = r"(?m)(#\[[\w:]*test|^[\w:]+! *[({])";
 /// rustdoc takes exit status 0 for a pass, so `exit` is linked to data, and crashes.
 const NO_EXIT: &str = "-Clink-arg=-Wl,--wrap=exit,--defsym=__wrap_exit=__dso_handle";
 
@@ -32,6 +34,18 @@ impl Framework for Recipe {
             units.extend(examples.keys().map(|line| format!("{name}:{line}")));
         }
         units
+    }
+
+    fn may_have_tests(&self, unit: &str, files: &TestFiles) -> bool {
+        let is_inside = |name: &str| !files.files.contains_key(name);
+        let mut sources = files
+            .tests
+            .iter()
+            .filter(|name| *name == unit || is_inside(name) && is_inside(unit));
+        unit.contains(':')
+            || sources.any(|name| {
+                !found(MAKES_A_TEST, &String::from_utf8_lossy(files.source(name))).is_empty()
+            })
     }
 
     fn build(&self, unit: &str, build: TestBuild) -> Result<Result<Runner, Box<Failure>>> {

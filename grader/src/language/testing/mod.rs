@@ -2,12 +2,14 @@
 
 mod command;
 mod files;
+mod reported;
 mod runner;
 
 use std::path::Path;
 
 pub use self::files::TestFiles;
-pub use self::runner::{Format, Outcome, Ran, Reported, Runner};
+pub use self::reported::{Outcome, Reported};
+pub use self::runner::{ALL, Format, Ran, Runner};
 use super::Builder;
 use super::compiler::BuildFolder;
 use crate::course::config::Group;
@@ -23,6 +25,11 @@ pub trait Framework: Sync {
     /// The parts that are built and run apart, so that one that does not compile costs no other.
     fn units(&self, files: &TestFiles) -> Vec<String> {
         files.tests.clone()
+    }
+
+    /// False if the unit is plainly just a helper of other tests.
+    fn may_have_tests(&self, _unit: &str, _files: &TestFiles) -> bool {
+        true
     }
 
     /// The failure is that of a unit that does not compile against the work.
@@ -57,6 +64,10 @@ pub struct Unit {
 impl<'a> Testee<'a> {
     pub fn units(self, group: &Group, files: &TestFiles) -> Result<Vec<String>> {
         Ok(self.framework(group)?.units(files))
+    }
+
+    pub fn may_have_tests(self, group: &Group, files: &TestFiles, unit: &str) -> Result<bool> {
+        Ok(self.framework(group)?.may_have_tests(unit, files))
     }
 
     pub fn build(

@@ -4,18 +4,18 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use serde::Deserialize;
-
-use super::command;
+use super::reported::{self, Outcome, Reported};
 use crate::language::rust::libtest;
 use crate::model::{Collect, Ending, Input, Limits, Output};
 use crate::sandbox::Program;
 use crate::util::cancel::Cancel;
-use crate::util::error::{Error, Result};
+use crate::util::error::Result;
 use crate::util::{escape, text};
 
 /// In the working folder.
 pub const REPORT: &str = "grader.report";
+/// In place of a test's name: all the tests of the unit.
+pub const ALL: &str = "*";
 
 pub struct Runner {
     program: Program,
@@ -38,39 +38,6 @@ pub enum Format {
     JunitXml,
 }
 
-/// What a framework says of one test.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-pub struct Reported {
-    /// Empty if the tests could not even be loaded.
-    pub test: String,
-    pub outcome: Outcome,
-    pub message: String,
-    /// The two values that an assertion compared.
-    pub values: Option<[String; 2]>,
-    /// Whether the first of them is known to be the expected one.
-    pub first_is_expected: bool,
-    /// An exception or a panic, as the runtime prints one that is not caught.
-    pub trace: String,
-    /// The file and the line in the test at which it failed.
-    pub at: Option<(String, usize)>,
-    pub printed: String,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    /// It is there, and has not ended yet.
-    #[default]
-    Listed,
-    Passed,
-    Skipped,
-    /// An assertion failed.
-    Failed,
-    /// Anything else was thrown.
-    Raised,
-}
-
 #[derive(Clone)]
 pub struct Ran {
     /// None if the process ended first.
@@ -89,36 +56,34 @@ impl Runner {
         }
     }
 
-    /// The tests that are not skipped, in the framework's order.
-    pub fn list(&self, cancel: &Cancel) -> Result<Vec<String>> {
+    /// The tests that are not skipped, in the framework's order, or why they cannot be loaded.
+    pub fn list(&self, limits: Limits, cancel: &Cancel) -> Result<Result<Vec<String>, String>> {
         let mut input = self.input(&[]);
         match self.format {
-            Format::Rustdoc => return Ok(vec![String::new()]),
+            Format::Rustdoc => return Ok(Ok(vec![String::new()])),
             Format::Libtest => input.args = vec!["--list".to_owned(), "--format=terse".to_owned()],
             Format::Lines | Format::JunitXml => {}
         }
-        let output = self.program.run(&input, Limits::BUILD, cancel)?;
+        let output = self.program.run(&input, limits, cancel)?;
         if self.format == Format::Libtest {
             let said = String::from_utf8_lossy(&output.stdout);
             let names = said.lines().filter_map(|line| line.strip_suffix(": test"));
-            return Ok(names.map(String::from).collect());
+            return Ok(Ok(names.map(String::from).collect()));
         }
         let (all, mut names) = (self.read("", &output), Vec::new());
         if all.is_empty() && !output.succeeded() {
             let said = [output.stdout, output.stderr].concat();
-            return Err(Error::new(
-                escape::log(&String::from_utf8_lossy(&said)).join("\n"),
-            ));
+            return Ok(Err(escape::log(&String::from_utf8_lossy(&said)).join("\n")));
         }
         for one in all {
             match one.outcome {
-                _ if one.test.is_empty() => return Err(Error::new(one.message)),
+                _ if one.test.is_empty() => return Ok(Err(one.message)),
                 Outcome::Skipped => names.retain(|name| *name != one.test),
                 _ if names.contains(&one.test) => {}
                 _ => names.push(one.test),
             }
         }
-        Ok(names)
+        Ok(Ok(names))
     }
 
     /// Runs `test`, which is one of `all`. Where a process is slow to start, it runs the others
@@ -185,7 +150,8 @@ impl Runner {
     }
 
     fn input(&self, tests: &[&str]) -> Input {
-        let tests = tests.iter().map(|&test| test.to_owned());
+        let tests = tests.iter().filter(|&&test| test != ALL);
+        let tests = tests.map(|&test| test.to_owned());
         Input {
             args: match self.format {
                 Format::Libtest => tests.chain(libtest::arguments(REPORT)).collect(),
@@ -211,7 +177,7 @@ impl Runner {
                 let lines = text::lines(report).map(serde_json::from_slice);
                 lines.filter_map(Result::ok).collect()
             }
-            Format::JunitXml => command::read(&text::decode_to_string(report)),
+            Format::JunitXml => reported::from_xml(&text::decode_to_string(report)),
         }
     }
 }

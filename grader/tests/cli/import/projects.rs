@@ -260,3 +260,49 @@ fn a_maven_project_may_ask_for_a_class_that_only_its_solution_has() {
     );
     scratch.run("--course home check").success();
 }
+
+/// The report on `work`, in a student's workspace.
+fn graded_at_home(scratch: &Scratch, file: &str, work: &str) -> String {
+    scratch.write(&format!("home/exercises/old/{file}"), work);
+    scratch.stdout("--course home check")
+}
+
+#[test]
+fn with_no_solution_tests_that_the_starter_does_not_compile_with_are_a_case_for_each_file() {
+    let outside = "#[test] fn is_even() { assert_eq!(old::two() % 2, 0); }\n\
+        #[test] fn is_small() { assert!(old::two() < 3); }";
+    let scratch = beside_a_course(&[
+        (
+            "old/Cargo.toml",
+            "[package]\nname = 'old'\nedition = '2021'\n",
+        ),
+        ("old/src/lib.rs", &format!("pub fn two() -> {{ }}{INSIDE}")),
+        ("old/tests/outside.rs", outside),
+        ("old/tests/helper.rs", "pub fn unused() {}"),
+    ]);
+    let said = printed(&scratch.run("--course course import project old").success());
+    assert_has(&said, "2 cases; it has no solution");
+    scratch.run("--course course init home").success();
+    let graded = |work| graded_at_home(&scratch, "src/lib.rs", work);
+    assert_has(&graded("pub fn two() -> u8 { 2 }"), "Score: 100 of 100");
+    assert_has(&graded("pub fn two() -> u8 { 0 }"), "Score: 50 of 100");
+    assert_has(&graded("pub fn two() -> u8 { 4 }"), "Score: 0 of 100");
+    assert_has(&graded("#![cfg(any())]"), "Score: 0 of 100");
+}
+
+#[test]
+#[ignore = "needs Python and pip"]
+fn with_no_solution_tests_that_cannot_import_from_the_starter_are_one_case() {
+    let tests = "from calc import two\ndef test_even(): assert two() % 2 == 0\n\
+        def test_small(): assert two() < 3\n";
+    let scratch = beside_a_course(&[
+        ("old/calc.py", "# Write two.\n"),
+        ("old/test_calc.py", tests),
+    ]);
+    scratch.run("--course course import project old").success();
+    scratch.run("--course course init home").success();
+    let graded = |work| graded_at_home(&scratch, "calc.py", work);
+    assert_has(&graded("def two(): return 2"), "Score: 100 of 100");
+    assert_has(&graded("def two(): return 4"), "assert two() < 3");
+    assert_has(&graded("def three(): return 3"), "cannot import name 'two'");
+}

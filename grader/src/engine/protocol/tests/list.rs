@@ -10,7 +10,8 @@ use crate::course::config::Group;
 use crate::course::layout::{EXERCISE_FILE, FIXTURES};
 use crate::course::toml_file::{FORMAT_VERSION, unreadable_version};
 use crate::language;
-use crate::language::testing::{TestFiles, Testee};
+use crate::language::testing::{ALL, TestFiles, Testee};
+use crate::model::Limits;
 use crate::sandbox::Trust;
 use crate::store::Store;
 use crate::submission::Submission;
@@ -67,7 +68,8 @@ pub fn of(exercise: &Exercise, group: &Group, files: &TestFiles) -> Result<Vec<L
     }
 }
 
-/// The unit and the name of each test. A course that has no solutions lists the starter's.
+/// The unit and the name of each test. A course that has no solutions lists the starter's, and a
+/// unit that needs more than the starter has is one case.
 fn ask(exercise: &Exercise, group: &Group, files: &TestFiles) -> Result<Vec<(String, String)>> {
     let cancel = &Cancel::on_interrupt();
     let (whose, work) = if exercise.has_reference() {
@@ -76,8 +78,13 @@ fn ask(exercise: &Exercise, group: &Group, files: &TestFiles) -> Result<Vec<(Str
         ("starter", &Submission::starter(exercise)?)
     };
     let builder = &*language::builder(exercise, &work.language, cancel)?;
+    let picks_tests = !group.only.is_empty() || !group.except.is_empty();
+    let may_be_whole = !exercise.has_reference() && !picks_tests && group.command.is_none();
     let key = files.digest(builder.key().with_files(&work.files));
-    let (store, key) = (Store::shared()?, key.with(format!("{:?}", group.command)));
+    let (store, key) = (
+        Store::shared()?,
+        key.with(format!("{:?} {may_be_whole}", group.command)),
+    );
     if let Some(tests) = store.load("tests", key.clone()) {
         return Ok(tests);
     }
@@ -89,9 +96,7 @@ fn ask(exercise: &Exercise, group: &Group, files: &TestFiles) -> Result<Vec<(Str
     };
     let (folder, confinement) = (files::scratch()?, &builder.confinement(Trust::Course));
     let built = folder.path();
-    if let Some(rejection) = builder.build(work, confinement, built, cancel)?.rejection {
-        return Err(fault(&rejection.failure));
-    }
+    let rejection = builder.build(work, confinement, built, cancel)?.rejection;
     let (testee, mut tests) = (
         Testee {
             builder,
@@ -101,14 +106,22 @@ fn ask(exercise: &Exercise, group: &Group, files: &TestFiles) -> Result<Vec<(Str
         },
         Vec::new(),
     );
+    let listed = |name: &str| {
+        if let Some(rejection) = &rejection {
+            return Ok(Err(rejection.failure.to_string()));
+        }
+        match &testee.build(group, files, name, cancel)?.runner {
+            Ok(runner) => runner.list(Limits::BUILD, cancel),
+            Err(failure) => Ok(Err(failure.to_string())),
+        }
+    };
     for name in testee.units(group, files)? {
-        let unit = testee.build(group, files, &name, cancel)?;
-        let runner = unit.runner.as_ref().map_err(|failure| fault(failure))?;
-        let own = runner.list(cancel).map_err(|error| match error {
-            Error::Message(cause) => fault(&cause),
-            other => other,
-        })?;
-        tests.extend(own.into_iter().map(|test| (name.clone(), test)));
+        match listed(&name)? {
+            Ok(own) => tests.extend(own.into_iter().map(|test| (name.clone(), test))),
+            Err(cause) if !may_be_whole => return Err(fault(&cause)),
+            Err(_) if testee.may_have_tests(group, files, &name)? => tests.push((name, ALL.into())),
+            Err(_) => {}
+        }
     }
     store.save("tests", key, &tests);
     Ok(tests)
@@ -149,6 +162,7 @@ fn chosen(exercise: &Exercise, group: &Group, all: Vec<(String, String)>) -> Res
 fn ends(unit: &str, test: &str) -> Vec<String> {
     let (file, test) = match unit.split_once(':') {
         Some((file, line)) => (file, format!("doc-line-{line}")),
+        None if test == ALL => return vec![stem(unit).to_owned()],
         None => (unit, test.to_owned()),
     };
     let path = format!("{}::{test}", stem(file));

@@ -12,7 +12,7 @@ use super::{Attached, Protocol, Turn};
 use crate::course::Exercise;
 use crate::course::config::Group;
 use crate::engine::judge::Judged;
-use crate::language::testing::{TestFiles, Unit};
+use crate::language::testing::{ALL, TestFiles, Unit};
 use crate::model::{Behaviour, Exit, Failure, Limits, Observation, Rejection, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
@@ -60,24 +60,39 @@ impl Protocol for Tests {
                 return Ok(Observation::new(name, Verdict::ApiMismatch, failure).into());
             }
         };
-        let others = self.listed.iter();
-        let others = others.filter(|one| one.unit == own.unit && turn.names.contains(&one.case));
-        let all: Vec<&str> = others.map(|one| &*one.test).collect();
         let limits = turn.subject.limits(self.limits);
-        let ran = runner.run(&own.test, &all, limits, cancel)?;
-        let test = Test {
-            unit: &own.unit,
-            name: &own.test,
-            files: &self.files,
-            work: turn.subject.submission().expect("`obstacle` saw to that"),
-            limits: runner.limits(limits, all.len()),
+        let found;
+        let (tests, all): (Vec<&str>, Vec<&str>) = if own.test == ALL {
+            found = runner
+                .list(runner.limits(limits, 1), cancel)?
+                .unwrap_or_default();
+            let mut all: Vec<&str> = found.iter().map(String::as_str).collect();
+            // A run then tells why there is none.
+            all.extend(all.is_empty().then_some(ALL));
+            (all.clone(), all)
+        } else {
+            let others = self.listed.iter();
+            let others =
+                others.filter(|one| one.unit == own.unit && turn.names.contains(&one.case));
+            (vec![&own.test], others.map(|one| &*one.test).collect())
         };
         let mut seen = Observation::new(name, Verdict::Passed, None);
-        seen.cpu = ran.output.cpu;
-        if let Some((verdict, failure)) = test.failure(&ran) {
-            let values = ran.reported.and_then(|reported| reported.values);
-            let printed = Digest::of(format!("{} {values:?}", failure.summary));
-            (seen.behaviour, seen.failure) = (Behaviour { verdict, printed }, Some(failure));
+        for name in tests {
+            let ran = runner.run(name, &all, limits, cancel)?;
+            let test = Test {
+                unit: &own.unit,
+                name,
+                files: &self.files,
+                work: turn.subject.submission().expect("`obstacle` saw to that"),
+                limits: runner.limits(limits, all.len()),
+            };
+            seen.cpu = ran.output.cpu;
+            if let Some((verdict, failure)) = test.failure(&ran) {
+                let values = ran.reported.and_then(|reported| reported.values);
+                let printed = Digest::of(format!("{} {values:?}", failure.summary));
+                (seen.behaviour, seen.failure) = (Behaviour { verdict, printed }, Some(failure));
+                break;
+            }
         }
         Ok(seen.into())
     }
