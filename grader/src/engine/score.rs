@@ -75,12 +75,14 @@ fn shortfall(group: &TestGroup, cases: &[Observation]) -> Option<String> {
         Some(format!(
             "{in_a_row} of {total} cases passed before the first failure"
         ))
-    } else if shares.any(|share| share < 1.0) {
+    } else if !shares.any(|share| share < 1.0) {
+        None
+    } else if passed == total {
+        Some("right, but better answers earn more".to_owned())
+    } else {
         Some(format!(
             "{passed} of {total} cases passed; better answers earn more"
         ))
-    } else {
-        None
     }
 }
 

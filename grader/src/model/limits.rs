@@ -64,6 +64,7 @@ impl Limits {
         bytes(self.disk_mib())
     }
 
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has such a limit"))]
     pub fn stack_bytes(self) -> u64 {
         bytes(self.stack_mib.unwrap_or(Self::STACK_MIB))
     }
