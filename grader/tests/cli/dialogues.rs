@@ -3,6 +3,7 @@
 use predicates::str::contains;
 use serde_json::Value;
 
+use crate::common::landlock::without_tracing;
 use crate::common::{self, Scratch, assert_has};
 
 const PARITY: &str = "Number: [[-3]]\nToo small\nNumber: [[0]]\nToo small\nNumber: [[7]]\nodd\n";
@@ -216,6 +217,17 @@ fn where_reads_are_not_seen_the_outputs_are_compared_in_order() {
             assert_eq!(course.report("check --exec 'sh mine.sh'")["score"], score);
         }
     }
+}
+
+#[test]
+fn where_tracing_is_forbidden_a_student_can_check_but_no_grade_is_given() {
+    let course = pet("");
+    course.write("download/ann/main.sh", PET);
+    without_tracing(|| {
+        assert_eq!(grade(&course, "mine.sh", PET)["score"], 100);
+        course.run("class ask download --out out").failure();
+    });
+    assert_eq!(course.grades("score verdict"), [" | grader_error"]);
 }
 
 #[test]

@@ -305,6 +305,23 @@ fn a_legacy_group_ends_at_its_first_failure() {
 }
 
 #[test]
+fn where_everything_is_accepted_a_solution_that_fails_a_group_is_partly_accepted() {
+    let settings = "type: scoring\nvalidator_flags: float_tolerance 1e-6\nlanguages: rust";
+    let scratch = package(&[
+        ("problem.yaml", settings),
+        (
+            "data/testdata.yaml",
+            "on_reject: continue\ngrader_flags: always_accept",
+        ),
+        ("submissions/accepted/floor.rs", &half("(n / 2.0).floor()")),
+    ]);
+    scratch.run(IMPORT).success();
+    let samples = scratch.path("course/solutions/halves/samples");
+    assert!(samples.join("partially_accepted/floor.rs").exists());
+    scratch.run("verify --course course").success();
+}
+
+#[test]
 fn a_way_of_scoring_that_has_no_like_here_is_refused() {
     for (settings, message) in [
         ("grader_flags: avg", "(`avg` with `break`) cannot"),

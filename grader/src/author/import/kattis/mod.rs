@@ -137,6 +137,7 @@ impl Package {
         let stated = number(&self.about["limits"]["time_limit"]);
         write_settings(GENEROUS_SECONDS.max(stated.unwrap_or(0.0)))?;
         let timing = solutions::time(
+            self,
             &Exercise::load(root, name)?,
             &solutions,
             &mut imported.failed,

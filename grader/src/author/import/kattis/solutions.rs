@@ -1,12 +1,13 @@
 //! Takes the jury's submissions as samples, and finds the reference and the time limit by them.
 
 use std::cmp::Reverse;
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
 use regex_lite::Regex;
 
-use super::package::Package;
+use super::package::{Package, words};
 use crate::author::samples::{self, Wanted};
 use crate::course::Exercise;
 use crate::course::profile::{PROFILES, Profile, extension};
@@ -14,7 +15,7 @@ use crate::engine::{Grader, Options, TestSuite, Work};
 use crate::model::Verdict;
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
-use crate::util::error::{Error, Result};
+use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
 
 /// A submission of the jury's in a built-in language.
@@ -93,8 +94,10 @@ pub struct Timing {
     pub slowest: (Duration, String),
 }
 
-/// Grades each accepted solution. One that fails here gets a line in `failed`.
+/// Grades each accepted solution. One that fails here gets a line in `failed`, unless the package
+/// accepts everything: it is then filed as partly accepted.
 pub fn time(
+    package: &Package,
     exercise: &Exercise,
     solutions: &[Solution],
     failed: &mut Vec<String>,
@@ -102,6 +105,8 @@ pub fn time(
     cancel: &Cancel,
 ) -> Result<Option<Timing>> {
     let grader = Grader::new(TestSuite::new(exercise.clone(), None)?, Options::default());
+    let flags = words(&package.yaml("data/testdata.yaml")?["grader_flags"]).unwrap_or_default();
+    let accepts_all = flags.iter().any(|flag| flag == "always_accept");
     let mut passed = Vec::new();
     for solution in solutions
         .iter()
@@ -125,6 +130,13 @@ pub fn time(
         match work.submission().zip(times.max()) {
             Some((code, time)) if result.report.verdict == Verdict::Passed => {
                 passed.push((time, &solution.path, code.clone(), result.report.score));
+            }
+            _ if accepts_all && Wanted::Partial.is_met_by(&result.report) => {
+                let folder = exercise.solution_folder().join(samples::FOLDER);
+                let folder = folder.join("partially_accepted");
+                files::create_folder(&folder)?;
+                let name = path.file_name().unwrap_or_default();
+                fs::rename(&path, folder.join(name)).cannot("move", &path)?;
             }
             _ => failed.push(format!(
                 "{}: {}",
