@@ -191,7 +191,7 @@ impl Blesser<'_> {
                 stale,
             });
         }
-        let output = self.run(&case, cancel)?;
+        let output = self.reference.run(&case, cancel)?;
 
         let is_stdout_stale = match old.stdout {
             Some(_) => self
@@ -288,7 +288,7 @@ impl Blesser<'_> {
     /// It is an error unless the reference passes what it has just given.
     fn repeat(&self, Blessed { case, group, .. }: &Blessed, cancel: &Cancel) -> Result<()> {
         let (output, masks) = (
-            self.run(case, cancel)?,
+            self.reference.run(case, cancel)?,
             Masks::new(&self.exercise.masks, &group.masks),
         );
         let stdout = self.judge_stdout(case, &output, &masks, cancel)?;
@@ -307,24 +307,6 @@ impl Blesser<'_> {
                 case.name
             ),
         }))
-    }
-
-    fn run(&self, case: &Case, cancel: &Cancel) -> Result<Output> {
-        let outcome = self.reference.run(case, cancel);
-        let refused = match &outcome {
-            Ok(output) => output.refused.clone(),
-            // A refusal may be why it failed.
-            Err(_) => self.reference.try_run(case, cancel)?.refused,
-        };
-        if refused.is_empty() {
-            return outcome;
-        }
-        Err(Error::new(format!(
-            "on {}, the reference of `{}` was not allowed to {}, so its output may be wrong",
-            case.name,
-            self.exercise.name,
-            refused.join(", or to ")
-        )))
     }
 
     fn judge_stdout(

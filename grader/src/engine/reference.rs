@@ -52,9 +52,17 @@ impl Reference {
         })
     }
 
-    /// That the reference fails is an error in the course.
+    /// That the reference fails, or is refused something, is an error in the course.
     pub fn run(&self, case: &Case, cancel: &Cancel) -> Result<Output> {
         let (output, code) = (self.try_run(case, cancel)?, &self.built(cancel)?.code);
+        if !output.refused.is_empty() {
+            return Err(Error::new(format!(
+                "on {}, the reference of `{}` was not allowed to {}, so its output may be wrong",
+                case.name,
+                self.exercise.name,
+                output.refused.join(", or to ")
+            )));
+        }
         let limits = code.language.limits(case.limits);
         let exit = case.expected.exit;
         match ending::explain(&output, exit, usize::MAX / 4, limits, Some(code)) {
