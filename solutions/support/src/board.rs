@@ -119,6 +119,10 @@ impl Unit {
             .tag_if(copies == 2, "the repeated digit stands just twice")
             .tag_if(copies > 2, "the repeated digit stands more than twice")
             .tag_if(
+                copies % 2 == 1,
+                "the repeated digit stands an odd number of times",
+            )
+            .tag_if(
                 copies > 2,
                 format!("the repeated digit stands {copies} times"),
             )
