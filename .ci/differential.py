@@ -67,7 +67,8 @@ def difference(grader: Path, source: Path) -> str | None:
     with tempfile.TemporaryDirectory() as name:
         course, empty = Path(name, "course"), Path(name, "empty")
         empty.mkdir()
-        command = build(source, Path(name))
+        # A job in the background inherits ignored signals, which one at a terminal does not.
+        command = ["env", "--default-signal", *build(source, Path(name))]
         plain = subprocess.run(
             command, input=INPUT, capture_output=True, cwd=empty, env=ENVIRONMENT, timeout=120
         )
