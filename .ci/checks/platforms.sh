@@ -4,11 +4,13 @@
 set -euo pipefail
 source .ci/lib.sh
 
-grader=$PWD/target/debug/grader
 tools=$PWD/target/tools
 samples=$PWD/grader/tests/submissions/sudoku
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+# Other checks build the grader anew meanwhile.
+grader=$work/grader
+cp target/debug/grader "$grader"
 
 need shellcheck unzip
 need_python_tools
