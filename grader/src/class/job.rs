@@ -167,6 +167,7 @@ impl Job {
             rows,
             clusters: Vec::new(),
             cases: Vec::new(),
+            catches: Vec::new(),
             platform: PlatformState::new(&contents, &students),
             strays: contents.strays,
             worksheet: roster.worksheet,

@@ -23,6 +23,7 @@ macro_rules! stored_as_text {
 
 mod dates;
 mod download;
+mod findings;
 pub mod gradebook;
 pub mod job;
 pub mod lms;

@@ -1,25 +1,22 @@
 //! index.html: the instructor's view of the class.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use askama::Template;
-use itertools::Itertools;
 
-use crate::class::grouped;
+use super::catches;
 use crate::class::lms::import;
 use crate::class::names::{in_url, shown};
-use crate::class::results::clusters::CaseRate;
+use crate::class::results::rates::CaseRate;
 use crate::class::results::row::StudentResult;
 use crate::class::results::shard::Shard;
 use crate::class::results::{ClassResults, ClusterResult};
 use crate::render::html::{self, STYLESHEET, in_full, prose};
-use crate::render::words;
 use crate::util::text::count;
 
 /// The histogram has this many bars below that of full marks.
 const BARS: u32 = 10;
-/// A longer list of clusters or causes has the rest folded away.
+/// A longer list of clusters has the rest folded away.
 const UNFOLDED: usize = 10;
 /// So many clusters are shown with their failure. The members' own pages have it for the rest.
 const MAX_EXAMPLES: usize = 100;
@@ -32,12 +29,8 @@ struct Index<'a> {
     rates: Vec<Bar>,
     suspects: Vec<&'a CaseRate>,
     clusters: Vec<ClusterView<'a>>,
-    cluster_numbers: HashMap<&'a str, usize>,
-    /// The name of each, with those who made it.
-    mistakes: Vec<(&'a String, Vec<&'a StudentResult>)>,
-    leftovers: Vec<(Symptom<'a>, Vec<&'a StudentResult>)>,
-    /// The tags of each, with those who fail under it.
-    conditions: Vec<(&'a Vec<String>, Vec<&'a StudentResult>)>,
+    /// Those who fail, and are in no cluster.
+    alone: Vec<&'a StudentResult>,
     identical: Vec<Vec<&'a StudentResult>>,
     /// The number of each student's set among `identical`, from 1.
     sets: HashMap<&'a str, usize>,
@@ -56,14 +49,16 @@ struct Bar {
 struct ClusterView<'a> {
     result: &'a ClusterResult,
     representative: &'a StudentResult,
-    members: Vec<&'a StudentResult>,
+    /// The members, in sets that behave alike.
+    sets: Vec<Vec<&'a StudentResult>>,
+    /// The members who behave like no other.
+    others: Vec<&'a StudentResult>,
 }
 
-/// A verdict in words, and any symptom that several students share.
-type Symptom<'a> = (&'a str, Option<&'a str>);
-
 pub fn page(results: &ClassResults) -> String {
-    let (clusters, cluster_numbers) = (results.clusters.iter(), results.cluster_numbers());
+    let clusters = results.clusters.iter();
+    let failed = results.present().filter(|row| row.verdict.is_failure());
+    let alone = failed.filter(|row| results.clusters_of(&row.id).is_empty());
     let identical = results.identical();
     let sets = identical.iter().zip(1..);
     let sets = sets.flat_map(|(rows, number)| rows.iter().map(move |row| (&*row.id, number)));
@@ -75,10 +70,7 @@ pub fn page(results: &ClassResults) -> String {
         clusters: clusters
             .filter_map(|own| ClusterView::new(results, own))
             .collect(),
-        mistakes: results.by_mistake(),
-        leftovers: leftovers(results, &cluster_numbers),
-        conditions: results.by_condition(),
-        cluster_numbers,
+        alone: alone.collect(),
         sets: sets.collect(),
         identical,
         doubtful: results.rows.iter().filter(|r| r.needs_a_look()).collect(),
@@ -118,23 +110,6 @@ fn rates(results: &ClassResults) -> Vec<Bar> {
     bars.collect()
 }
 
-/// Those whom no mistake, condition or cluster fits, by their verdict and any symptom that they
-/// share, commonest first.
-fn leftovers<'a>(
-    results: &'a ClassResults,
-    clusters: &HashMap<&str, usize>,
-) -> Vec<(Symptom<'a>, Vec<&'a StudentResult>)> {
-    let failed = results.present().filter(|row| row.verdict.is_failure());
-    let failed = failed.filter(|row| row.mistakes.is_empty() && row.conditions.is_empty());
-    let failed = failed.filter(|row| !clusters.contains_key(&*row.id));
-    let key = |row: &'a StudentResult| (row.result(), row.symptom.as_deref());
-    let counts = failed.clone().counts_by(key);
-    let shared = |row| (key(row).0, key(row).1.filter(|_| counts[&key(row)] > 1));
-    let mut groups = Vec::from_iter(grouped(failed.map(|row| (shared(row), row))));
-    groups.sort_by_key(|((_, symptom), rows)| (symptom.is_none(), Reverse(rows.len())));
-    groups
-}
-
 /// Rounded to the nearest, but 0 only for none and 100 only for all.
 fn percent(count: usize, of: usize) -> usize {
     match (100 * count + of / 2).checked_div(of).unwrap_or(0) {
@@ -145,11 +120,18 @@ fn percent(count: usize, of: usize) -> usize {
 
 impl<'a> ClusterView<'a> {
     fn new(results: &'a ClassResults, result: &'a ClusterResult) -> Option<Self> {
-        let ids = result.cluster.students.iter();
+        let rows = |ids: &Vec<String>| {
+            ids.iter()
+                .filter_map(|id| results.row(id))
+                .collect::<Vec<_>>()
+        };
+        let alike = result.cluster.alike.iter().map(rows);
+        let (sets, others): (Vec<_>, Vec<_>) = alike.partition(|set| set.len() > 1);
         Some(Self {
             result,
             representative: results.row(&result.cluster.representative)?,
-            members: ids.filter_map(|id| results.row(id)).collect(),
+            sets,
+            others: others.concat(),
         })
     }
 

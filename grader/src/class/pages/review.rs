@@ -28,8 +28,6 @@ struct Review<'a> {
     position: usize,
     previous: Option<&'a StudentResult>,
     next: Option<&'a StudentResult>,
-    /// Its number, and how many others are in it.
-    cluster: Option<(usize, usize)>,
     policy: &'a Policy,
     report: &'a ExerciseReport,
     failed: Vec<&'a CaseReport>,
@@ -47,16 +45,14 @@ struct Listing<'a> {
     marks: BTreeMap<usize, &'a str>,
 }
 
-/// The page of the student at `index` among the rows, whose cluster has the number `cluster`.
+/// The page of the student at `index` among the rows.
 pub fn page(
     results: &ClassResults,
     index: usize,
-    cluster: Option<usize>,
     report: &ExerciseReport,
     source: &Files,
 ) -> String {
     let row = &results.rows[index];
-    let others = |number: usize| results.clusters[number - 1].cluster.students.len() - 1;
     let failed = report.cases.iter().filter(|case| case.failure.is_some());
     html::filled(&Review {
         results,
@@ -64,7 +60,6 @@ pub fn page(
         position: index + 1,
         previous: results.rows[..index].last(),
         next: results.rows.get(index + 1),
-        cluster: cluster.map(|number| (number, others(number))),
         policy: results.provenance.policy(),
         report,
         failed: failed.collect(),

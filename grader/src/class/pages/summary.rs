@@ -15,7 +15,6 @@ use crate::class::results::shard::Shard;
 use crate::class::results::{ClassResults, grades_csv};
 use crate::class::settings::Setting;
 use crate::render::style::{BAD, COMMAND, FAINT, NOTICE, STRONG, paint};
-use crate::render::words;
 use crate::util::files;
 use crate::util::text::count;
 
@@ -147,16 +146,9 @@ fn settings(results: &ClassResults, folder: &Path) -> Vec<String> {
 
 /// Those that no named mistake accounts for.
 fn clusters(results: &ClassResults) -> Vec<String> {
-    let lines = results.clusters.iter().filter_map(|own| {
-        let row = results.row(&own.cluster.representative)?;
-        let case = own.example.as_ref().filter(|_| row.mistakes.is_empty())?;
-        let (size, says) = (own.cluster.students.len(), words::case(case));
-        let cases = match own.cluster.cases.len() {
-            1 => case.name.clone(),
-            all => format!("{} and {} more", case.name, all - 1),
-        };
-        Some(format!("{size:>4}  {cases}: {}", paint(FAINT, says)))
-    });
+    let clusters = results.clusters.iter().map(|own| &own.cluster);
+    let clusters = clusters.filter(|own| own.mistake().is_none() && !own.is_mixed());
+    let lines = clusters.map(|own| format!("{:>4}  {}", own.students.len(), own.heading));
     lines.collect()
 }
 

@@ -1,10 +1,12 @@
 //! class.json: the results of a whole class. The class page, grades.csv and the import file are
 //! all made from it.
 
+pub mod catches;
 pub mod clusters;
 pub mod folder;
 pub mod grades_csv;
 pub mod place;
+pub mod rates;
 pub mod record;
 pub mod row;
 pub mod shard;
@@ -12,13 +14,15 @@ mod symptom;
 pub mod written;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use self::clusters::{CaseRate, Cluster};
+use self::catches::Catch;
+use self::clusters::Cluster;
+use self::rates::CaseRate;
 use self::row::StudentResult;
 use self::shard::Shard;
 use super::download::hand_in::Stray;
@@ -29,7 +33,7 @@ use super::lms::platform_state::PlatformState;
 use super::policy::Policy;
 use super::settings::{Setting, Settings};
 use super::{grouped, median, names};
-use crate::model::{CaseReport, Condition, CourseInfo};
+use crate::model::{CaseReport, CourseInfo};
 use crate::util::error::{Error, Result};
 use crate::util::files;
 
@@ -57,6 +61,8 @@ pub struct ClassResults {
     pub clusters: Vec<ClusterResult>,
     #[serde(default)]
     pub cases: Vec<CaseRate>,
+    #[serde(default)]
+    pub catches: Vec<Catch>,
     pub strays: Vec<Stray>,
     pub worksheet: Option<Worksheet>,
     /// The assignment in Canvas's gradebook, if that was the roster.
@@ -95,10 +101,8 @@ pub struct Group {
 pub struct ClusterResult {
     #[serde(flatten)]
     pub cluster: Cluster,
-    /// Its smallest failing case.
+    /// The failure that shows the cause best.
     pub example: Option<CaseReport>,
-    #[serde(default)]
-    pub conditions: Vec<Condition>,
     /// The representative's files, as submissions/ has them.
     pub files: Vec<String>,
     /// Whether it fails a stored case that students see. Only such a case can show a named mistake.
@@ -184,14 +188,11 @@ impl ClassResults {
         self.rows.get(index.ok()?)
     }
 
-    /// The number of each clustered student's cluster, from 1, by their id.
-    pub fn cluster_numbers(&self) -> HashMap<&str, usize> {
-        let numbered = self.clusters.iter().zip(1..);
-        let members = numbered.flat_map(|(own, number)| {
-            let ids = own.cluster.students.iter();
-            ids.map(move |id| (id.as_str(), number))
-        });
-        members.collect()
+    /// The clusters that the student with this `id` is in, each with its number from 1.
+    pub fn clusters_of(&self, id: &str) -> Vec<(usize, &Cluster)> {
+        let has = |own: &Cluster| own.students.binary_search_by(|one| one.as_str().cmp(id));
+        let numbered = (1..).zip(self.clusters.iter().map(|own| &own.cluster));
+        numbered.filter(|(_, own)| has(own).is_ok()).collect()
     }
 
     /// The version of each language's compiler or interpreter, by the language.
@@ -225,17 +226,8 @@ impl ClassResults {
 
     /// Each named mistake with those who made it, commonest first.
     pub fn by_mistake(&self) -> Vec<(&String, Vec<&StudentResult>)> {
-        self.commonest(|row| &row.mistakes)
-    }
-
-    /// The tags of each condition with those who fail under it, commonest first.
-    pub fn by_condition(&self) -> Vec<(&Vec<String>, Vec<&StudentResult>)> {
-        self.commonest(|row| &row.conditions)
-    }
-
-    fn commonest<T: Ord>(&self, of: fn(&StudentResult) -> &[T]) -> Vec<(&T, Vec<&StudentResult>)> {
         let rows = self.rows.iter();
-        let pairs = rows.flat_map(|row| of(row).iter().map(move |one| (one, row)));
+        let pairs = rows.flat_map(|row| row.mistakes.iter().map(move |one| (one, row)));
         let mut having = Vec::from_iter(grouped(pairs));
         having.sort_by_key(|(_, rows)| Reverse(rows.len()));
         having

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::clusters::Observed;
 use super::row::StudentResult;
 use crate::model::{Behaviour, Behaviours, ExerciseReport, GroupKind, Report, Verdict};
 
@@ -58,25 +57,20 @@ impl Record {
         &self.exercises[0]
     }
 
-    /// None if nothing was handed in. `size` is that of the source.
-    pub fn observed<'a>(&'a self, row: &'a StudentResult, size: usize) -> Option<Observed<'a>> {
+    /// What the work of the student with this `id` did on each case, in the suite's order.
+    pub fn behaviours(&self, id: &str) -> Vec<(&str, Behaviour)> {
         let report = self.report();
         // Races are left out of clusters, since their verdicts depend on the machine.
         let races = report.groups.iter().filter(|g| g.kind == GroupKind::Race);
         let races: Vec<&str> = races.map(|group| &*group.name).collect();
         let cases = report.cases.iter().filter(|c| !races.contains(&&*c.group));
         let behaviour = |name: &String, verdict: Verdict| {
-            // The earliest results stored no outputs. The id stands in, so that nobody is clustered.
-            let printed = row.id.clone();
+            // The earliest results stored no outputs. The id stands in, so that no two are alike.
+            let printed = id.to_owned();
             let stored = self.failures.get(name).cloned();
             stored.unwrap_or(Behaviour { verdict, printed })
         };
         let cases = cases.map(|case| (&*case.name, behaviour(&case.name, case.verdict)));
-        Some(Observed {
-            id: &row.id,
-            hand_in: &row.attempt.as_ref()?.label,
-            size,
-            cases: cases.collect(),
-        })
+        cases.collect()
     }
 }

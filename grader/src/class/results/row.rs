@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::symptom;
 use crate::class::dates::Time;
 use crate::class::names;
 use crate::class::people::students::Student;
@@ -61,8 +60,6 @@ pub struct StudentResult {
     /// The tags of each condition under which the work always fails.
     #[serde(default)]
     pub conditions: Vec<Vec<String>>,
-    /// What went wrong first, in words that others' failures may share.
-    pub symptom: Option<String>,
     pub language: Option<String>,
     /// The version of the compiler or interpreter that the work was graded with.
     pub toolchain: Option<String>,
@@ -149,7 +146,6 @@ impl StudentResult {
             groups: run.map(|group| (group.name.clone(), group.score)).collect(),
             mistakes: report.mistakes.iter().map(|m| m.name.clone()).collect(),
             conditions: report.conditions.iter().map(|c| c.tags.clone()).collect(),
-            symptom: symptom::of(report),
             language: report.language.clone(),
             toolchain: report.toolchain.clone(),
             race: report.race.map(|race| race.ratio),

@@ -100,7 +100,7 @@ fn the_pages_sort_filter_link_and_obey_no_student() {
         all("#filter")[0].value = "accepts-ZERO";
         all("#filter")[0].dispatchEvent(new Event("input"));
         return { sorted, filtered: ids(), identical: texts("#identical li"),
-          commonest: texts("#mistakes strong")[0], groups: all("#rates tr").length,
+          commonest: texts("#clusters summary .tag")[0], groups: all("#rates tr").length,
           counted: texts("#histogram b").reduce((sum, n) => sum + +n, 0),
           link: all("#students tbody th a")[2].getAttribute("href") };"##;
     assert_eq!(

@@ -27,7 +27,7 @@ fn the_same_failures_are_a_cluster_however_the_code_is_written() {
     let said = scene.grade("");
     assert_has(
         &said,
-        "Failing in the same way\n     3  small/one and 1 more: ",
+        "Failing in the same way\n     3  small/one, given \"1\": expected \"2\", got \"1\"\n",
     );
     let results = scene.json("out/class.json");
     let clusters = results["clusters"].as_array().unwrap().iter();
@@ -68,16 +68,19 @@ fn a_case_that_nearly_everybody_fails_alike_is_called_into_doubt() {
 }
 
 #[test]
-fn those_in_no_cluster_are_grouped_by_what_went_wrong_first() {
+fn one_slip_in_each_students_own_words_is_one_cluster() {
     let scene = Scene::new();
     for (id, prompt) in [("ann", "Number?"), ("bo", "Give n"), ("cy", "Hello")] {
         scene.write(&format!("in/{id}.sh"), format!("echo '{prompt}'; {RIGHT}"));
     }
-    scene.grade("");
-    assert_eq!(scene.json("out/class.json")["clusters"], json!([]));
+    scene.hand_in(&[
+        ("di.sh", format!("printf 'Number: '; {RIGHT}")),
+        ("ed.sh", format!("printf 'n = '; {RIGHT}")),
+    ]);
     assert_has(
-        &scene.read("out/index.html"),
-        "<b>3</b> <strong>Wrong output</strong> <span class=\"faint\">a stray line, which no case expects: …</span>",
+        &scene.grade(""),
+        "     3  small/one, given \"1\": a stray line, which no case expects: …\n     \
+        2  small/one, given \"1\": the answer is right, but the prompt … is extra\n",
     );
 }
 
@@ -115,7 +118,7 @@ fn the_lines_under_a_cluster_give_every_member_the_instructors_sentence() {
 }
 
 #[test]
-fn a_clusters_conditions_are_shown() {
+fn one_condition_is_one_cluster_whatever_is_printed() {
     let scene = Scene::new();
     let settings = scene.settings();
     scene.edit(
@@ -138,16 +141,17 @@ fn a_clusters_conditions_are_shown() {
     scene.reference("answer.sh", &each("echo $((n * 2))"));
     scene.hand_in(&[
         ("ann.sh", each("echo $((${n#-} * 2))")),
-        ("bo.sh", each("n=${n#-}; echo $((n + n))")),
+        ("bo.sh", each("echo $((n < 0 ? 0 : n + n))")),
     ]);
     scene.grade("");
 
     let cluster = &scene.json("out/class.json")["clusters"][0];
     assert_eq!(cluster["students"], json!(["ann", "bo"]));
-    assert_eq!(cluster["conditions"][0]["tags"], json!(["n is negative"]));
+    assert_eq!(cluster["cause"]["tags"], json!(["n is negative"]));
+    assert_eq!(cluster["alike"], json!([["ann"], ["bo"]]));
     let page = scene.read("out/index.html");
-    assert_has(&page, "They fail whenever n is negative");
-    assert_has(&page, "</b> n is negative</summary>");
+    assert_has(&page, "<b>2</b> They fail whenever n is negative</summary>");
+    assert_has(&page, "Inputs that your stored cases lack");
     assert_has(
         &scene.read("out/review/bo.html"),
         "Fails whenever n is negative",
