@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::compile_hints::CompileHint;
 use super::explain::Explanation;
 use super::language::{FileList, Languages};
 use super::trials::Framing;
@@ -25,6 +26,8 @@ pub struct ExerciseFile {
     pub simplify: Vec<Replacement>,
     #[serde(default)]
     pub explain: Vec<Explanation>,
+    #[serde(default)]
+    pub compile_hints: Vec<Spanned<CompileHint>>,
     #[serde(default)]
     pub limits: LimitOverrides,
     pub compare: Option<CompareKey>,

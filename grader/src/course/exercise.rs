@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::compile_hints::{self, CompileHint};
 use super::config::{ExerciseFile, Group};
 use super::explain::Explanation;
 use super::language::Language;
@@ -21,6 +22,8 @@ pub struct Exercise {
     pub masks: Vec<Replacement>,
     pub simplify: Vec<Replacement>,
     pub explain: Vec<Explanation>,
+    /// Its own, and then the course's.
+    pub compile_hints: Vec<CompileHint>,
     pub limits: Limits,
     compare: Compare,
     pub generator: Option<CommandLine>,
@@ -58,6 +61,7 @@ impl Exercise {
             masks: file.masks,
             simplify: file.simplify,
             explain: file.explain,
+            compile_hints: compile_hints::checked(file.compile_hints, &source)?,
             limits: file.limits.over(Limits::CASE),
             compare: file.compare.map(|own| own.0).unwrap_or_default(),
             generator: file.generator,

@@ -1,6 +1,7 @@
 //! A course on disk: what is to be graded, and against what.
 
 pub mod cases;
+pub mod compile_hints;
 pub mod config;
 pub mod dialogue;
 mod exercise;
@@ -21,6 +22,7 @@ use flate2::read::GzDecoder;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use self::compile_hints::CompileHint;
 pub use self::exercise::Exercise;
 use self::layout::{COURSE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES};
 use self::toml_file::{FORMAT_VERSION, TomlFile};
@@ -44,6 +46,7 @@ pub struct Course {
     pub seed: Option<u64>,
     /// Whether students may see a reference once they have passed.
     pub publishes_solutions: bool,
+    compile_hints: Vec<CompileHint>,
 }
 
 #[derive(Deserialize)]
@@ -56,6 +59,8 @@ struct CourseFile {
     seed: Option<u64>,
     #[serde(default)]
     publish_solutions: bool,
+    #[serde(default)]
+    compile_hints: Vec<Spanned<CompileHint>>,
 }
 
 impl Course {
@@ -104,6 +109,7 @@ impl Course {
             exercise_names,
             seed: file.seed,
             publishes_solutions: file.publish_solutions,
+            compile_hints: compile_hints::checked(file.compile_hints, &source)?,
         })
     }
 
@@ -133,7 +139,11 @@ impl Course {
         if !self.exercise_names.iter().any(|known| known == name) {
             return Err(self.no_exercise(name));
         }
-        Exercise::load(&self.root, name)
+        let mut exercise = Exercise::load(&self.root, name)?;
+        exercise
+            .compile_hints
+            .extend_from_slice(&self.compile_hints);
+        Ok(exercise)
     }
 
     fn no_exercise(&self, name: &str) -> Error {
@@ -199,7 +209,10 @@ impl Course {
         let seed = seed
             .map(|seed| format!("seed = {seed}\n"))
             .unwrap_or_default();
-        format!("version = {FORMAT_VERSION}\ntitle = {title}\nexercises = {exercises}\n{seed}")
+        let hints = compile_hints::to_toml(&self.compile_hints);
+        format!(
+            "version = {FORMAT_VERSION}\ntitle = {title}\nexercises = {exercises}\n{seed}{hints}"
+        )
     }
 
     /// The course's own files: none that students edit.

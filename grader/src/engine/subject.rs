@@ -10,8 +10,8 @@ use tempfile::TempDir;
 
 use super::checkers::Checkers;
 use super::{Grader, Tools};
-use crate::course::Exercise;
 use crate::course::config::Group;
+use crate::course::{Exercise, compile_hints};
 use crate::language::testing::{TestFiles, Testee, Unit};
 use crate::language::together;
 use crate::model::{
@@ -190,7 +190,12 @@ impl<'a> Subject<'a> {
             (_, Some(build)) => build,
             (_, None) => self.built(cancel)?.build.clone(),
         };
-        Ok(self.known().build.insert(build).clone())
+        let mut build = self.known().build.insert(build).clone();
+        // The hint is not stored with the build, since the course may reword it.
+        if let Some(rejection) = &mut build.rejection {
+            rejection.failure.hint = compile_hints::find(&self.exercise.compile_hints, rejection);
+        }
+        Ok(build)
     }
 
     /// The work's run on `case`. Only a run with the same number of `attempt` is ever reused.

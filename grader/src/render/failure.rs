@@ -72,7 +72,16 @@ impl<'a> Drawing<'a> {
         for remark in of_case.into_iter().flat_map(words::remarks) {
             lines.extend(layout.prose("  ", PLAIN, &remark));
         }
+        // Below a compiler's long message, its hint would be off the screen.
+        if self.name.is_none() {
+            lines.extend(self.hint());
+        }
         lines
+    }
+
+    fn hint(self) -> Vec<String> {
+        let draw = |hint: &String| self.layout.prose("  Hint: ", PLAIN, hint);
+        self.failure.hint.as_ref().map(draw).unwrap_or_default()
     }
 
     /// What the program was given, and where its output differs.
@@ -115,8 +124,8 @@ impl<'a> Drawing<'a> {
         if let (None, Some(advice)) = (self.name, &failure.advice) {
             next.extend(layout.prose("  ", PLAIN, advice));
         }
-        if let Some(hint) = &failure.hint {
-            next.extend(layout.prose("  Hint: ", PLAIN, hint));
+        if self.name.is_some() {
+            next.extend(self.hint());
         }
         // A command is never wrapped, so that it can be pasted.
         for (label, command) in words::commands(failure) {
