@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{fs, thread};
 
+use super::handout::Prepared;
 use super::{catalogue, evidence};
 use crate::compare::{self, Masks, dialogue, diff};
-use crate::course::Exercise;
 use crate::course::cases::{Listing, STDERR, StoredCase, WRITTEN};
 use crate::course::config::Group;
 use crate::course::dialogue::Dialogue;
 use crate::course::mistakes::Evidence;
+use crate::course::{Course, Exercise};
 use crate::engine::{Checkers, Reference};
 use crate::language::libraries;
 use crate::model::{
@@ -39,6 +40,7 @@ pub enum Change {
     Differs(Difference),
     /// The evidence for these mistakes.
     Evidence(Vec<String>),
+    Prepared,
 }
 
 impl Stale {
@@ -381,5 +383,24 @@ pub fn stale_evidence(exercise: &Exercise, cancel: &Cancel) -> Result<Option<Sta
         path: Evidence::path(exercise),
         contents: Evidence::to_json(fresh).into_bytes(),
         change: Change::Evidence(names),
+    }))
+}
+
+/// What is stored for `init`, if it is stale. A course asks for it by having the file, even empty.
+pub fn stale_prepared(
+    course: &Course,
+    exercise: &Exercise,
+    cancel: &Cancel,
+) -> Result<Option<Stale>> {
+    let path = Prepared::path(exercise);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let fresh = Prepared::make(course, exercise, cancel)?;
+    let is_stale = Prepared::stored(course, exercise)?.as_ref() != Some(&fresh);
+    Ok(is_stale.then(|| Stale {
+        path,
+        contents: fresh.to_bytes(),
+        change: Change::Prepared,
     }))
 }

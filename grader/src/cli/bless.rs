@@ -1,9 +1,9 @@
 //! `grader bless`
 
 use super::{Context, Status};
-use crate::author::bless::{Change, Outputs, Stale, stale_evidence};
+use crate::author::bless::{Change, Outputs, Stale, stale_evidence, stale_prepared};
 use crate::cli::console;
-use crate::course::Exercise;
+use crate::course::{Course, Exercise};
 use crate::model::Difference;
 use crate::render::layout::Layout;
 use crate::render::rows::Margin;
@@ -34,7 +34,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     };
     let mut stale = Vec::new();
     for exercise in course.choose(&args.exercises)? {
-        if bless(&exercise, args.check, context)? > 0 && args.check {
+        if bless(&course, &exercise, args.check, context)? > 0 && args.check {
             stale.push(exercise.name);
         }
     }
@@ -50,7 +50,12 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 }
 
 /// Returns how many files were stale.
-pub fn bless(exercise: &Exercise, only_check: bool, context: &Context) -> Result<usize> {
+pub fn bless(
+    course: &Course,
+    exercise: &Exercise,
+    only_check: bool,
+    context: &Context,
+) -> Result<usize> {
     let (name, cancel) = (&exercise.name, &context.cancel);
     console::progress(&format!("{name}: running the reference"));
     let outputs = Outputs::find(exercise, cancel)?;
@@ -65,12 +70,14 @@ pub fn bless(exercise: &Exercise, only_check: bool, context: &Context) -> Result
     outputs.stale.iter().try_for_each(&mut tell)?;
     if outputs.stale.is_empty() || !only_check {
         console::progress(&format!("{name}: running the catalogued mistakes"));
-        if let Some(evidence) = stale_evidence(exercise, cancel)? {
-            if !only_check {
-                evidence.write()?;
-            }
-            tell(&evidence)?;
-        }
+        let mut renew = |file: Option<Stale>| match file {
+            Some(file) if only_check => tell(&file),
+            Some(file) => file.write().and_then(|()| tell(&file)),
+            None => Ok(()),
+        };
+        renew(stale_evidence(exercise, cancel)?)?;
+        console::progress(&format!("{name}: preparing for `init`"));
+        renew(stale_prepared(course, exercise, cancel)?)?;
     }
     let outcome = match (stale, only_check) {
         (0, _) => "all up to date".to_owned(),
@@ -105,6 +112,7 @@ fn describe(file: &Stale, only_check: bool, in_full: bool) -> String {
             "wrote",
             format!("the evidence for `{}`", names.join("`, `")),
         ),
+        Change::Prepared => ("wrote", "what `init` takes ready-made".to_owned()),
     };
     let label = paint(NOTICE.bold(), if only_check { "stale" } else { verb });
     format!("{label} {}: {what}", files::shown(&file.path))

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::console;
 use crate::course::cases::{INPUT, OUTPUT, SETTINGS};
 use crate::course::config::Group;
 use crate::course::layout::EXERCISES;
@@ -61,9 +62,13 @@ impl Choice {
                 course.exercise_names.join(", ")
             )));
         }
-        let suite = |exercise| match &self.fixtures {
-            Some(folder) => TestSuite::from_folder(exercise, folder),
-            None => TestSuite::new(exercise, self.seed.or(course.seed)),
+        let suite = |exercise: Exercise| {
+            // To list unit tests may take a build of the reference and of its libraries.
+            console::progress(&format!("{}: listing the cases", exercise.name));
+            match &self.fixtures {
+                Some(folder) => TestSuite::from_folder(exercise, folder),
+                None => TestSuite::new(exercise, self.seed.or(course.seed)),
+            }
         };
         let mut suites: Vec<TestSuite> = exercises.into_iter().map(suite).collect::<Result<_>>()?;
         if let Some(pattern) = self.patterns.iter().find(|pattern| {

@@ -12,7 +12,9 @@ use crate::util::text::count;
 pub type Args = Job;
 
 pub fn run(job: &Job, context: &Context) -> Result<Status> {
-    let finished = job.run(&context.course()?, &console::warning, &context.cancel);
+    let course = context.course()?;
+    console::progress("reading the download, and making the cases");
+    let finished = job.run(&course, &console::warning, &context.cancel);
     let finished = finished.inspect_err(|error| {
         if matches!(error, Error::Cancelled) {
             console::note("interrupted; the same command goes on from here");

@@ -70,7 +70,9 @@ pub fn error(text: &str) {
 pub fn progress(text: &str) {
     if is_screen(&io::stderr()) {
         let clear = Clear(ClearType::CurrentLine);
-        let _ = execute!(io::stderr(), MoveToColumn(0), clear, Print(text));
+        // With the cursor at the start, a progress bar draws over it.
+        let start = MoveToColumn(0);
+        let _ = execute!(io::stderr(), start, clear, Print(text), start);
     }
 }
 

@@ -38,6 +38,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let course = context.course()?;
     let exercise = course.exercise(&args.exercise)?;
     let handout = super::init::hand_out(&course, args.platform.edition(), context)?;
+    console::progress("packing the course and its libraries");
     let bundle = Bundle::new(&course, exercise, handout)?;
     let request = Request {
         out: std::path::absolute(&args.out).cannot("write", &args.out)?,

@@ -49,6 +49,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         ));
     }
     let course = context.course_on_disk(&["--instructor", "--empty"])?;
+    console::progress("reading what is to be imported");
     let mut found = match args.format {
         Format::Project => project::read(&args.dir, args.solution.as_deref())?,
         Format::Exercism => exercism::read(&args.dir)?,

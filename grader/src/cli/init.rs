@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::{Context, Status};
-use crate::author::handout::Handout;
+use crate::author::handout::{self, Handout};
 use crate::author::scaffold::blank_course;
 use crate::cli::console;
 use crate::course::Course;
@@ -50,9 +50,13 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         for_new(args, context, blank.as_ref().map(TempDir::path))?
     };
     let edition = record.edition;
-    let handout = hand_out(&course, edition, context)?;
+    let mut handout = hand_out(&course, edition, context)?;
+    if edition == Audience::Student {
+        console::progress("making the practice trials");
+        handout.extend(handout::practice(&course, &context.cancel)?);
+    }
     console::progress("writing the files");
-    let mut contents = contents(&course, handout, &record, &context.cancel)?;
+    let mut contents = contents(&course, handout, &record)?;
     if edition == Audience::Instructor {
         if let Some(exercise) = course
             .all_exercises()?
@@ -106,7 +110,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 
 /// The files of `course` for `audience`. Says what is left out, and why.
 pub fn hand_out(course: &Course, audience: Audience, context: &Context) -> Result<Files> {
-    console::progress("choosing the files");
+    console::progress("trying the starters, and choosing the files");
     let handout = Handout::new(course, audience, &context.cancel)?;
     let undeclared = "Left out, since the course does not declare them. To hand one out, put it in \
         its exercise's .starter/, or link to it from the README.md:";

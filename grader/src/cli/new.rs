@@ -24,7 +24,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let language = Profile::named(&args.language.to_lowercase()).expect("clap has checked it");
     add_exercise(&course, &args.name, language)?;
     let exercise = Course::open(&course.root)?.exercise(&args.name)?;
-    super::bless::bless(&exercise, false, context)?;
+    super::bless::bless(&course, &exercise, false, context)?;
 
     console::line("\nIt is a working exercise about reversing text. Make it your own:")?;
     let (driver, more) = if language.id == BuiltIn::Rust {

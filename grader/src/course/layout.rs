@@ -11,6 +11,7 @@ pub const SOLUTIONS: &str = "solutions";
 /// Among an exercise's fixtures.
 pub const EXERCISE_FILE: &str = "exercise.toml";
 pub const EVIDENCE_FILE: &str = "mistakes.json";
+pub const PREPARED_FILE: &str = "prepared.json.gz";
 pub const CARGO_LOCK: &str = "Cargo.lock";
 pub const PIP_LOCK: &str = "requirements.lock";
 /// In an export, the folder that holds the libraries themselves.

@@ -36,13 +36,6 @@ impl Reference {
         Self { exercise, built }
     }
 
-    /// For a caller that wants to hear at once if it does not build.
-    pub fn build(exercise: &Exercise, cancel: &Cancel) -> Result<Self> {
-        let reference = Self::new(exercise);
-        reference.built(cancel)?;
-        Ok(reference)
-    }
-
     fn built(&self, cancel: &Cancel) -> Result<&Built> {
         self.built.get_or_try_init(|| {
             let code = Submission::reference(&self.exercise)?;

@@ -1,12 +1,11 @@
 //! What `init` writes: the course's files, and those that make a folder a place to work in.
 
 use super::install::Record;
-use super::{cargo, editor, practice, solution};
+use super::{cargo, editor, solution};
 use crate::course::layout::{COURSE_FILE, EXERCISES};
 use crate::course::profile::BuiltIn;
 use crate::course::{Course, Exercise};
 use crate::model::Audience;
-use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::files::Files;
 
@@ -15,17 +14,11 @@ const CARGO_SECTION: &str = include_str!("../../templates/init/cargo.md");
 const INSTRUCTOR_README: &str = include_str!("../../templates/init/instructor.md");
 
 /// `files` are those that the course hands out to this edition.
-pub fn contents(
-    course: &Course,
-    mut files: Files,
-    record: &Record,
-    cancel: &Cancel,
-) -> Result<Files> {
+pub fn contents(course: &Course, mut files: Files, record: &Record) -> Result<Files> {
     let exercises = course.all_exercises()?;
     cargo::adapt(&mut files, record.edition);
     let mut readme = INSTRUCTOR_README.to_owned();
     if record.edition == Audience::Student {
-        files.extend(practice::files(course, cancel)?);
         files.extend(editor::files(&exercises)?);
         if course.publishes_solutions {
             let settings = files.entry(COURSE_FILE.to_owned()).or_default();

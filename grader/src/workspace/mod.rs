@@ -4,7 +4,6 @@ mod cargo;
 pub mod contents;
 mod editor;
 pub mod install;
-mod practice;
 pub mod progress;
 pub mod reset;
 pub mod solution;

@@ -34,6 +34,8 @@ mod machine;
 mod platforms;
 #[cfg(unix)]
 mod pointers;
+#[cfg(unix)]
+mod prepared;
 mod progress;
 #[cfg(unix)]
 mod reference;

@@ -52,7 +52,7 @@ fn advice_that_other_languages_get_too_is_not_in_the_words_of_rust() {
         let files = common::files_below(&common::root().join("fixtures").join(exercise));
         for file in files
             .iter()
-            .filter(|file| file.extension().is_some_and(|it| it != "txt"))
+            .filter(|file| file.extension().is_some_and(|it| it != "txt" && it != "gz"))
         {
             let text = common::read(file);
             let found = rust.iter().find(|word| text.contains(**word));
@@ -78,6 +78,29 @@ fn the_built_in_course_works_in_an_empty_folder() {
         .assert()
         .code(2)
         .stderr(contains("grader init"));
+}
+
+#[test]
+#[ignore = "fails after a change to an exercise, until `grader bless` has run"]
+fn init_needs_no_compiler_and_hands_out_no_reference() {
+    let folder = Scratch::empty();
+    // In the checkout, and from the copy that is built in.
+    for (place, name) in [(common::root(), "one"), (folder.path(""), "other")] {
+        let (mut init, mine) = (grader_in(&place), folder.path(name));
+        init.env_clear().env("GRADER_CACHE", folder.path("cache"));
+        init.arg("init").arg(&mine).assert().success();
+        assert!(
+            mine.join("fixtures/solver/generated.practice.json")
+                .exists()
+        );
+        assert!(mine.join("fixtures/warm-up/grid.tests.json").exists());
+        assert!(!mine.join("fixtures/solver/prepared.json.gz").exists());
+        assert!(!mine.join("solutions").exists());
+    }
+    let cached = std::fs::read_dir(folder.path("cache/sudoku-grader")).unwrap();
+    let names: Vec<_> = cached.map(|entry| entry.unwrap().file_name()).collect();
+    let is_built = |name: &str| name.starts_with("program") || name.starts_with("crate");
+    assert!(!names.iter().any(|name| is_built(&name.to_string_lossy())));
 }
 
 #[test]

@@ -22,11 +22,11 @@ pub struct Answers {
 
 impl Answers {
     /// Tries those of `names`, which are files of the course, that lie in the exercise's folder.
-    pub fn search(
+    pub fn search<'a>(
         &mut self,
         course: &Course,
         exercise: &Exercise,
-        names: &BTreeSet<String>,
+        names: impl Iterator<Item = &'a String>,
         cancel: &Cancel,
     ) -> Result<()> {
         let folder = format!("{EXERCISES}/{}/", exercise.name);
@@ -42,7 +42,7 @@ impl Answers {
         let reference =
             reference.filter(|own| own.language.files().len() == 1 && !has_modules(own));
         let reference = reference.and_then(|mut own| own.files.remove(own.language.main_file()));
-        for file in names.iter().filter_map(|name| name.strip_prefix(&folder)) {
+        for file in names.filter_map(|name| name.strip_prefix(&folder)) {
             let path = exercise.folder().join(file);
             if reference == Some(text::decode_to_string(&files::read(&path)?).into_bytes()) {
                 self.files.insert(format!("{folder}{file}"));

@@ -3,18 +3,21 @@
 mod answers;
 mod censor;
 mod needed;
+mod prepared;
 
 use std::collections::BTreeSet;
 
 use self::answers::Answers;
-use crate::course::layout::{self, COURSE_FILE, SOLUTIONS, in_students_place};
+pub use self::prepared::Prepared;
+use self::prepared::Texts;
+use crate::course::layout::{self, COURSE_FILE, PREPARED_FILE, SOLUTIONS, in_students_place};
 use crate::course::{Course, Exercise};
-use crate::engine::list_file;
 use crate::language::libraries;
-use crate::model::{Audience, GroupKind};
+use crate::model::Audience;
 use crate::util::cancel::Cancel;
 use crate::util::error::{IoContext, Result};
 use crate::util::files::{self, Files};
+use crate::util::parallel;
 
 /// A working copy of a course, with each starter in the student's place.
 #[derive(Default)]
@@ -40,7 +43,9 @@ impl Handout {
         cancel: &Cancel,
     ) -> Result<Self> {
         let root = &course.root;
-        let all = layout::course_files(root).cannot("read", root)?;
+        let mut all = layout::course_files(root).cannot("read", root)?;
+        // A copy is made to be changed, and would only have one more file to keep fresh.
+        all.retain(|name| !name.ends_with(PREPARED_FILE));
         let mut names = needed::files(course, exercises, &all, Audience::Instructor)?;
         let mut handout = Self {
             undeclared: outside(&names, &all),
@@ -57,14 +62,15 @@ impl Handout {
                 censored.extend(censor::settings(exercise)?);
                 // These stand in for the reference, and for manifests that a student may edit.
                 censored.extend(libraries::locks(exercise, exercise.has_reference())?);
-                for group in &exercise.groups {
-                    if group.kind == GroupKind::Tests && !group.hidden {
-                        censored.extend([list_file(exercise, group)?]);
-                    }
-                }
-                // The built-in course is verified before it is released.
-                if !course.is_built_in {
-                    handout.answers.search(course, exercise, &names, cancel)?;
+                let answers = &mut handout.answers;
+                if let Some(stored) = Prepared::stored(course, exercise)? {
+                    censored.extend(as_files(stored.test_lists));
+                    answers.files.extend(stored.answers);
+                    let untried = |name: &&String| !stored.sources.contains_key(*name);
+                    answers.search(course, exercise, names.iter().filter(untried), cancel)?;
+                } else {
+                    censored.extend(as_files(prepared::test_lists(exercise)?));
+                    answers.search(course, exercise, names.iter(), cancel)?;
                 }
             }
             names.retain(|name| !handout.answers.files.contains(name));
@@ -80,6 +86,21 @@ impl Handout {
         censor::workspace_manifest(root, &mut handout.files)?;
         Ok(handout)
     }
+}
+
+/// The practice trials of a student's workspace. Unless they are stored, this builds the references.
+pub fn practice(course: &Course, cancel: &Cancel) -> Result<Files> {
+    let make = |exercise, cancel: &Cancel| match Prepared::stored(course, exercise)? {
+        Some(stored) => Ok(stored.practice),
+        None => prepared::practice(exercise, cancel),
+    };
+    let exercises = course.all_exercises()?;
+    let all = parallel::map(&exercises, parallel::all_cores(), cancel, make)?;
+    Ok(all.into_iter().flat_map(as_files).collect())
+}
+
+fn as_files(texts: Texts) -> impl Iterator<Item = (String, Vec<u8>)> {
+    texts.into_iter().map(|(name, text)| (name, text.into()))
 }
 
 /// Those of `all` that are not `kept`. A folder of which nothing is kept stands for its files.

@@ -11,7 +11,7 @@ use toml::{Table, Value};
 
 use crate::course::cases::{self, Listing};
 use crate::course::layout::{
-    CARGO_LOCK, COURSE_FILE, EVIDENCE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES, PIP_LOCK,
+    self, CARGO_LOCK, COURSE_FILE, EVIDENCE_FILE, EXERCISE_FILE, EXERCISES, FIXTURES, PIP_LOCK,
     REQUIREMENTS, SOLUTIONS, STARTER,
 };
 use crate::course::profile::Profile;
@@ -20,11 +20,12 @@ use crate::course::{Course, Exercise};
 use crate::language::testing::TestFiles;
 use crate::model::Audience;
 use crate::submission::imports::reachable;
-use crate::util::error::Result;
+use crate::util::error::{IoContext, Result};
 use crate::util::{files, text};
 
 const MANIFEST: &str = "Cargo.toml";
 const README: &str = "README.md";
+const SUPPORT: &str = "support";
 
 /// Those of `all`, the course's files, that go into a copy for `audience`.
 pub fn files(
@@ -33,35 +34,33 @@ pub fn files(
     all: &[String],
     audience: Audience,
 ) -> Result<BTreeSet<String>> {
-    let is_available = |name: &&String| {
-        !is_in_results(&course.root, name)
-            && (audience == Audience::Instructor || !name.starts_with(SOLUTIONS))
-    };
-    let mut needed = Needed {
-        course,
-        available: all.iter().filter(is_available).cloned().collect(),
-        names: all
-            .iter()
-            .filter(|name| !name.contains('/'))
-            .cloned()
-            .collect(),
-    };
+    let mut needed = Needed::new(course, all, audience);
+    let at_top = all.iter().filter(|name| !name.contains('/'));
+    needed.names.extend(at_top.cloned());
     needed.add(COURSE_FILE);
     for exercise in exercises {
         needed.add_assignment(exercise)?;
         needed.add_fixtures(exercise, audience)?;
     }
-    // What a generator reads cannot be known, so an instructor gets these folders whole.
-    for name in course
-        .exercise_names
-        .iter()
-        .map(String::as_str)
-        .chain(["support"])
-    {
-        needed.add_package(&format!("{SOLUTIONS}/{name}"))?;
-        needed.add(&format!("{SOLUTIONS}/{name}"));
+    for name in &course.exercise_names {
+        needed.add_solution(name)?;
     }
+    needed.add_solution(SUPPORT)?;
     Ok(needed.names)
+}
+
+/// The files on which the grading of `exercise` may depend, the course's own settings aside.
+pub fn sources(course: &Course, exercise: &Exercise) -> Result<BTreeSet<String>> {
+    let all = layout::course_files(&course.root).cannot("read", &course.root)?;
+    let mut needed = Needed::new(course, &all, Audience::Instructor);
+    // It tells where a dependency that a package inherits lies.
+    needed.add(MANIFEST);
+    needed.add_assignment(exercise)?;
+    needed.add_fixtures(exercise, Audience::Instructor)?;
+    needed.add_solution(&exercise.name)?;
+    needed.add_solution(SUPPORT)?;
+    let is_source = |name: &String| name != MANIFEST && !name.ends_with(README);
+    Ok(needed.names.into_iter().filter(is_source).collect())
 }
 
 /// Whether the file lies in a folder that `grader class` has written.
@@ -81,7 +80,19 @@ struct Needed<'a> {
     names: BTreeSet<String>,
 }
 
-impl Needed<'_> {
+impl<'a> Needed<'a> {
+    fn new(course: &'a Course, all: &[String], audience: Audience) -> Self {
+        let is_available = |name: &&String| {
+            !is_in_results(&course.root, name)
+                && (audience == Audience::Instructor || !name.starts_with(SOLUTIONS))
+        };
+        Self {
+            course,
+            available: all.iter().filter(is_available).cloned().collect(),
+            names: BTreeSet::new(),
+        }
+    }
+
     /// A file, or all that a folder holds.
     fn add(&mut self, path: &str) {
         let below = self.available.range(format!("{path}/")..format!("{path}0"));
@@ -158,6 +169,14 @@ impl Needed<'_> {
             self.add(&format!("{folder}/{EVIDENCE_FILE}"));
             self.add(&format!("{folder}/{README}"));
         }
+        Ok(())
+    }
+
+    /// What a generator reads cannot be known, so the folder is taken whole.
+    fn add_solution(&mut self, name: &str) -> Result<()> {
+        let folder = format!("{SOLUTIONS}/{name}");
+        self.add_package(&folder)?;
+        self.add(&folder);
         Ok(())
     }
 

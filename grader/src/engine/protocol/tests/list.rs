@@ -36,12 +36,12 @@ struct ListFile {
 }
 
 /// The name and the contents of the file that lists the tests in a student's copy of the course.
-pub fn list_file(exercise: &Exercise, group: &Group) -> Result<(String, Vec<u8>)> {
+pub fn list_file(exercise: &Exercise, group: &Group) -> Result<(String, String)> {
     let tests = of(exercise, group, &TestFiles::read(exercise, group)?)?;
     let version = FORMAT_VERSION;
     let json = serde_json::to_string_pretty(&ListFile { version, tests });
     let json = json.expect("the list is plain data") + "\n";
-    Ok((file_name(exercise, group), json.into_bytes()))
+    Ok((file_name(exercise, group), json))
 }
 
 fn file_name(exercise: &Exercise, group: &Group) -> String {
