@@ -49,7 +49,8 @@ impl Verifier<'_> {
     pub fn exercise(&mut self, exercise: &Exercise) -> Result<()> {
         // Unit tests hold their own answers, so a course of them may have no solutions.
         let mut groups = exercise.groups.iter();
-        let needs_reference = groups.any(|group| !group.kind.is_self_contained());
+        let needs_reference =
+            groups.any(|own| !own.kind.is_self_contained() && own.kind != GroupKind::Manual);
         let reference = (needs_reference || exercise.has_reference())
             .then(|| Submission::reference(exercise))
             .transpose()?;

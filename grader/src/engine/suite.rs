@@ -170,6 +170,6 @@ impl TestGroup {
 
     fn leave_out(&mut self) {
         self.names.clear();
-        self.unavailable = Some("tested when you hand in");
+        self.unavailable = Some(self.protocol.why_no_cases());
     }
 }

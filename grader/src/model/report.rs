@@ -90,6 +90,8 @@ pub enum GroupKind {
     Lint,
     /// The program must run and end well.
     Runs,
+    /// A person gives the points, in `grader review`.
+    Manual,
 }
 
 impl GroupKind {
@@ -104,7 +106,7 @@ impl GroupKind {
     }
 
     pub fn runs_a_program(self) -> bool {
-        !matches!(self, Self::Tests | Self::Lint | Self::Api)
+        !matches!(self, Self::Tests | Self::Lint | Self::Api | Self::Manual)
     }
 }
 
@@ -241,12 +243,18 @@ impl ExerciseReport {
         }
     }
 
-    /// The points of the groups that could not be run here.
+    /// The points of the groups that could not be run here, but for those marked by hand.
     pub fn points_not_run(&self) -> u32 {
-        let groups = self
-            .groups
-            .iter()
-            .filter(|group| group.verdict == Verdict::NotRun);
+        let groups = self.groups.iter();
+        let groups =
+            groups.filter(|own| own.verdict == Verdict::NotRun && own.kind != GroupKind::Manual);
+        groups.map(|group| group.points).sum()
+    }
+
+    /// The points that are still to be marked by hand.
+    pub fn points_unmarked(&self) -> u32 {
+        let groups = self.groups.iter();
+        let groups = groups.filter(|own| own.kind == GroupKind::Manual && own.max_score == 0);
         groups.map(|group| group.points).sum()
     }
 }

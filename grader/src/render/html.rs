@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::{budget, failure, findings, words};
-use crate::model::{CaseReport, ExerciseReport, Failure, Row, RowKind, Verdict, Visible};
+use crate::model::{Audience, CaseReport, ExerciseReport, Failure, Row, RowKind, Verdict, Visible};
 use crate::util::escape;
 
 /// Every rule is scoped to the class `grader`, so that it can stand inside a platform's own page.
@@ -32,12 +32,14 @@ struct Fragment<'a> {
 struct InFull<'a> {
     failure: &'a Failure,
     is_of_case: bool,
+    audience: Audience,
 }
 
 #[derive(Template)]
 #[template(path = "report/folded.html")]
 struct Folded<'a> {
     case: &'a CaseReport,
+    audience: Audience,
 }
 
 /// A whole document.
@@ -63,12 +65,22 @@ pub fn fragment_with(report: &Visible, below_score: &str) -> String {
     })
 }
 
-/// One failure in full: of a case, or else of the build.
+/// One failure in full, for staff: of a case, or else of the build.
 pub fn in_full(failure: &Failure, is_of_case: bool) -> String {
     filled(&InFull {
         failure,
         is_of_case,
+        audience: Audience::Instructor,
     })
+}
+
+impl InFull<'_> {
+    fn worded<'a>(&self, heading: &'a str) -> &'a str {
+        match self.audience {
+            Audience::Student => heading,
+            Audience::Instructor => words::for_staff(heading),
+        }
+    }
 }
 
 pub fn filled(template: &impl Template) -> String {
@@ -103,9 +115,12 @@ fn draws_a_space(rows: &[Row]) -> bool {
 }
 
 /// The failures that are not featured, as many as fit, and a sentence about the rest.
-fn others(exercise: &ExerciseReport) -> (String, Option<String>) {
+fn others(exercise: &ExerciseReport, audience: Audience) -> (String, Option<String>) {
     let cases = failure::worth_showing(&exercise.cases).skip(1);
-    budget::within(MAX_FOLDED, cases.map(|case| filled(&Folded { case })))
+    budget::within(
+        MAX_FOLDED,
+        cases.map(|case| filled(&Folded { case, audience })),
+    )
 }
 
 /// A sentence in HTML, with what stands between backticks as code.

@@ -7,6 +7,8 @@ use crate::model::{
 use crate::util::text::count;
 
 pub const FOR_STAFF: &str = "The checker's note, which students do not see";
+const YOUR_SCREEN: &str = "The screen, with your program's input in [[double brackets]]";
+const YOUR_OUTPUT: &str = "Your output";
 
 /// "85 of 100".
 pub fn points(exercise: &ExerciseReport) -> String {
@@ -23,7 +25,7 @@ pub fn score(exercise: &ExerciseReport) -> String {
         .groups
         .iter()
         .filter(|group| group.verdict == Verdict::NotRun);
-    match elsewhere {
+    let tested = match elsewhere {
         0 => format!("{score} of {most}"),
         _ if not_run
             .any(|group| group.points > 0 && group.kind == crate::model::GroupKind::Api) =>
@@ -31,6 +33,10 @@ pub fn score(exercise: &ExerciseReport) -> String {
             format!("{score} of {most} here; {elsewhere} more cannot be tested this way")
         }
         _ => format!("{score} of {most} here; {elsewhere} more are tested when you hand in"),
+    };
+    match exercise.points_unmarked() {
+        0 => tested,
+        unmarked => format!("{tested}; {unmarked} more are marked by hand"),
     }
 }
 
@@ -222,17 +228,25 @@ pub fn listings(failure: &Failure) -> Vec<(String, &[Row])> {
         (format!("In its folder, a copy of {path}"), &file.rows[..])
     });
     let output =
-        (!failure.output.is_empty()).then(|| ("Your output".to_owned(), &failure.output[..]));
+        (!failure.output.is_empty()).then(|| (YOUR_OUTPUT.to_owned(), &failure.output[..]));
     let test = failure.test.iter().map(|test| {
         let path = test.file.as_deref().unwrap_or_default();
         (format!("The test, in {path}"), &test.rows[..])
     });
-    let screen = (!failure.screen.is_empty()).then(|| {
-        let heading = "The screen, with your program's input in [[double brackets]]";
-        (heading.to_owned(), &failure.screen[..])
-    });
+    let screen =
+        (!failure.screen.is_empty()).then(|| (YOUR_SCREEN.to_owned(), &failure.screen[..]));
     let given = test.chain(input).chain(files);
     given.chain(screen).chain(output).collect()
+}
+
+/// One of our headings or labels for staff, whose work it is not.
+pub fn for_staff(heading: &str) -> &str {
+    match heading {
+        "yours" => "actual",
+        YOUR_OUTPUT => "Output",
+        YOUR_SCREEN => "The screen, with the program's input in [[double brackets]]",
+        other => other,
+    }
 }
 
 /// What a case's `log` is. A unit test's two streams are kept together.

@@ -6,6 +6,7 @@ mod api;
 mod batch;
 mod interactive;
 mod lint;
+mod manual;
 mod race;
 mod tests;
 mod trials;
@@ -58,6 +59,11 @@ pub trait Protocol: Send + Sync {
         Ok(&[])
     }
 
+    /// What is said of the group where it lists no case.
+    fn why_no_cases(&self) -> &'static str {
+        "tested when you hand in"
+    }
+
     /// Why the group cannot be run on this work, if it cannot.
     fn obstacle(&self, _turn: &Turn) -> Option<&'static str> {
         None
@@ -106,6 +112,7 @@ pub fn load(
         GroupKind::Tests => Box::new(tests::Tests::new(exercise, group)?),
         GroupKind::Lint => Box::new(lint::Lint::new(exercise, group)?),
         GroupKind::Generated => Box::new(generated()?),
+        GroupKind::Manual => Box::new(manual::Manual),
         GroupKind::Api => Box::new(api::Api::new(group)),
         GroupKind::Race => Box::new(race::Race::new(generated()?, reference)),
     })
