@@ -83,9 +83,26 @@ pub struct Group {
     #[serde(default)]
     pub own_tests: bool,
     pub command: Option<CommandLine>,
+    #[serde(default)]
+    pub rubric: Vec<Spanned<RubricItem>>,
+}
+
+/// What the marker may say of the work, and the points that this adds or takes.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RubricItem {
+    pub name: Name,
+    pub points: i32,
+    pub says: String,
 }
 
 impl Group {
+    /// The sum of the rubric's items that add points.
+    pub fn rubric_adds(&self) -> u32 {
+        let points = self.rubric.iter().map(|item| item.get_ref().points);
+        points.filter_map(|own| u32::try_from(own).ok()).sum()
+    }
+
     pub fn case_of_topic(&self, topic: &str) -> String {
         format!("{}/{topic}", self.name)
     }

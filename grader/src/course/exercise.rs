@@ -8,6 +8,7 @@ use super::explain::Explanation;
 use super::language::Language;
 use super::layout::{EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER};
 use super::profile::Profile;
+use super::rubric;
 use super::toml_file::TomlFile;
 use super::trials::Framing;
 use super::values::Replacement;
@@ -51,6 +52,7 @@ impl Exercise {
             {
                 return Err(source.error(&group.span(), cause));
             }
+            rubric::check(&source, &group, &groups)?;
             groups.push(group.into_inner());
         }
         let is_program = groups.iter().any(|group| group.kind.runs_a_program());

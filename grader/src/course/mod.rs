@@ -11,6 +11,7 @@ pub mod layout;
 pub mod manifest;
 pub mod mistakes;
 pub mod profile;
+mod rubric;
 pub mod toml_file;
 pub mod trials;
 pub mod values;

@@ -336,7 +336,7 @@ pub fn is_passed_over(name: &str) -> bool {
 }
 
 /// Whether the path alone shows that a tool made the file. Such files are many, and are never read.
-fn is_installed(path: &str) -> bool {
+pub fn is_installed(path: &str) -> bool {
     let folders = [
         "site-packages",
         "CMakeFiles",
