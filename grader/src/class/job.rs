@@ -67,7 +67,7 @@ pub struct Job {
     tables: TableFlags,
 
     #[command(flatten)]
-    settings: Settings,
+    settings: Box<Settings>,
 }
 
 pub struct Finished {
@@ -88,6 +88,7 @@ impl Job {
         let previous = self.previous(&exercise.name, &info, shard)?;
         let earlier = previous.as_ref().map(|old| old.provenance.settings.clone());
         let settings = self.settings.over(earlier.unwrap_or_default(), &self.unset);
+        let settings = settings.map_err(Error::new)?;
         let tables = Tables::new(&self.tables, &self.unset, previous.as_ref(), &self.out)?;
         let table_files = tables.files();
         let inputs = table_files.values().chain([&self.source]).cloned();
@@ -251,6 +252,9 @@ impl Job {
                 format!("this is {layout} that does not tell when work came, as {flag} needs")
             }
             (true, false, None) => format!("for {layout}, --late-penalty needs --deadline"),
+            (false, true, _) if policy.grace.is_some() || policy.cutoff.is_some() => {
+                format!("{layout} has only late marks, but --grace and --cutoff need times")
+            }
             (false, true, Some(_)) => {
                 warn(&format!(
                     "{layout} has no times, so its own late marks count, not --deadline"

@@ -5,7 +5,7 @@
 use std::num::NonZeroUsize;
 
 use super::findings;
-use super::lms::import;
+use super::lms::{feedback_zip, import};
 use super::pages::{index, review};
 use super::results::folder::{Folder, INDEX};
 use super::results::{ClassResults, grades_csv};
@@ -35,6 +35,9 @@ pub fn publish(
     ];
     for (name, contents) in import::file(results).into_iter().chain(always) {
         folder.written.update(name, contents)?;
+    }
+    if let Some((name, zip)) = feedback_zip::file(results, &folder.path)? {
+        folder.written.update(name, zip)?;
     }
     folder.finish(results)
 }

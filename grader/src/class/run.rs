@@ -12,9 +12,9 @@ use super::download::hand_in::HandIn;
 use super::lms::canvas::gradebook::Column;
 use super::pages::feedback;
 use super::people::students::Student;
+use super::policy::AttemptRecord;
 use super::policy::extensions::Extensions;
 use super::policy::overrides::Decision;
-use super::policy::{AttemptPolicy, AttemptRecord};
 use super::results::folder::{Folder, StudentFiles};
 use super::results::row::{Attempt, StudentResult};
 use super::results::{Provenance, record};
@@ -60,7 +60,7 @@ impl ClassRun<'_> {
             .with_finish(ProgressFinish::AndClear);
         bar.tick();
         let work = |team: &Vec<&Student>, cancel: &Cancel| {
-            let works = self.grade_attempts(&team[0].attempts, cancel)?;
+            let works = self.grade_attempts(team, cancel)?;
             let rows = team
                 .iter()
                 .map(|student| self.write(student, &works, cancel));
@@ -72,21 +72,22 @@ impl ClassRun<'_> {
         Ok(rows.sorted_by(|a, b| a.id.cmp(&b.id)).collect())
     }
 
-    /// Under `--attempt best` this grades every attempt, even one that is too late to win. A later
-    /// change of the deadline or the penalty then runs no code.
+    /// Each of the team's attempts, if it could count for one of them.
     fn grade_attempts(
         &self,
-        attempts: &[usize],
+        team: &[&Student],
         cancel: &Cancel,
     ) -> Result<Vec<Option<GradedWork>>> {
-        let grade = |attempt: &usize| {
-            let is_latest = attempts.last() == Some(attempt);
-            let could_count =
-                is_latest || self.provenance.policy().attempt == Some(AttemptPolicy::Best);
-            let work = could_count.then(|| self.grade(&self.hand_ins[*attempt], cancel));
+        let to_grade =
+            |student: &&Student| self.provenance.policy().to_grade(&self.records(student));
+        let wanted: Vec<usize> = team.iter().flat_map(to_grade).collect();
+        let grade = |(index, &hand_in): (usize, &usize)| {
+            let work = wanted
+                .contains(&index)
+                .then(|| self.grade(&self.hand_ins[hand_in], cancel));
             work.transpose()
         };
-        attempts.iter().map(grade).collect()
+        team[0].attempts.iter().enumerate().map(grade).collect()
     }
 
     fn grade(&self, hand_in: &HandIn, cancel: &Cancel) -> Result<GradedWork> {
@@ -111,14 +112,15 @@ impl ClassRun<'_> {
         })
     }
 
-    fn records(&self, student: &Student, works: &[Option<GradedWork>]) -> Vec<AttemptRecord> {
-        let record = |(&index, work): (&usize, &Option<GradedWork>)| AttemptRecord {
+    /// As they are before grading.
+    fn records(&self, student: &Student) -> Vec<AttemptRecord> {
+        let record = |&index: &usize| AttemptRecord {
             time: self.hand_ins[index].time.clone(),
             mark: self.hand_ins[index].late,
             extension: self.extensions.shared.get(&index).cloned(),
-            tested: work.as_ref().and_then(|work| work.graded.report.score),
+            tested: None,
         };
-        let mut records: Vec<_> = student.attempts.iter().zip(works).map(record).collect();
+        let mut records: Vec<_> = student.attempts.iter().map(record).collect();
         // Moodle's worksheet tells of the latest attempt only.
         let member = &student.member;
         if member.late != LateMark::Untold
@@ -161,7 +163,10 @@ impl ClassRun<'_> {
         cancel: &Cancel,
     ) -> Result<StudentResult> {
         let policy = self.provenance.policy();
-        let records = self.records(student, works);
+        let mut records = self.records(student);
+        for (record, work) in records.iter_mut().zip(works) {
+            record.tested = work.as_ref().and_then(|work| work.graded.report.score);
+        }
         let max_scores = works
             .iter()
             .flatten()

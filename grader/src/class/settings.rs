@@ -43,6 +43,9 @@ pub enum Setting {
     Attempt,
     Deadline,
     LatePenalty,
+    LateCap,
+    Grace,
+    Cutoff,
     PenaltyBy,
     Assignment,
     MaxPoints,
@@ -60,38 +63,47 @@ impl Setting {
 
 impl Settings {
     /// These, with the `earlier` value of each that was left out and is not `unset`.
-    pub fn over(&self, earlier: Self, unset: &[Setting]) -> Self {
+    pub fn over(&self, earlier: Self, unset: &[Setting]) -> Result<Self, String> {
         macro_rules! kept {
             ($setting:ident, $($field:ident).+) => {{
                 let earlier = earlier.$($field).+.filter(|_| !unset.contains(&Setting::$setting));
                 self.$($field).+.clone().or(earlier)
             }};
         }
-        Self {
-            policy: Policy {
-                attempt: kept!(Attempt, policy.attempt).or(Some(AttemptPolicy::Latest)),
-                deadline: kept!(Deadline, policy.deadline),
-                late_penalty: kept!(LatePenalty, policy.late_penalty),
-                penalty_by: kept!(PenaltyBy, policy.penalty_by),
-            },
+        let policy = Policy {
+            attempt: kept!(Attempt, policy.attempt).or(Some(AttemptPolicy::Latest)),
+            deadline: kept!(Deadline, policy.deadline),
+            late_penalty: kept!(LatePenalty, policy.late_penalty),
+            late_cap: kept!(LateCap, policy.late_cap),
+            grace: kept!(Grace, policy.grace),
+            typed_cutoff: self.policy.typed_cutoff.clone(),
+            cutoff: kept!(Cutoff, policy.cutoff),
+            penalty_by: kept!(PenaltyBy, policy.penalty_by),
+        };
+        Ok(Self {
+            policy: policy.checked()?,
             assignment: kept!(Assignment, assignment),
             max_points: kept!(MaxPoints, max_points),
             path: kept!(Path, path),
             layout: kept!(Layout, layout),
-        }
+        })
     }
 
     /// Each with its value as it would be typed, or none where the default holds.
-    pub fn listed(&self) -> [(Setting, Option<String>); 8] {
+    pub fn listed(&self) -> [(Setting, Option<String>); 11] {
         let policy = &self.policy;
         let attempt = policy.attempt.filter(|own| *own != AttemptPolicy::Latest);
         let deadline = policy.deadline.as_ref().map(Time::shown_as_deadline);
         let penalty = policy.late_penalty.map(|own| own.to_string());
+        let cutoff = policy.cutoff.as_ref().map(Time::shown_as_deadline);
         let max_points = self.max_points.map(|own| own.to_string());
         [
             (Setting::Attempt, attempt.as_ref().map(name)),
             (Setting::Deadline, deadline),
             (Setting::LatePenalty, penalty),
+            (Setting::LateCap, policy.late_cap.map(|own| own.to_string())),
+            (Setting::Grace, policy.grace.map(|own| own.to_string())),
+            (Setting::Cutoff, cutoff),
             (Setting::PenaltyBy, policy.penalty_by.as_ref().map(name)),
             (Setting::Assignment, self.assignment.clone()),
             (Setting::MaxPoints, max_points),

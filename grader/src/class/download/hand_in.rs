@@ -23,6 +23,8 @@ pub struct HandIn<'a> {
     pub late: LateMark,
     /// What the platform's own grader gave it.
     pub points: Option<u32>,
+    /// The name by which the platform takes a file in a zip for feedback on this.
+    pub address: Option<String>,
     /// Why its owner or its files are uncertain.
     pub doubt: Option<String>,
     /// Under the names that the student gave them.

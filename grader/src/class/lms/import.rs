@@ -2,7 +2,7 @@
 //! about what that platform will do with it.
 
 use super::grades::{Withheld, differ, graded, naming, withheld};
-use super::{Layout, aplus, canvas, moodle};
+use super::{Layout, aplus, canvas, feedback_zip, moodle};
 use crate::class::people::roster::Roster;
 use crate::class::policy::PenaltyBy;
 use crate::class::results::ClassResults;
@@ -10,10 +10,12 @@ use crate::class::results::row::StudentResult;
 use crate::class::results::shard::Shard;
 use crate::class::settings::Settings;
 
-pub const FILES: [&str; 3] = [
+pub const FILES: [&str; 5] = [
     aplus::import::FILE,
     canvas::import::FILE,
     moodle::import::FILE,
+    feedback_zip::CANVAS,
+    feedback_zip::MOODLE,
 ];
 
 /// Refuses settings that would give an import file which is wrong, or which the platform rejects.
@@ -46,6 +48,14 @@ pub fn name(results: &ClassResults) -> Option<&'static str> {
         Layout::Moodle => results.worksheet.as_ref().map(|_| moodle::import::FILE),
         Layout::Gradescope | Layout::Blackboard | Layout::Plain => None,
     }
+}
+
+/// Those of [`FILES`] that these results have.
+pub fn names(results: &ClassResults) -> Vec<&'static str> {
+    name(results)
+        .into_iter()
+        .chain(feedback_zip::name(results))
+        .collect()
 }
 
 /// Its name and its contents.
@@ -88,7 +98,8 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<St
         }
     };
     let shared = name(results).map(|file| shared_advice(results, file));
-    shared.into_iter().flatten().chain(own).flatten().collect()
+    let all = shared.into_iter().flatten().chain(own);
+    all.flatten().chain(feedback_zip::advice(results)).collect()
 }
 
 fn shared_advice(results: &ClassResults, file: &str) -> [Option<String>; 4] {

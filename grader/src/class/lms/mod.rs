@@ -5,6 +5,7 @@ mod blackboard;
 pub mod canvas;
 mod classroom50;
 pub mod export;
+pub mod feedback_zip;
 mod grades;
 mod gradescope;
 pub mod import;

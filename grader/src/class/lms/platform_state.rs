@@ -1,10 +1,11 @@
 //! What a download tells of the platform's side, kept with the results for the import file.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Contents, Layout};
+use crate::class::download::hand_in::HandIn;
 use crate::class::people::students::Student;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -15,6 +16,9 @@ pub struct PlatformState {
     pub points: BTreeMap<String, u32>,
     /// The ids that come from the roster alone, and may be of a kind that the platform does not use.
     pub unconfirmed: BTreeSet<String>,
+    /// The name in the feedback zip for each hand-in, by its label.
+    #[serde(default)]
+    pub addresses: BTreeMap<String, String>,
     /// How often aplus.json has changed in this folder of results.
     pub revision: u32,
 }
@@ -41,7 +45,27 @@ impl PlatformState {
             exercise_id: contents.exercise_id,
             points: students.iter().filter_map(most).collect(),
             unconfirmed: unconfirmed.map(|student| student.id.clone()).collect(),
+            addresses: addresses(contents, students),
             revision: 0,
         }
     }
+}
+
+/// An older Moodle takes a group's number for a participant's, and would give them the group's page.
+fn addresses(contents: &Contents, students: &[Student]) -> BTreeMap<String, String> {
+    let by_id: HashMap<&str, &Student> = students.iter().map(|own| (&*own.id, own)).collect();
+    let entry = |(index, hand_in): (usize, &HandIn)| {
+        let namesake = by_id.get(&*hand_in.people.first()?.id);
+        let is_safe = namesake.is_none_or(|student| student.attempts.contains(&index));
+        Some((
+            hand_in.label.clone(),
+            hand_in.address.clone().filter(|_| is_safe)?,
+        ))
+    };
+    contents
+        .hand_ins
+        .iter()
+        .enumerate()
+        .filter_map(entry)
+        .collect()
 }

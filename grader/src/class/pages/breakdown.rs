@@ -36,7 +36,9 @@ fn steps(row: &StudentResult, policy: &Policy) -> Vec<(String, String)> {
         steps.push((format!("Set by hand to {score}"), signed(change)));
         return steps;
     }
-    let changes = [penalty(row, policy), adjustment(row, score)];
+    let refused = policy.explain_refused(&row.attempts);
+    let refused = refused.map(|words| (words, String::new()));
+    let changes = [refused, penalty(row, policy), adjustment(row, score)];
     if changes.iter().all(Option::is_none) {
         return Vec::new();
     }
@@ -45,17 +47,8 @@ fn steps(row: &StudentResult, policy: &Policy) -> Vec<(String, String)> {
 }
 
 fn penalty(row: &StudentResult, policy: &Policy) -> Option<(String, String)> {
-    let rule = policy.late_penalty.filter(|_| row.is_late())?.in_words();
-    let attempt = row.counted()?;
-    let Some(points) = row.penalty else {
-        let words = format!("Handed in late; the penalty of {rule} has not been taken");
-        return Some((words, String::new()));
-    };
-    let due = policy.due(attempt).filter(|_| attempt.time.is_some());
-    let due = due.map(|due| format!(" (due {})", due.shown_as_deadline()));
-    let (lateness, due) = (policy.lateness(attempt), due.unwrap_or_default());
-    let words = format!("Handed in {lateness}{due}: {rule}");
-    Some((words, signed(-i64::from(points))))
+    let points = row.penalty.map(|points| signed(-i64::from(points)));
+    Some((policy.explain(row.counted()?)?, points.unwrap_or_default()))
 }
 
 /// It shows the points that took effect, so that the steps add up to the score.

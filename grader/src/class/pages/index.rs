@@ -74,7 +74,7 @@ pub fn page(results: &ClassResults) -> String {
         sets: sets.collect(),
         identical,
         doubtful: results.rows.iter().filter(|r| r.needs_a_look()).collect(),
-        has_penalty: results.provenance.policy().late_penalty.is_some(),
+        has_penalty: results.provenance.policy().has_penalty(),
         has_race: results.rows.iter().any(|row| row.race.is_some()),
         has_names: results.rows.iter().any(|row| !row.name.is_empty()),
     })

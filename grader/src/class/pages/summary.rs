@@ -7,7 +7,7 @@ use std::path::Path;
 use anstyle::Style;
 use itertools::chain;
 
-use crate::class::lms::import;
+use crate::class::lms::{feedback_zip, import};
 use crate::class::names;
 use crate::class::results::folder::INDEX;
 use crate::class::results::row::StudentResult;
@@ -126,7 +126,8 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
         let _ = write!(purpose, ", without {}", count(withheld, "withheld grade"));
     }
     let import = import::name(results).map(|name| (name, &*purpose));
-    lists.written(folder, always.into_iter().chain(import));
+    let zip = feedback_zip::name(results).map(|name| (name, "the pages, to upload after that"));
+    lists.written(folder, always.into_iter().chain(import).chain(zip));
     lists.text
 }
 

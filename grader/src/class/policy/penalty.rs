@@ -3,12 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::Itertools;
 use jiff::Unit;
 
 use crate::class::dates::Time;
 use crate::util::text::count;
 
-/// 100%, in the unit of [`LatePenalty::rate`].
+/// 100%, in the unit of [`Percent`].
 const WHOLE: u32 = 10_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,6 +17,9 @@ pub enum Lateness {
     OnTime,
     /// By how much, if that is known.
     Late(Option<Delay>),
+    /// After the deadline, but it counts as on time.
+    InGrace(Delay),
+    PastCutoff(Delay),
     Unknown,
 }
 
@@ -30,11 +34,14 @@ pub struct Delay {
     seconds: usize,
 }
 
+/// A share of a score, in hundredths of a percent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Percent(u32);
+
 /// The share of the tested score that late work loses.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct LatePenalty {
-    /// In hundredths of a percent.
-    rate: u32,
+    rate: Percent,
     /// None if it is taken once, however late the work is.
     per: Option<Period>,
 }
@@ -62,51 +69,68 @@ impl Delay {
 
 impl Lateness {
     pub fn is_late(self) -> Option<bool> {
-        (self != Self::Unknown).then_some(self != Self::OnTime)
+        match self {
+            Self::OnTime | Self::InGrace(_) => Some(false),
+            Self::Late(_) | Self::PastCutoff(_) => Some(true),
+            Self::Unknown => None,
+        }
     }
 }
 
 /// "on time", or "late by 1 day 3 hours".
 impl fmt::Display for Lateness {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let delay = match *self {
-            Self::OnTime => return f.write_str("on time"),
-            Self::Unknown => return f.write_str("not known"),
-            Self::Late(None) => return f.write_str("late"),
-            Self::Late(Some(delay)) => delay,
-        };
-        if delay.seconds < 60 {
-            return write!(f, "late by {}", count(delay.seconds, "second"));
+        match self {
+            Self::OnTime => f.write_str("on time"),
+            Self::Unknown => f.write_str("not known"),
+            Self::Late(None) => f.write_str("late"),
+            Self::Late(Some(delay)) => write!(f, "late by {delay}"),
+            Self::InGrace(delay) => write!(f, "late by {delay}, within the grace period"),
+            Self::PastCutoff(delay) => write!(f, "late by {delay}, after the cutoff"),
+        }
+    }
+}
+
+impl fmt::Display for Delay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.seconds < 60 {
+            return f.write_str(&count(self.seconds, "second"));
         }
         // A few seconds that begin an hour or a day cost points, so they show as a minute.
-        let minutes = delay.rest / 60 + usize::from((1..60).contains(&(delay.rest % 3600)));
-        let parts = [delay.days, minutes / 60, minutes % 60].into_iter();
-        let mut parts = parts.zip(["day", "hour", "minute"]).filter(|(n, _)| *n > 0);
-        f.write_str("late by")?;
-        parts.try_for_each(|(number, unit)| write!(f, " {}", count(number, unit)))
+        let minutes = self.rest / 60 + usize::from((1..60).contains(&(self.rest % 3600)));
+        let parts = [self.days, minutes / 60, minutes % 60].into_iter();
+        let parts = parts.zip(["day", "hour", "minute"]).filter(|(n, _)| *n > 0);
+        f.write_str(&parts.map(|(number, unit)| count(number, unit)).join(" "))
+    }
+}
+
+impl Percent {
+    /// Rounded down.
+    pub fn of(self, points: u32) -> u32 {
+        let share = u64::from(points) * u64::from(self.0) / u64::from(WHOLE);
+        u32::try_from(share).unwrap_or(points)
     }
 }
 
 impl LatePenalty {
-    /// The points that `tested` loses, rounded down. None if that cannot be told.
-    pub fn of(self, tested: u32, lateness: Lateness) -> Option<u32> {
-        let periods_begun = match (lateness, self.per) {
-            (Lateness::OnTime, _) => 0,
-            (Lateness::Late(_), None) => 1,
-            (Lateness::Late(delay), Some(Period::Hour)) => delay?.seconds.div_ceil(3600),
-            (Lateness::Late(delay), Some(Period::Day)) => delay?.days + delay?.rest.min(1),
-            (Lateness::Unknown, _) => return None,
+    /// What work loses that is late by `delay`. None if that needs the delay, and it is not known.
+    pub fn after(self, delay: Option<Delay>) -> Option<Percent> {
+        let periods_begun = match self.per {
+            None => 1,
+            Some(Period::Hour) => delay?.seconds.div_ceil(3600),
+            Some(Period::Day) => delay?.days + delay?.rest.min(1),
         };
-        let share = (periods_begun as u64 * u64::from(self.rate)).min(WHOLE.into());
-        u32::try_from(u64::from(tested) * share / u64::from(WHOLE)).ok()
+        let periods_begun = u32::try_from(periods_begun).unwrap_or(u32::MAX);
+        Some(Percent(
+            self.rate.0.saturating_mul(periods_begun).min(WHOLE),
+        ))
     }
 
     /// "10% for each day begun".
     pub fn in_words(self) -> String {
-        let rate = Self { per: None, ..self };
         match self.per {
-            Some(per) => format!("{rate} for each {} begun", per.name()),
-            None => rate.to_string(),
+            Some(per) => format!("{} for each {} begun", self.rate, per.name()),
+            None => self.rate.to_string(),
         }
     }
 }
@@ -120,33 +144,53 @@ impl Period {
     }
 }
 
+impl FromStr for Percent {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.replace(' ', "").replace(',', ".");
+        let parse = || {
+            let number = text.strip_suffix('%')?;
+            let (units, decimals) = number.split_once('.').unwrap_or((number, ""));
+            let share = format!("{units}{decimals:0<2}").parse().ok()?;
+            (!units.is_empty() && decimals.len() <= 2 && share <= WHOLE).then_some(Self(share))
+        };
+        parse().ok_or("write it as 50%; at most 100%")
+    }
+}
+
 impl FromStr for LatePenalty {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = text.to_lowercase().replace(' ', "").replace(',', ".");
+        let text = text.to_lowercase().replace(' ', "");
         let parse = || {
-            let (percent, per) = text.split_once('%')?;
+            let (rate, per) = text.split_at(text.find('%')? + 1);
             let per = match per {
                 "" => None,
                 "/hour" | "/h" => Some(Period::Hour),
                 "/day" | "/d" => Some(Period::Day),
                 _ => return None,
             };
-            let (units, decimals) = percent.split_once('.').unwrap_or((percent, ""));
-            let rate = format!("{units}{decimals:0<2}").parse().ok()?;
-            (!units.is_empty() && decimals.len() <= 2 && rate <= WHOLE)
-                .then_some(Self { rate, per })
+            let rate = rate.parse().ok()?;
+            Some(Self { rate, per })
         };
         parse().ok_or("write it as 10%/day, 2.5%/hour, or 20% for any lateness; at most 100%")
     }
 }
 
+impl fmt::Display for Percent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}%", f64::from(self.0) / 100.0)
+    }
+}
+
 impl fmt::Display for LatePenalty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}%", f64::from(self.rate) / 100.0)?;
+        self.rate.fmt(f)?;
         self.per.map_or(Ok(()), |per| write!(f, "/{}", per.name()))
     }
 }
 
+stored_as_text!(Percent);
 stored_as_text!(LatePenalty);

@@ -13,8 +13,8 @@ fn policy(late_penalty: &str) -> Policy {
     Policy {
         attempt: Some(AttemptPolicy::Best),
         deadline: after(0),
-        penalty_by: None,
         late_penalty: late_penalty.parse().ok(),
+        ..Policy::default()
     }
 }
 
@@ -183,4 +183,75 @@ fn lateness_in_words_never_hides_a_period_begun() {
     assert_eq!(words(1), "late by 1 second");
     assert_eq!(words(DAY + 1), "late by 1 day 1 minute");
     assert_eq!(words(2 * DAY + 3 * HOUR), "late by 2 days 3 hours");
+}
+
+/// 10% a day, with all three limits: the cutoff is a week after the deadline.
+fn limited() -> Policy {
+    Policy {
+        grace: "15m".parse().ok(),
+        late_cap: "50%".parse().ok(),
+        cutoff: after(7 * DAY),
+        ..policy("10%/day")
+    }
+}
+
+#[test]
+fn the_grace_period_the_cap_and_the_cutoff_each_hold_to_their_last_second() {
+    for (extension, seconds, points) in [
+        (0, 900, 0),
+        (0, 901, 7),
+        // Past the grace period, days count from the deadline.
+        (0, DAY + 1, 15),
+        (0, 5 * DAY, 39),
+        (0, 7 * DAY, 39),
+        (0, 7 * DAY + 1, 79),
+        (2, 2 * DAY + 900, 0),
+        (2, 7 * DAY + 1, 79),
+        (9, 9 * DAY + 900, 0),
+        (9, 9 * DAY + 901, 79),
+    ] {
+        let attempt = AttemptRecord {
+            extension: after(extension * DAY),
+            ..timed(seconds, 79)
+        };
+        assert_eq!(limited().penalty(&attempt), Some(points), "{attempt:?}");
+    }
+}
+
+#[test]
+fn a_late_mark_alone_cannot_tell_the_grace_period_or_the_cutoff() {
+    let (mut graced, mut cut_off) = (policy("20%"), policy("none"));
+    (graced.grace, cut_off.cutoff) = (limited().grace, limited().cutoff);
+    for policy in [graced, cut_off] {
+        assert!(policy.doubt(&marked(LateMark::Late, 100)).is_some());
+        assert_eq!(policy.penalty(&marked(LateMark::OnTime, 100)), Some(0));
+    }
+}
+
+#[test]
+fn an_attempt_past_the_cutoff_never_displaces_an_earlier_one() {
+    let failed = AttemptRecord {
+        tested: None,
+        ..timed(9 * DAY, 0)
+    };
+    let attempts = [timed(0, 90), timed(DAY, 50), timed(8 * DAY, 100), failed];
+    let latest = Policy {
+        attempt: None,
+        ..limited()
+    };
+    assert_eq!(limited().choose(&attempts, 100), Some(0));
+    assert_eq!(latest.choose(&attempts, 100), Some(1));
+    assert_eq!(latest.to_grade(&attempts), [1]);
+    assert_eq!(latest.choose(&attempts[2..], 100), Some(1));
+}
+
+#[test]
+fn a_grace_period_is_read_as_people_type_it() {
+    let read = |text: &str| text.parse::<Grace>().ok().map(|own| own.to_string());
+    for text in ["90m", "1h30m", "90 min", " 1 Hour 30 Minutes", "1.5h"] {
+        assert_eq!(read(text).as_deref(), Some("1h 30m"), "{text}");
+    }
+    for text in ["", "15", "-5m", "1 month", "169h", "1:30"] {
+        assert_eq!(read(text), None, "{text}");
+    }
 }

@@ -192,8 +192,8 @@ impl Folder {
                 }
             }
         }
-        let stale = self.previous.as_ref().and_then(import::name);
-        if let Some(stale) = stale.filter(|_| import::name(results) != stale) {
+        let earlier = self.previous.iter().flat_map(import::names);
+        for stale in earlier.filter(|name| !import::names(results).contains(name)) {
             remove(&self.path.join(stale))?;
         }
         self.written.update(FILE, results.to_json())?;

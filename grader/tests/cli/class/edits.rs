@@ -4,7 +4,7 @@ use std::fs;
 
 use super::scene::Scene;
 use crate::common::double::{RIGHT, WRONG};
-use crate::common::{assert_has, files_below, printed, read};
+use crate::common::{assert_has, files_below, printed};
 
 fn graded() -> Scene {
     let scene = Scene::new();
@@ -15,7 +15,10 @@ fn graded() -> Scene {
 
 fn is_kept(scene: &Scene, folder: &str, text: &str) -> bool {
     let copies = files_below(&scene.path(folder).join("kept"));
-    copies.iter().any(|copy| read(copy).contains(text))
+    let mut texts = copies
+        .iter()
+        .filter_map(|copy| fs::read_to_string(copy).ok());
+    texts.any(|own| own.contains(text))
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod canvas;
 mod clusters;
 mod doubts;
 mod edits;
+mod feedback_zip;
 mod finding;
 mod gradebook;
 mod guards;

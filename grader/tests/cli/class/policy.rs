@@ -278,3 +278,79 @@ fn a_teams_extension_is_the_teams() {
     }
     assert_has(&scene.read("out/review/2.html"), "Extension to 2026-03-05");
 }
+
+#[test]
+fn a_grace_period_a_cap_and_a_cutoff_are_kept_explained_and_unset() {
+    let scene = timed_class();
+    scene.write("own.csv", "id,deadline\n3,2.3.2026 23:50\n");
+    let flags = "--late-penalty 30%/day --late-cap 50% --grace 15m --extensions own.csv";
+    scene.grade(&format!("{DEADLINE} {flags}"));
+    assert_eq!(
+        scene.grades("score late"),
+        ["100 | false", "50 | true", "60 | false", "30 | true"]
+    );
+    let told =
+        |id: u8, words: &str| assert_has(&scene.read(&format!("out/feedback/{id}.html")), words);
+    told(
+        3,
+        "late by 9 minutes, within the grace period (due 2026-03-02 23:50 +02:00): up to 15m",
+    );
+    told(4, "30% for each day begun, at most 50%");
+
+    // The cutoff is in the zone of the deadline that was kept: student 2 came at 12:00 there.
+    assert_has(
+        &scene.grade("--cutoff '4.3.2026 11:59'"),
+        "--late-cap 50%\n  --grace 15m\n  --cutoff 2026-03-04 11:59 +02:00\n",
+    );
+    scene.grade("");
+    assert_eq!(
+        scene.grades("score tested"),
+        ["100 | 100", "60 | 60", "60 | 60", "0 | 60"]
+    );
+    told(
+        2,
+        "Not counted, as work is not accepted after 2026-03-04 11:59 +02:00: attempt 2",
+    );
+    told(
+        4,
+        "after the cutoff (due 2026-03-01 23:59 +02:00): work is not accepted after 2026-03-04",
+    );
+    assert_has(
+        &scene.read("out/index.html"),
+        "a grace period of 15m · late work loses 30% for each day begun, at most 50% · none is accepted after",
+    );
+
+    scene.grade("--unset cutoff,grace,late-cap");
+    assert_eq!(scene.grades("score"), ["100", "10", "42", "0"]);
+}
+
+#[test]
+fn limits_on_lateness_that_make_no_sense_are_refused() {
+    let scene = timed_class();
+    for (flags, message) in [
+        ("--grace 15m", "--grace needs --deadline"),
+        ("--cutoff 2.3.2026", "--cutoff needs --deadline"),
+        ("--late-cap 50%", "--late-cap needs --late-penalty"),
+        ("--late-cap 0.5", "write it as 50%"),
+        (
+            &format!("{DEADLINE} --cutoff 28.2.2026"),
+            "before --deadline",
+        ),
+        (
+            &format!("{DEADLINE} --cutoff 2/3/2026"),
+            "in --cutoff, `2/3/2026` is ambiguous",
+        ),
+        (
+            &format!("{DEADLINE} --cutoff 2.3.2026 --penalty-by platform"),
+            "--cutoff needs --penalty-by grader",
+        ),
+    ] {
+        assert_has(&scene.refusal(flags), message);
+    }
+    let scene = Scene::new();
+    scene.hand_in(&[("bo_LATE_2_12_answer.sh", RIGHT)]);
+    assert_has(
+        &scene.refusal(&format!("{DEADLINE} --grace 1h")),
+        "has only late marks",
+    );
+}

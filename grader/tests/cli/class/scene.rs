@@ -52,7 +52,11 @@ impl Scene {
         let files = files.filter(|path| !path.starts_with(folder.join(".class")));
         let entry = |path: PathBuf| {
             let name = path.strip_prefix(&folder).unwrap().to_owned();
-            (name, common::read(path))
+            // A zip is no text, but is compared all the same.
+            (
+                name,
+                String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned(),
+            )
         };
         files.map(entry).collect()
     }

@@ -124,6 +124,9 @@ fn lateness(results: &ClassResults) -> Option<String> {
     if policy.deadline.is_none() {
         return Some(format!("{fact}; give --deadline to see who was late"));
     }
+    if policy.cutoff.is_some() && policy.late_penalty.is_some() {
+        return None;
+    }
     let mut late: Vec<_> = graded(results)
         .filter(|(row, score)| {
             row.is_late() && row.by_hand.is_none() && points(results, *score) > 0

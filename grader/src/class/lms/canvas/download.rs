@@ -102,7 +102,15 @@ fn hand_in<'a>(uploads: &[(&Item<'a>, Upload)], doubt: Option<String>) -> HandIn
     let one = first.owner;
     let mixed =
         other.map(|(_, two)| format!("the files of {one} and {} were graded as one", two.owner));
+    // An anonymous id must stand first. Else Canvas takes the first two numbers, wherever they are.
+    let lead = if first.id.starts_with("anon_") {
+        ""
+    } else {
+        "feedback_"
+    };
+    let attachment = uploads.iter().find_map(|(_, upload)| upload.attachment);
     HandIn {
+        address: attachment.map(|number| format!("{lead}{}_{number}_feedback.html", first.id)),
         label: first.owner.to_owned(),
         people: vec![Person::new(first.id, first.name)],
         late: first.late,

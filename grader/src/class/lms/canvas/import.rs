@@ -7,6 +7,9 @@ use crate::class::results::row::StudentResult;
 use crate::class::sheet::{self, decimal};
 
 pub const FILE: &str = "canvas.csv";
+/// Canvas calls a file of feedback by the name of the student's own, so it may open in an editor.
+pub const PREFACE: &str = "<!--\n\n    This is your feedback, as a web page. \
+    Rename this file to feedback.html, and open it.\n\n-->\n";
 
 pub fn file(results: &ClassResults) -> String {
     let header = ["Student", "ID", "Section", heading(results)].map(String::from);

@@ -23,6 +23,7 @@ pub fn read<'a>(items: &[Item<'a>]) -> Vec<HandIn<'a>> {
         let hand_in = by_owner.entry(owner).or_insert_with(|| HandIn {
             label: owner.to_owned(),
             people: vec![Person::new(id, name)],
+            address: (id != owner).then(|| format!("feedback_{id}{MARK}file_feedback.html")),
             ..HandIn::default()
         });
         let own_name = rest.split_once('_').map_or(rest, |(_plugin, file)| file);

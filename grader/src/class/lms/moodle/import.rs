@@ -1,15 +1,24 @@
 //! Moodle's grading worksheet, filled in. Moodle stores any cell that has changed, and tells the
-//! student, so all but the grades go back exactly as they came.
+//! student, so all but our grades and comments go back exactly as they came.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::worksheet::Worksheet;
 use crate::class::lms::grades::{differ, graded, naming, scaled};
+use crate::class::names::squashed;
+use crate::class::pages::breakdown;
 use crate::class::results::ClassResults;
 use crate::class::results::row::StudentResult;
 use crate::class::sheet::{self, decimal};
+use crate::util::text::regex;
 
 pub const FILE: &str = "moodle.csv";
+
+/// What Moodle strips from a comment, or turns into punctuation, when it writes the worksheet.
+static MARKUP: LazyLock<Regex> = LazyLock::new(|| regex(r"<[^>]*>|&#?\w+;"));
 
 /// A row of the worksheet for which we have a grade.
 struct Grade<'a> {
@@ -22,6 +31,11 @@ struct Grade<'a> {
 pub fn file(results: &ClassResults, worksheet: &Worksheet) -> String {
     let changes = changes(results, worksheet).map(|grade| (&grade.student.id, grade.new));
     let changes: HashMap<&String, f64> = changes.collect();
+    let comments = grades(results, worksheet).filter_map(|grade| {
+        let comment = comment(results, worksheet, &grade)?.ok()?;
+        Some((&grade.student.id, comment))
+    });
+    let comments: HashMap<&String, (usize, String)> = comments.collect();
     let rows = worksheet.rows.iter().map(|(id, cells)| {
         let mut cells = cells.clone();
         cells.resize(worksheet.header.len(), String::new());
@@ -30,6 +44,9 @@ pub fn file(results: &ClassResults, worksheet: &Worksheet) -> String {
         {
             let mark = if most.contains(',') { "," } else { "." };
             *grade = format!("{new:.2}").replace('.', mark);
+        }
+        if let Some((column, comment)) = comments.get(id) {
+            cells[*column].clone_from(comment);
         }
         cells
     });
@@ -49,7 +66,15 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
         let (who, old) = (grade.student.who(), grade.old?);
         Some(format!("{who}: {old} → {}", grade.new))
     });
+    let lost_comments = grades(results, worksheet).filter_map(|grade| {
+        let cause = comment(results, worksheet, &grade)?.err()?;
+        Some(format!("{}: {cause}", grade.student.who()))
+    });
     vec![
+        naming(
+            &format!("{FILE} lacks your comments to these"),
+            lost_comments,
+        ),
         naming(
             &format!("the worksheet has no row for these, so {FILE} lacks their grades"),
             unlisted.map(|(row, _)| row.who()),
@@ -64,6 +89,26 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
         ),
         previous.and_then(|previous| stale(results, previous)),
     ]
+}
+
+/// The steps to the score and the instructor's comment, in HTML and with their column, or why they
+/// cannot go back. None if there is nothing to say.
+fn comment(
+    results: &ClassResults,
+    worksheet: &Worksheet,
+    grade: &Grade,
+) -> Option<Result<(usize, String), &'static str>> {
+    let html = breakdown::html(grade.student, results.provenance.policy());
+    let html = Some(html.trim().replace('\n', " ")).filter(|own| !own.is_empty())?;
+    let Some(column) = worksheet.comment_column() else {
+        let cause = "the worksheet has no column for feedback comments";
+        return grade.student.comment.as_ref().map(|_| Err(cause));
+    };
+    let theirs = grade.cells.get(column).map_or("", |cell| cell.trim());
+    // A worksheet that was downloaded after an import has our own comment, as plain text.
+    let is_free = theirs.is_empty() || squashed(theirs) == squashed(&MARKUP.replace_all(&html, ""));
+    let taken = "Moodle has another; to replace it, empty its cell in the worksheet";
+    Some(is_free.then_some((column, html)).ok_or(taken))
 }
 
 /// Scaled to the worksheet's maximum.

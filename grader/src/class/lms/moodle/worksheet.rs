@@ -9,6 +9,7 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::class::dates::LateMark;
+use crate::class::names::squashed;
 use crate::class::people::headings::{GROUP, NUMBER};
 use crate::class::people::member::Member;
 use crate::class::sheet::{Line, Sheet, decimal};
@@ -53,6 +54,25 @@ impl Worksheet {
         // "Grade can be changed" follows the maximum, unless a marking workflow's state is between.
         let mut after_maximum = cells.iter().skip(self.grade_column + 2).take(2);
         after_maximum.any(|cell| NO.contains(&&*cell.trim().to_lowercase()))
+    }
+
+    /// "Feedback comments" follows the time of the grade, which is the last time in a row.
+    pub fn comment_column(&self) -> Option<usize> {
+        let named = self
+            .header
+            .iter()
+            .position(|own| squashed(own) == "feedbackcomments");
+        let cells = |at: usize| {
+            self.rows
+                .iter()
+                .map(move |(_, row)| row.get(at).map_or("", |own| own.trim()))
+        };
+        let mut after_maximum = self.grade_column + 2..self.header.len();
+        let is_time = |cell: &str| cell == "-" || YEAR.is_match(cell);
+        let graded_at = after_maximum.rfind(|&at| cells(at).all(is_time));
+        named.or(graded_at
+            .map(|at| at + 1)
+            .filter(|&at| at < self.header.len()))
     }
 
     /// By the participant's number.
