@@ -25,6 +25,6 @@ pub fn run(args: &Args) -> Result<Status> {
         .subcommands(shown);
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "grader", &mut script);
-    console::out(&String::from_utf8_lossy(&script))?;
+    console::verbatim(&String::from_utf8_lossy(&script))?;
     Ok(Status::Passed)
 }

@@ -20,7 +20,11 @@ pub fn is_screen(stream: &impl IsTerminal) -> bool {
 
 /// The columns and rows of the terminal that results go to, if they go to one.
 pub fn size() -> Option<(usize, usize)> {
-    let size = is_screen(&io::stdout()).then(terminal::window_size)?;
+    size_of(&io::stdout())
+}
+
+fn size_of(stream: &impl IsTerminal) -> Option<(usize, usize)> {
+    let size = is_screen(stream).then(terminal::window_size)?;
     let size = size.map(|size| (size.columns, size.rows));
     // Windows has no `window_size`; elsewhere `size` would start `tput` for a size of 0.
     let (columns, rows) = size.or_else(|_| terminal::size()).ok()?;
@@ -28,14 +32,24 @@ pub fn size() -> Option<(usize, usize)> {
 }
 
 pub fn layout() -> Layout {
-    size().map_or(Layout::UNLIMITED, |(columns, _)| Layout::of_width(columns))
+    layout_of(&io::stdout())
 }
 
+pub fn layout_of(stream: &impl IsTerminal) -> Layout {
+    size_of(stream).map_or(Layout::UNLIMITED, |(columns, _)| Layout::of_width(columns))
+}
+
+/// For people to read.
 pub fn out(text: &str) -> Result<()> {
+    verbatim(&layout().padded(text))
+}
+
+/// For code and data, in which every space counts.
+pub fn verbatim(text: &str) -> Result<()> {
     out_with_commands(&harmless(text))
 }
 
-/// Like [`out`], for text whose workflow commands are our own.
+/// Like [`verbatim`], for text whose workflow commands are our own.
 ///
 /// A reader that has left, as `head` does, is no error: the exit status still tells the result.
 pub fn out_with_commands(text: &str) -> Result<()> {
@@ -69,6 +83,9 @@ pub fn error(text: &str) {
 /// Shows `text` until the next thing is printed, on a terminal only.
 pub fn progress(text: &str) {
     if is_screen(&io::stderr()) {
+        // Only one row can be cleared again.
+        let rows = layout_of(&io::stderr()).folded(vec![text.to_owned()]);
+        let text = rows.first().map_or("", String::as_str);
         let clear = Clear(ClearType::CurrentLine);
         // With the cursor at the start, a progress bar draws over it.
         let start = MoveToColumn(0);
@@ -78,7 +95,8 @@ pub fn progress(text: &str) {
 
 pub fn aside(text: &str) {
     progress("");
-    let _ = writeln!(anstream::stderr(), "{}", harmless(text));
+    let text = layout_of(&io::stderr()).padded(text);
+    let _ = writeln!(anstream::stderr(), "{}", harmless(&text));
 }
 
 /// GitHub's runner obeys what a step prints, in any format, and we print what students wrote.

@@ -59,7 +59,7 @@ fn show_solution(
     for (index, (file, source)) in files.iter().enumerate() {
         let gap = if index == 0 { "" } else { "\n" };
         let heading = paint(STRONG, format!("── {file} ──"));
-        console::line(format!("{gap}{heading}\n{}", source.trim_end()))?;
+        console::verbatim(&format!("{gap}{heading}\n{}\n", source.trim_end()))?;
     }
     Ok(Status::Passed)
 }

@@ -41,7 +41,7 @@ impl Margin {
                 self.lead(RowKind::Context, None),
             ];
             let leads = leads.each_ref().map(String::as_str);
-            self.layout.hanging(leads, self.side(row.kind).1, &row.text)
+            self.layout.data(leads, self.side(row.kind).1, &row.text)
         };
         let lines = rows.iter().flat_map(lines);
         lines.map(|line| line.trim_end().to_owned()).collect()
