@@ -1,46 +1,49 @@
-//! Lists the commands under who uses them. clap has headings for options, but not for commands.
+//! Lists the commands under who uses them, on one screen. clap has no headings for commands.
 
 use std::fmt::Write;
 
 use clap::Command;
+use itertools::Itertools;
 
-const GROUPS: [(&str, &[&str]); 4] = [
-    (
-        "For a student",
-        &[
-            "init", "watch", "show", "check", "run", "hint", "list", "reset", "pack",
-        ],
-    ),
-    (
-        "For an instructor",
-        &["class", "merge", "gradebook", "export"],
-    ),
-    ("For an author", &["new", "import", "bless", "verify"]),
-    ("Other commands", &["completions", "help"]),
+/// Each gets a line.
+const FOR_STUDENTS: [&str; 9] = [
+    "init", "watch", "show", "check", "run", "hint", "list", "reset", "pack",
 ];
+/// These are only named. The author's are all the rest.
+const FOR_INSTRUCTORS: [&str; 5] = ["class", "review", "merge", "gradebook", "export"];
+const FOR_SHELLS: [&str; 1] = ["completions"];
 
 pub fn grouped(grader: Command) -> Command {
     let styles = grader.get_styles();
     let (header, literal) = (styles.get_header(), styles.get_literal());
-    let mut list = String::new();
-    for (heading, names) in GROUPS {
-        let _ = writeln!(list, "{header}{heading}:{header:#}");
-        for name in names {
-            let about = match grader.find_subcommand(name) {
-                Some(command) => command.get_about().map(ToString::to_string),
-                None => {
-                    (*name == "help").then(|| "Print this, or all about one command".to_owned())
-                }
-            };
-            if let Some(about) = about {
-                let _ = writeln!(list, "  {literal}{name:11}{literal:#}  {about}");
-            }
-        }
-        list.push('\n');
+    let mut list = format!("{header}For a student:{header:#}\n");
+    for name in FOR_STUDENTS {
+        let about = grader.find_subcommand(name).and_then(Command::get_about);
+        let about = about.expect("each command has a comment");
+        let _ = writeln!(list, "  {literal}{name:5}{literal:#}  {about}");
     }
-    let options = format!("{header}Options:{header:#}\n{{options}}");
+    let heading_of = |name: &str| match name {
+        _ if FOR_STUDENTS.contains(&name) => "",
+        _ if FOR_INSTRUCTORS.contains(&name) => "For an instructor:",
+        _ if FOR_SHELLS.contains(&name) => "For a shell:",
+        _ => "For an author:",
+    };
+    for heading in ["For an instructor:", "For an author:", "For a shell:"] {
+        let public = grader.get_subcommands().filter(|own| !own.is_hide_set());
+        let names = public.map(Command::get_name);
+        let names = names.filter(|name| heading_of(name) == heading).join(", ");
+        let gap = " ".repeat(19 - heading.len());
+        let _ = write!(
+            list,
+            "\n{header}{heading}{header:#}{gap}{literal}{names}{literal:#}"
+        );
+    }
+    let more = format!(
+        "{literal}grader help COMMAND{literal:#} tells what one does, and its options. See also \
+        {literal}--version{literal:#}."
+    );
     grader.help_template(format!(
-        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{list}{options}{{after-help}}"
+        "{{about-with-newline}}{{usage-heading}} {{usage}}\n\n{list}\n\n{more}{{after-help}}"
     ))
 }
 
@@ -52,16 +55,17 @@ mod tests {
     use crate::cli::Cli;
 
     #[test]
-    fn every_public_command_is_listed_in_80_columns() {
+    fn every_public_command_is_listed_on_one_screen_with_room_for_a_prompt() {
         let help = grouped(Cli::command())
             .term_width(80)
             .render_help()
             .to_string();
+        assert!(help.lines().count() < 24, "{help}");
+        assert!(help.lines().all(|line| line.len() <= 80), "{help}");
+        let words: Vec<&str> = help.split([' ', ',', '\n']).collect();
         for command in Cli::command().get_subcommands() {
-            let start = format!("  {} ", command.get_name());
-            let line = help.lines().find(|line| line.starts_with(&start));
-            assert_eq!(line.is_none(), command.is_hide_set(), "{start}");
-            assert!(line.is_none_or(|line| line.len() <= 80), "{line:?}");
+            let name = command.get_name();
+            assert_eq!(words.contains(&name), !command.is_hide_set(), "{name}");
         }
     }
 }
