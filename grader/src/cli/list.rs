@@ -17,6 +17,8 @@ pub struct State {
     verdict: Option<Verdict>,
     /// The score, and the most that can be had here.
     points: Option<(u32, u32)>,
+    /// If so, a grade may be higher than the score.
+    stopped_early: bool,
 }
 
 pub fn run(context: &Context) -> Result<Status> {
@@ -43,6 +45,7 @@ pub fn run(context: &Context) -> Result<Status> {
             let report = progress.grade(exercise, work, &mut (), &context.cancel)?;
             state.verdict = Some(report.verdict);
             state.points = Some((report.score.unwrap_or(0), report.max_score));
+            state.stopped_early = report.stopped_early;
         }
         console::line(state.columns(exercise, &exercises) + &exercise.title)?;
     }
@@ -58,10 +61,12 @@ impl State {
             Some(known) => Self {
                 verdict: Some(known.verdict),
                 points: Some((known.score, known.max_score)),
+                stopped_early: known.stopped_early,
             },
             None => Self {
                 verdict: (!is_started).then_some(Verdict::NotRun),
                 points: None,
+                stopped_early: false,
             },
         }
     }
@@ -83,9 +88,9 @@ impl State {
             Some(_) => (BAD, '✗', "failing"),
         };
         let (sign, state) = (paint(style, sign), paint(style, format!("{state:14}")));
-        let points = self
-            .points
-            .map(|(score, most)| format!("{score:>3}/{most}"));
+        let bound = if self.stopped_early { "≥" } else { "" };
+        let points = |(score, most)| format!("{:>3}/{most}", format!("{bound}{score}"));
+        let points = self.points.map(points);
         let width = all
             .iter()
             .map(|other| other.name.width())

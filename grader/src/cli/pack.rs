@@ -67,7 +67,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         }
     };
     console::progress(&format!("grading {name}"));
-    let mut report = progress.grade(&exercise, Ok(unpacked), &mut (), &context.cancel)?;
+    let mut report = progress.grade_in_full(&exercise, Ok(unpacked), &context.cancel)?;
     files::write_atomically(&out, zip)?;
 
     let out = files::shown(&out);

@@ -64,12 +64,18 @@ fn number(count: usize) -> f64 {
 }
 
 /// Why a group has less than its passed cases alone would say, if it has.
-fn shortfall(group: &TestGroup, cases: &[Observation]) -> Option<String> {
+fn shortfall(group: &TestGroup, run: &GroupRun) -> Option<String> {
+    let cases = &run.cases;
     let has_passed = |seen: &&Observation| seen.verdict() == Verdict::Passed;
     let (passed, total) = (cases.iter().filter(has_passed).count(), group.names.len());
     let in_a_row = cases.iter().take_while(has_passed).count();
     let mut shares = cases.iter().filter_map(|seen| seen.share);
-    if group.is_chosen || group.points == 0 {
+    if run.stopped_early {
+        let left = total - cases.len();
+        Some(format!(
+            "{passed} of {total} cases passed; grading stopped with {left} to go"
+        ))
+    } else if group.is_chosen || group.points == 0 {
         None
     } else if group.config.scoring == Scoring::UntilFailure && in_a_row < total {
         Some(format!(
@@ -115,7 +121,7 @@ pub fn group(group: &TestGroup, run: &GroupRun) -> GroupReport {
         optional: group.config.optional,
         all_or_nothing: group.config.scoring == Scoring::All,
         practice: group.protocol.is_practice() && group.unavailable.is_none(),
-        reason: reason.or_else(|| shortfall(group, &run.cases)),
+        reason: reason.or_else(|| shortfall(group, run)),
     }
 }
 
@@ -150,6 +156,7 @@ pub fn report(
             .cases
             .extend(cases.map(|seen| case(&own.config, seen)));
         report.groups.push(group(own, run));
+        report.stopped_early |= run.stopped_early;
         report.race = race(&run.cases).or(report.race);
         let is_noisy =
             |seen: &Observation| seen.wrote_to_stderr && seen.verdict() == Verdict::Passed;

@@ -22,6 +22,8 @@ pub struct TestSuite {
     pub evidence: Vec<Evidence>,
     /// Whether the user chose the cases. Each is then worth a point, and none waits for another.
     pub is_partial: bool,
+    /// Whether a few time-outs end the grading, for a student who is waiting. Never for a grade.
+    pub stops_early: bool,
     pub checkers: Checkers,
     pub reference: Arc<Reference>,
 }
@@ -61,6 +63,7 @@ impl TestSuite {
             exercise,
             evidence: Vec::new(),
             is_partial: false,
+            stops_early: false,
             checkers: Checkers::default(),
             reference,
         })

@@ -14,6 +14,9 @@ use crate::util::parallel;
 
 /// Output that is one of two at random goes unnoticed once in 2^this times.
 const RERUNS: usize = 4;
+/// Where a suite stops early. With the runs that explain the first, an endless loop then costs
+/// no more than four time limits.
+const TIMEOUTS_TO_STOP: usize = 3;
 
 /// Hears of each failure, in the report's order. It may reword one, but cannot change a score.
 pub trait Observer {
@@ -44,16 +47,23 @@ impl<'a> Turns<'a> {
         let suite = &self.grader.suite;
         let run_optional = self.grader.options.run_optional || suite.is_partial;
         let (mut runs, mut earlier) = (Vec::new(), Vec::new());
+        let mut timeouts_left = if suite.stops_early {
+            TIMEOUTS_TO_STOP
+        } else {
+            usize::MAX
+        };
         for group in &suite.groups {
             let turn = self.turn(group, &earlier, 0);
             let (obstacle, config) = (group.protocol.obstacle(&turn), &group.config);
             let obstacle = group.unavailable.or(obstacle);
             let blocked = score::blocker(config, obstacle, &earlier, run_optional, is_built);
-            let cases = match blocked {
-                None => self.one_group(group, &turn)?,
-                Some(_) => Vec::new(),
+            let run = match blocked {
+                None => self.one_group(group, &turn, &mut timeouts_left)?,
+                Some(_) => GroupRun {
+                    blocked,
+                    ..GroupRun::default()
+                },
             };
-            let run = GroupRun { blocked, cases };
             // Chosen cases wait for no other.
             earlier.extend((!suite.is_partial).then(|| score::group(group, &run)));
             runs.push(run);
@@ -61,7 +71,18 @@ impl<'a> Turns<'a> {
         Ok(runs)
     }
 
-    fn one_group(&mut self, group: &TestGroup, turn: &Turn) -> Result<Vec<Observation>> {
+    fn one_group(
+        &mut self,
+        group: &TestGroup,
+        turn: &Turn,
+        timeouts_left: &mut usize,
+    ) -> Result<GroupRun> {
+        let mut run = GroupRun::default();
+        if *timeouts_left == 0 {
+            run.blocked = Some((Verdict::Skipped, "grading had stopped".to_owned()));
+            run.stopped_early = true;
+            return Ok(run);
+        }
         log::debug!("running group {}", group.config.name);
         self.observer.started(group);
         group.protocol.cases(turn.jobs, self.cancel)?;
@@ -71,20 +92,23 @@ impl<'a> Turns<'a> {
             Scoring::Share => 2,
             Scoring::All | Scoring::UntilFailure => 1,
         };
-        let mut cases: Vec<Observation> = Vec::new();
-        let run = |name: &String, cancel: &Cancel| group.protocol.run(name, turn, cancel);
-        parallel::in_order(&group.names, turn.jobs, self.cancel, run, |_, judged| {
-            cases.push(self.observe(group, judged));
+        let is_timeout = |seen: &&Observation| seen.verdict() == Verdict::TimedOut;
+        let one = |name: &String, cancel: &Cancel| group.protocol.run(name, turn, cancel);
+        parallel::in_order(&group.names, turn.jobs, self.cancel, one, |_, judged| {
+            let seen = self.observe(group, judged);
+            *timeouts_left -= usize::from(is_timeout(&&seen));
+            run.cases.push(seen);
             // Counted in the report's order, so that the number of jobs changes no grade.
-            let latest = cases.iter().rev();
-            let timeouts = latest.take_while(|seen| seen.verdict() == Verdict::TimedOut);
-            Ok(if timeouts.count() < most_timeouts {
-                ControlFlow::Continue(())
-            } else {
+            let in_a_row = run.cases.iter().rev().take_while(is_timeout).count();
+            let is_over = in_a_row >= most_timeouts || run.cases.len() == group.names.len();
+            run.stopped_early = !is_over && *timeouts_left == 0;
+            Ok(if is_over || run.stopped_early {
                 ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
             })
         })?;
-        Ok(cases)
+        Ok(run)
     }
 
     /// Whether a wrong output comes out otherwise when its case is run again.

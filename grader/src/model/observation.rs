@@ -75,6 +75,9 @@ pub struct GroupRun {
     pub blocked: Option<(Verdict, String)>,
     /// In order. Time-outs may have cut the list short.
     pub cases: Vec<Observation>,
+    /// Whether cases were left out that a grade would have run.
+    #[serde(skip)]
+    pub stopped_early: bool,
 }
 
 /// By the case's name.

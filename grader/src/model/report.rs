@@ -38,6 +38,10 @@ pub struct ExerciseReport {
     pub verdict: Verdict,
     /// True under `--case` and `--fixtures`: the score counts cases, and is not a grade.
     pub partial: bool,
+    /// Whether cases were left out after time-outs, so that a grade may be higher than the score.
+    /// Only a report for a student's screen is ever cut short like that.
+    #[serde(skip)]
+    pub stopped_early: bool,
     pub language: Option<String>,
     /// The version of the compiler or interpreter that the work was graded with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -234,6 +238,14 @@ impl ExerciseReport {
             .clone()
             .find(|case| case.verdict.is_defect())
             .or_else(|| failed.next())
+    }
+
+    /// What to work on, in the order of the groups: the featured failure, unless an earlier group
+    /// reaches unwritten code.
+    pub fn next_step(&self) -> Option<&CaseReport> {
+        let first = self.cases.iter().find(|case| case.failure.is_some())?;
+        let featured = self.featured().filter(|case| case.group == first.group);
+        featured.or(Some(first))
     }
 
     /// Tells the student what to hand in, if the work is ready for that.

@@ -138,7 +138,8 @@ pub fn diagnosis(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
     lines
 }
 
-fn unwritten(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
+/// The first `todo!()` that a case reached, with when to turn to it.
+pub fn unwritten(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
     let todo = exercise
         .cases
         .iter()
@@ -146,9 +147,10 @@ fn unwritten(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
     let Some(failure) = todo.and_then(|case| case.failure.as_ref()) else {
         return Vec::new();
     };
+    let is_defect = |case: &CaseReport| case.verdict.is_defect();
     let verb = if is_untouched(exercise) {
         "start"
-    } else if exercise.cases.iter().any(|case| case.verdict.is_defect()) {
+    } else if exercise.next_step().is_some_and(is_defect) {
         "once the above passes, go on"
     } else {
         "go on"
@@ -221,6 +223,9 @@ pub fn score(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
     let has_passed = exercise.verdict == Verdict::Passed;
     let style = if has_passed { GOOD.bold() } else { STRONG };
     let mut lines = layout.prose("", style, &words::outcome(exercise));
+    if exercise.stopped_early {
+        lines.extend(layout.prose("", NOTICE, words::STOPPED_EARLY));
+    }
     // Where a checker scores the answers, work may pass and still have points to gain.
     let has_all_points = exercise.score == Some(exercise.max_score);
     if has_passed && has_all_points && !exercise.hand_in.is_empty() {

@@ -7,32 +7,40 @@ use crate::model::{
 use crate::util::text::count;
 
 pub const FOR_STAFF: &str = "The checker's note, which students do not see";
+pub const STOPPED_EARLY: &str = "Grading stopped at the third time-out, to spare you the wait. \
+    `grader check --keep-going` runs the rest, as your instructor's grader will.";
 const YOUR_SCREEN: &str = "The screen, with your program's input in [[double brackets]]";
 const YOUR_OUTPUT: &str = "Your output";
 
 /// "85 of 100".
 pub fn points(exercise: &ExerciseReport) -> String {
-    format!("{} of {}", exercise.score.unwrap_or(0), exercise.max_score)
+    let bound = if exercise.stopped_early {
+        "at least "
+    } else {
+        ""
+    };
+    let score = exercise.score.unwrap_or(0);
+    format!("{bound}{score} of {}", exercise.max_score)
 }
 
 /// "85 of 100", or what stands in its place.
 pub fn score(exercise: &ExerciseReport) -> String {
-    let Some(score) = exercise.score else {
+    if exercise.score.is_none() {
         return "none: the grader failed".to_owned();
-    };
-    let (most, elsewhere) = (exercise.max_score, exercise.points_not_run());
+    }
+    let (points, elsewhere) = (points(exercise), exercise.points_not_run());
     let mut not_run = exercise
         .groups
         .iter()
         .filter(|group| group.verdict == Verdict::NotRun);
     let tested = match elsewhere {
-        0 => format!("{score} of {most}"),
+        0 => points,
         _ if not_run
             .any(|group| group.points > 0 && group.kind == crate::model::GroupKind::Api) =>
         {
-            format!("{score} of {most} here; {elsewhere} more cannot be tested this way")
+            format!("{points} here; {elsewhere} more cannot be tested this way")
         }
-        _ => format!("{score} of {most} here; {elsewhere} more are tested when you hand in"),
+        _ => format!("{points} here; {elsewhere} more are tested when you hand in"),
     };
     match exercise.points_unmarked() {
         0 => tested,

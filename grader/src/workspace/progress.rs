@@ -42,6 +42,9 @@ pub struct Standing {
     #[serde(default)]
     grader: String,
     pub score: u32,
+    /// If so, a grade may be higher.
+    #[serde(default)]
+    pub stopped_early: bool,
     pub max_score: u32,
     pub verdict: Verdict,
 }
@@ -115,6 +118,7 @@ impl<'a> Progress<'a> {
     }
 
     /// Grades `work`, takes note of the score, and gives the report as its student may see it.
+    /// A few time-outs end the grading.
     pub fn grade(
         &self,
         exercise: &Exercise,
@@ -122,7 +126,29 @@ impl<'a> Progress<'a> {
         listener: &mut dyn Listener,
         cancel: &Cancel,
     ) -> Result<ExerciseReport> {
+        let mut suite = TestSuite::new(exercise.clone(), self.course.seed)?;
+        suite.stops_early = true;
+        self.grade_on(suite, work, listener, cancel)
+    }
+
+    /// The same on every case, for the score that handing in would give.
+    pub fn grade_in_full(
+        &self,
+        exercise: &Exercise,
+        work: Found,
+        cancel: &Cancel,
+    ) -> Result<ExerciseReport> {
         let suite = TestSuite::new(exercise.clone(), self.course.seed)?;
+        self.grade_on(suite, work, &mut (), cancel)
+    }
+
+    fn grade_on(
+        &self,
+        suite: TestSuite,
+        work: Found,
+        listener: &mut dyn Listener,
+        cancel: &Cancel,
+    ) -> Result<ExerciseReport> {
         let (grader, work) = (Grader::new(suite, Options::default()), Work::Source(work));
         let mut report = diagnose::grade(&grader, &work, listener, cancel)?.report;
         if let Some(own) = work.submission() {
@@ -141,6 +167,7 @@ impl<'a> Progress<'a> {
             digest: self.digest(work),
             grader: this_grader(),
             score,
+            stopped_early: report.stopped_early,
             max_score: report.max_score,
             verdict: report.verdict,
         };
@@ -165,7 +192,7 @@ impl<'a> Progress<'a> {
             first.filter(|_| report.build.is_some())
         };
         let failed = report
-            .featured()
+            .next_step()
             .map(|case| &case.group)
             .or_else(first_failed);
         let group = unbuilt().or_else(|| exercise.group(failed?))?;

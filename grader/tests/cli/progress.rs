@@ -19,6 +19,17 @@ fn the_next_todo_is_named_and_waits_for_what_is_wrong() {
 }
 
 #[test]
+fn unwritten_code_of_an_earlier_group_comes_before_a_later_failure() {
+    let course = Scratch::tally();
+    course.write(
+        tally::LIB,
+        tally::with(&[tally::UNDRAWN, tally::LARGEST_REPEAT]),
+    );
+    assert_has(&course.stdout("check"), "implemented yet; go on with: draw");
+    assert_has(&course.stdout("hint"), "Hint 1 of 3 for `print`");
+}
+
+#[test]
 fn all_exercises_are_counted_but_in_the_folder_of_one() {
     let course = Scratch::tally();
     course.run("new halves").success();

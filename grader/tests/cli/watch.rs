@@ -164,6 +164,15 @@ fn regrades_on_save_and_answers_its_keys() {
 }
 
 #[test]
+fn it_leads_through_the_groups_in_their_order() {
+    let course = Scratch::tally();
+    course.write(LIB, tally::with(&[tally::UNDRAWN, tally::LARGEST_REPEAT]));
+    let screen = Watch::start(course).sees("go on with: draw");
+    let [unwritten, wrong] = ["go on with", "✗ repeats/"].map(|text| screen.find(text).unwrap());
+    assert!(unwritten < wrong, "{screen}");
+}
+
+#[test]
 fn the_assignment_scrolls_and_a_reset_is_asked_about_first() {
     let course = Scratch::tally();
     let steps: Vec<String> = (1..=60).map(|step| format!("- step {step}\n")).collect();

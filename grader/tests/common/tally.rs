@@ -12,6 +12,8 @@ pub const STARTER: &str = include_str!("../tally-course/exercises/tally/.starter
 /// The catalogued mistakes, as edits.
 pub const ACCEPTS_ZERO: (&str, &str) = ("digit < 1", "digit < 0");
 pub const LARGEST_REPEAT: (&str, &str) = (".find(", ".rfind(");
+/// Leaves the first group to do.
+pub const UNDRAWN: (&str, &str) = ("print(&self) {", "print(&self) { todo!(\"draw\");");
 
 /// The right answer with these edits.
 pub fn with(edits: &[(&str, &str)]) -> String {

@@ -49,12 +49,25 @@ impl Outcome {
                 text::overview(report, usize::MAX, layout),
             ),
             Self::Report(report) => match report.featured().filter(|one| one.verdict.is_defect()) {
-                Some(case) => failed(case, Some(report), layout, height),
+                Some(case) => {
+                    let lead = paragraphs([unwritten_before(report, layout)]);
+                    let height = height.saturating_sub(lead.lines().count());
+                    let (top, below) = failed(case, Some(report), layout, height);
+                    (lead + &top, below)
+                }
                 None => (text::rest(report, usize::MAX, layout), String::new()),
             },
         };
         let titled = format!("{heading}{top}");
         (if fits(&titled) { titled } else { top }) + &below
+    }
+}
+
+/// Unwritten code that the assignment puts before the failure, and which so comes first here.
+fn unwritten_before(report: &ExerciseReport, layout: Layout) -> Vec<String> {
+    match report.next_step() {
+        Some(case) if !case.verdict.is_defect() => text::unwritten(report, layout),
+        _ => Vec::new(),
     }
 }
 
