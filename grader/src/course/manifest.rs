@@ -10,6 +10,8 @@ use super::toml_file::TomlFile;
 use crate::util::error::{Error, Result};
 
 pub const MANIFEST: &str = "Cargo.toml";
+/// That of a package that names none.
+const FIRST_EDITION: &str = "2015";
 
 pub struct Manifest {
     pub package: String,
@@ -53,53 +55,15 @@ impl Manifest {
     pub fn read(folder: &Path, root: &Path) -> Result<Self> {
         let path = folder.join(MANIFEST);
         let table: Table = TomlFile::read(&path)?.parse()?;
-        let fault = |cause: String| Error::in_file(&path, None, cause);
-        let inherited = |section: &str, key: &str| -> Result<Option<Value>> {
-            let workspace: Table = TomlFile::read(&root.join(MANIFEST))?.parse()?;
-            Ok(lookup(&workspace, &["workspace", section, key]).cloned())
-        };
-
-        let crate_name =
-            library_name(&table).ok_or_else(|| fault("it has no package.name".into()))?;
+        let crate_name = library_name(&table)
+            .ok_or_else(|| Error::in_file(&path, None, "it has no package.name"))?;
+        let member = Member { folder, root };
         let edition = match lookup(&table, &["package", "edition"]) {
-            Some(Value::Table(_)) => inherited("package", "edition")?,
-            other => other.cloned(),
+            Some(own) if inherits(own) => member.inherited(&["package", "edition"])?,
+            other => other.cloned().unwrap_or_else(|| FIRST_EDITION.into()),
         };
-
         let enabled = enabled_by_default(&table);
-        let section = |section: &str| -> Result<Table> {
-            let mut all = Table::new();
-            for (name, own) in table
-                .get(section)
-                .and_then(Value::as_table)
-                .into_iter()
-                .flatten()
-            {
-                let (mut source, mut base) = (as_table(own), folder);
-                let mut features: Vec<Value> = features_of(&source).cloned().collect();
-                if source.remove("workspace").is_some() {
-                    source.extend(inherited("dependencies", name)?.iter().flat_map(as_table));
-                    features.extend(features_of(&source).cloned());
-                    base = root;
-                }
-                for (owner, feature) in enabled.iter().filter_map(|one| one.split_once('/')) {
-                    features.extend((owner.trim_end_matches('?') == name).then(|| feature.into()));
-                }
-                if !features.is_empty() {
-                    source.insert("features".into(), features.into());
-                }
-                if let Some(Value::String(path)) = source.get_mut("path") {
-                    *path = base.join(&path).to_string_lossy().into_owned();
-                }
-                let asks =
-                    |one: &&str| one.trim_start_matches("dep:").split('/').next() == Some(name);
-                if source.remove("optional") != Some(true.into()) || enabled.iter().any(asks) {
-                    all.insert(name.clone(), source.into());
-                }
-            }
-            Ok(all)
-        };
-        let declared = section("dependencies")?;
+        let declared = member.used(table.get("dependencies"), &enabled)?;
         let by_path = |(name, source): (&String, &Value)| {
             Some((name.replace('-', "_"), source.get("path")?.as_str()?.into()))
         };
@@ -109,15 +73,80 @@ impl Manifest {
             package: package.unwrap_or(&crate_name).to_owned(),
             features: own_features.map(|one| (*one).to_owned()).collect(),
             dependencies: declared.iter().filter_map(by_path).collect(),
-            declared_for_tests: section("dev-dependencies")?,
+            declared_for_tests: member.used(table.get("dev-dependencies"), &enabled)?,
             declared,
-            edition: edition
-                .as_ref()
-                .and_then(Value::as_str)
-                .unwrap_or("2015")
-                .to_owned(),
+            edition: edition.as_str().unwrap_or(FIRST_EDITION).to_owned(),
             crate_name,
         })
+    }
+}
+
+/// The package in `folder`, as a part of the workspace at `root`.
+pub struct Member<'a> {
+    pub folder: &'a Path,
+    pub root: &'a Path,
+}
+
+impl Member<'_> {
+    /// What the workspace has under these `keys`.
+    pub fn inherited(&self, keys: &[&str]) -> Result<Value> {
+        let root: Table = TomlFile::read(&self.root.join(MANIFEST))?.parse()?;
+        let found = lookup(&root, &[&["workspace"], keys].concat());
+        found.cloned().ok_or_else(|| {
+            let key = keys.join(".");
+            let cause = format!("no workspace above has the {key} that it inherits");
+            Error::in_file(&self.folder.join(MANIFEST), None, cause)
+        })
+    }
+
+    /// The dependency that it declares as `own`, with nothing inherited and no path relative.
+    pub fn dependency(&self, name: &str, own: &Value) -> Result<Table> {
+        let (mut source, mut base) = (as_table(own), self.folder);
+        if inherits(own) {
+            let shared = as_table(&self.inherited(&["dependencies", name])?);
+            let features: Vec<Value> = features_of(&shared).cloned().collect();
+            for (key, value) in shared.into_iter().filter(|(key, _)| key != "features") {
+                source.entry(key).or_insert(value);
+            }
+            add_features(&mut source, features);
+            source.remove("workspace");
+            base = self.root;
+        }
+        if let Some(Value::String(path)) = source.get_mut("path") {
+            *path = base.join(&path).to_string_lossy().into_owned();
+        }
+        Ok(source)
+    }
+
+    /// The dependencies in `section` that a build with the `enabled` features has.
+    fn used(&self, section: Option<&Value>, enabled: &BTreeSet<&str>) -> Result<Table> {
+        let mut all = Table::new();
+        for (name, own) in section.and_then(Value::as_table).into_iter().flatten() {
+            let mut source = self.dependency(name, own)?;
+            let of_crates = enabled.iter().filter_map(|one| one.split_once('/'));
+            let of_this = of_crates.filter(|(owner, _)| owner.trim_end_matches('?') == name);
+            add_features(
+                &mut source,
+                of_this.map(|(_, feature)| feature.into()).collect(),
+            );
+            let asks = |one: &&str| one.trim_start_matches("dep:").split('/').next() == Some(name);
+            if source.remove("optional") != Some(true.into()) || enabled.iter().any(asks) {
+                all.insert(name.clone(), source.into());
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// Whether `value` stands for the workspace's.
+pub fn inherits(value: &Value) -> bool {
+    value.get("workspace") == Some(&true.into())
+}
+
+fn add_features(source: &mut Table, more: Vec<Value>) {
+    if !more.is_empty() {
+        let all: Vec<Value> = features_of(source).cloned().chain(more).collect();
+        source.insert("features".into(), all.into());
     }
 }
 

@@ -6,9 +6,9 @@ use toml::{Table, Value};
 
 use super::tree;
 use crate::course::layout::CARGO_LOCK;
-use crate::course::manifest::MANIFEST;
+use crate::course::manifest::{MANIFEST, Member, inherits};
 use crate::course::toml_file::TomlFile;
-use crate::util::error::{Error, IoContext, Result};
+use crate::util::error::{IoContext, Result};
 use crate::util::files::{self, Files};
 
 /// In an exercise's folder. With a dot, so that none of them is taken for the work.
@@ -65,9 +65,7 @@ pub fn detached(folder: &Path, reference: Option<&Path>) -> Result<Files> {
         );
         next += 1;
     }
-    let lock = workspace(folder)?
-        .map_or(folder, |(root, _)| root)
-        .join(CARGO_LOCK);
+    let lock = workspace(folder)?.join(CARGO_LOCK);
     all.extend(
         files::read(&lock)
             .ok()
@@ -129,72 +127,43 @@ fn paths(manifest: &mut Table) -> impl Iterator<Item = &mut String> {
         })
 }
 
-/// The folder and the table of the nearest workspace at or above `folder`.
-fn workspace(folder: &Path) -> Result<Option<(&Path, Value)>> {
+/// The nearest workspace at or above `folder`, or else that folder.
+fn workspace(folder: &Path) -> Result<&Path> {
     for above in folder
         .ancestors()
         .filter(|own| own.join(MANIFEST).is_file())
     {
-        if let Some(table) = parsed(&above.join(MANIFEST))?.remove("workspace") {
-            return Ok(Some((above, table)));
+        if parsed(&above.join(MANIFEST))?.contains_key("workspace") {
+            return Ok(above);
         }
     }
-    Ok(None)
+    Ok(folder)
 }
 
 /// The manifest at `path`, with nothing inherited and each dependency's path in full.
 fn resolved(path: &Path) -> Result<Table> {
     let (mut manifest, folder) = (parsed(path)?, path.parent().unwrap_or(path));
-    let (root, shared) = workspace(folder)?.unwrap_or((folder, Table::new().into()));
-    let inherits = |value: &Value| value.get("workspace") == Some(&true.into());
-    let inherited = |keys: &[&str]| {
-        let value = keys.iter().try_fold(&shared, |table, key| table.get(key));
-        let cause = format!(
-            "no workspace above has the {} that it inherits",
-            keys.join(".")
-        );
-        value
-            .cloned()
-            .ok_or_else(|| Error::in_file(path, None, cause))
-    };
+    let root = workspace(folder)?;
+    let member = Member { folder, root };
     manifest.remove("workspace");
     if let Some(lints) = manifest.get_mut("lints").filter(|own| inherits(own)) {
-        *lints = inherited(&["lints"])?;
+        *lints = member.inherited(&["lints"])?;
     }
     if let Some(Value::Table(package)) = manifest.get_mut("package") {
         package.retain(|key, _| !["workspace", "readme", "license-file"].contains(&key));
         for (key, value) in package.iter_mut().filter(|(_, value)| inherits(value)) {
-            *value = inherited(&["package", key])?;
+            *value = member.inherited(&["package", key])?;
         }
     }
     for (name, source) in dependencies(&mut manifest) {
-        let base = if inherits(source) { root } else { folder };
-        if inherits(source) {
-            *source = joined(inherited(&["dependencies", name])?, source).into();
+        if source.is_table() {
+            *source = member.dependency(name, source)?.into();
         }
-        if let Some(Value::String(own)) = source.get_mut("path") {
-            let full = base
-                .join(&own)
-                .canonicalize()
-                .cannot("find the crate", base.join(&own))?;
-            *own = full.to_string_lossy().into_owned();
-        }
+    }
+    for path in paths(&mut manifest) {
+        let full = Path::new(path).canonicalize();
+        let full = full.cannot("find the crate", &*path)?;
+        *path = full.to_string_lossy().into_owned();
     }
     Ok(manifest)
-}
-
-/// A dependency of the workspace, with what one package adds to it.
-fn joined(shared: Value, own: &Value) -> Table {
-    let mut all = match shared {
-        Value::Table(table) => table,
-        version => Table::from_iter([("version".to_owned(), version)]),
-    };
-    for (key, value) in own.as_table().into_iter().flatten() {
-        match (all.get_mut(key), value) {
-            (Some(Value::Array(features)), Value::Array(more)) => features.extend(more.clone()),
-            _ => drop(all.insert(key.clone(), value.clone())),
-        }
-    }
-    all.remove("workspace");
-    all
 }
