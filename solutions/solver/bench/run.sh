@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the figures of docs/students/solver.md. Needs a C compiler and GNU time.
+# Prints the figures of docs/internals/solver.md. Needs a C compiler and GNU time.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
 scratch=$(mktemp -d)

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use crate::command;
 
-const ARGUMENTS: &str = "[-i] [FILE] [GUESS=0] [STEPS=n] [RESULTS=100]";
+const ARGUMENTS: &str = "[-i] [hint] [FILE] [GUESS=0] [STEPS=n] [RESULTS=100]";
 
 const ABOUT: &str = "\
 Solves Sudoku puzzles as a person would, and gives the reason for each digit.
@@ -16,6 +16,7 @@ Otherwise it solves the puzzles in FILE or on standard input, or carries out the
 MATRIX, MAT and SUDOKU commands there. Write 0 or . for an empty cell.
 
   -i, --interactive   read FILE, and then give the prompt
+  hint                the same, with the next digit placed and explained
   GUESS=0             stop where the first guess would be
   STEPS=n             stop after placing n digits
   RESULTS=100         print each step, and the candidates
@@ -25,6 +26,7 @@ A SUDOKU command's own options count before these.";
 pub struct Arguments {
     pub file: Option<PathBuf>,
     pub interactive: bool,
+    pub wants_hint: bool,
     /// Each is `KEY=value`, in upper case.
     pub options: Vec<String>,
 }
@@ -32,12 +34,19 @@ pub struct Arguments {
 /// The program's arguments, or its exit status if it has already printed help or an error.
 pub fn read() -> Result<Arguments, ExitCode> {
     let (mut interactive, mut options, mut others) = (false, Vec::new(), Vec::new());
+    let mut wants_hint = false;
     for argument in env::args_os().skip(1).map(PathBuf::from) {
+        // A file may have any name.
+        let is_word =
+            |word: &str| argument.as_os_str().eq_ignore_ascii_case(word) && !argument.is_file();
         match &*argument.to_string_lossy() {
-            _ if exercise_support::asks_for_help(&argument) => {
+            _ if exercise_support::asks_for_help(&argument) || is_word("help") => {
                 return Err(exercise_support::help(ARGUMENTS, ABOUT));
             }
             "-i" | "--interactive" => interactive = true,
+            _ if is_word("hint") => (interactive, wants_hint) = (true, true),
+            // It is what the program does unasked.
+            _ if is_word("solve") => {}
             // As in a SUDOKU command.
             "/" => {}
             word if is_option(word) && !argument.exists() => {
@@ -52,6 +61,7 @@ pub fn read() -> Result<Arguments, ExitCode> {
     Ok(Arguments {
         file: exercise_support::input_file(others).map_err(refuse)?,
         interactive,
+        wants_hint,
         options,
     })
 }

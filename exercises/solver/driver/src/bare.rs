@@ -4,11 +4,13 @@ use exercise_support::{BadInput, Line};
 
 use crate::file::{Item, Visit};
 use crate::rows::{self, PartialGrid, Row};
-use crate::{Grid, command};
+use crate::{Grid, command, pasted};
 
 const NO_MATRIX: &str = "this command has no puzzle to work on: no MATRIX line defines one";
 
 pub fn read(mut lines: Vec<Result<Line, BadInput>>, visit: Visit) -> Result<(), BadInput> {
+    let texts = lines.iter_mut().flatten().map(|line| &mut line.text);
+    pasted::tidy(&mut texts.collect::<Vec<_>>());
     lines.retain(|line| !matches!(line, Ok(line) if rows::is_passed_over(&line.text)));
     // "Sudoku 7" is a title, so only options or a change of a grid show that there are commands.
     let is_no_title = |line: &Line| line.text.contains('=') && command::parse(&line.text).is_ok();

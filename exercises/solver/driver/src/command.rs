@@ -71,7 +71,8 @@ pub fn parse(text: &str) -> Result<Command, String> {
             None => Err("write SUDOKU name, or SUDOKU name / OPTIONS".to_owned()),
         },
         _ => Err(format!(
-            "unknown command {keyword:?}; the commands are MATRIX, MAT and SUDOKU"
+            "unknown command {keyword:?}; the commands are MATRIX, MAT and SUDOKU, \
+             and a title or a comment starts with #"
         )),
     }
 }

@@ -10,6 +10,7 @@ mod batch;
 mod command;
 mod file;
 mod grids;
+mod pasted;
 mod report;
 mod rows;
 mod script;
@@ -78,7 +79,7 @@ pub fn run(solver: &Solver) -> ExitCode {
     let (file, defaults) = (arguments.file.as_deref(), &arguments.options);
     let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
     if arguments.interactive || (file.is_none() && at_terminal) {
-        return session::run(solver, file, defaults);
+        return session::run(solver, &arguments);
     }
     exercise_support::run_on(file, &mut |input| {
         batch::run(input, solver, defaults, &mut |text| print!("{text}"))

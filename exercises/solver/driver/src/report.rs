@@ -48,7 +48,7 @@ pub fn sudoku(puzzle: &Grid, options: Options, solver: &Solver, print: Print) ->
 
 pub fn solve(puzzle: &Grid, options: Options, solver: &Solver, on_step: OnStep) -> (Outcome, Grid) {
     let mut grid = puzzle.clone();
-    // `STEPS=0` is answered here, so that the first two rungs can be graded without `solve`.
+    // `STEPS=0` is answered here, so that rungs 0 to 2 can be graded without `solve`.
     let outcome = match options.max_steps {
         Some(0) if grid.iter().any(|row| row.contains(&0)) => Outcome::Partial,
         Some(0) => Outcome::Solved,

@@ -12,20 +12,26 @@ const ONE_LINE: usize = 81;
 
 /// Whether a line is blank, a comment or part of a frame.
 pub fn is_passed_over(text: &str) -> bool {
-    text.trim_start().starts_with('#') || text.chars().all(is_frame)
+    text.trim_start().starts_with('#') || text.chars().all(is_frame) || is_underline(text)
+}
+
+/// A line of `_` that is no empty row.
+fn is_underline(text: &str) -> bool {
+    let is_row = || Row::read(text).is_ok_and(|row| row.is_whole() && row.digits(9).is_ok());
+    text.chars().all(|c| c == '_' || is_frame(c)) && !is_row()
 }
 
 pub fn is_frame(c: char) -> bool {
-    is_separator(c) || "-+=*".contains(c)
+    is_separator(c) || "-+=*:~`–—".contains(c)
 }
 
 fn is_separator(c: char) -> bool {
     let draws_boxes = ('\u{2500}'..='\u{257f}').contains(&c);
-    c.is_whitespace() || ",;|\"".contains(c) || draws_boxes
+    c.is_whitespace() || ",;|\"'[]{}".contains(c) || draws_boxes
 }
 
 fn is_cell(c: char) -> bool {
-    c.is_ascii_digit() || ".Xx".contains(c)
+    c.is_ascii_digit() || ".Xx_".contains(c)
 }
 
 /// The cells on one line, as they were typed.
@@ -54,7 +60,10 @@ impl<'a> Row<'a> {
         let is_remark = has_letters(rest) || rest.starts_with('#') || rest.starts_with("//");
         // The remark's first word may begin as cells do: "2nd", "xmas".
         let cuts = [before.trim_end_matches(is_cell), before];
-        let whole = cuts.into_iter().map(Self::split).find(Self::is_whole);
+        // In "20261231_daily", the `_` joins two words.
+        let is_joined = before.ends_with('_') && other.is_alphabetic();
+        let cuts = &cuts[..if is_joined { 1 } else { 2 }];
+        let whole = cuts.iter().copied().map(Self::split).find(Self::is_whole);
         match whole {
             Some(row) if is_remark && !resembles_puzzle(rest) => Ok(row),
             // If the puzzle lacks a cell, the error must say so and not blame the remark.
@@ -96,7 +105,7 @@ impl<'a> Row<'a> {
         Ok(self.digits(9)?.chunks(9).map(<[u8]>::to_vec).collect())
     }
 
-    fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         self.is_puzzle() || self.size().is_ok()
     }
 
@@ -110,7 +119,9 @@ impl<'a> Row<'a> {
             }
             26.. => "the largest grid is 25×25",
             10.. if self.is_packed => "a row of more than 9 needs spaces between its numbers",
-            _ if !SIZES.contains(&size) => "a grid has 4, 9, 16 or 25 columns",
+            _ if !SIZES.contains(&size) => {
+                "a grid has 4, 9, 16 or 25 columns; write 0 or . for each empty cell"
+            }
             _ => return Ok(size),
         };
         Err(format!("this row has {}, but {problem}", cells(size)))
@@ -148,7 +159,7 @@ pub fn resembles_row(text: &str) -> bool {
 pub fn digit(cell: &str, size: usize) -> Result<u8, String> {
     match cell.parse::<u8>() {
         Ok(digit) if usize::from(digit) <= size => Ok(digit),
-        _ if matches!(cell, "." | "X" | "x") => Ok(0),
+        _ if matches!(cell, "." | "X" | "x" | "_") => Ok(0),
         _ if cell.bytes().all(|byte| byte.is_ascii_digit()) => {
             Err(format!("{cell} is too large for a {size}×{size} grid"))
         }

@@ -2,10 +2,10 @@
 
 use exercise_support::{BadInput, Line};
 
-use crate::Grid;
 use crate::command::{self, Command};
 use crate::file::{Item, Visit};
 use crate::rows::{self, PartialGrid, Row};
+use crate::{Grid, pasted};
 
 type Lines<'a> = &'a mut dyn Iterator<Item = Result<Line, BadInput>>;
 
@@ -42,7 +42,9 @@ fn read_matrix(heading: &Line, lines: Lines) -> Result<Grid, BadInput> {
         if command::is_command(&line.text) {
             break;
         }
-        let row = Row::read(&line.text).map_err(|cause| line.error(cause))?;
+        let plain = pasted::plain_row(&line.text);
+        let text = plain.as_ref().unwrap_or(&line.text);
+        let row = Row::read(text).map_err(|cause| line.error(cause))?;
         if let Some(whole) = grid.push(&row, &line)? {
             return Ok(whole);
         }

@@ -58,6 +58,7 @@ fn bad_rows() {
         ("0000\n00000", 3, "has 5 cells"),
         ("0000\n10 0 0", 3, "has 3 cells"),
         ("0 0 0 0 0", 2, "a grid has 4, 9, 16 or 25 columns"),
+        ("7,,,,,,1,6,3,", 2, "this row has 10 cells"),
         ("0 0 0 5", 2, "5 is too large for a 4×4 grid"),
         ("10 0 0 0 0 0 0 0 0", 2, "10 is too large for a 9×9 grid"),
         ("0 0 0 99999999999999999999", 2, "too large for a 4×4 grid"),
@@ -82,6 +83,9 @@ fn grids_that_end_too_soon() {
     assert_refused("MATRIX A ///\n0000\n0000\nSUDOKU A\n", 1, cause);
     assert_refused("MATRIX A ///\n0000\n0000\n", 1, cause);
     assert_refused("First\n0000\n0000\n", 2, cause);
+    assert_refused("First\n0030\n----\n0400\n----\n", 2, cause);
+    // Which of the three lines are rows?
+    assert_refused(",,,\n,,3,\n,,,\n,4,,\n,,,\n", 2, cause);
     assert_refused("0O00\n0000\n0000\n0000\n", 2, "line 1 has letters in it");
     assert_refused("First\n0000\n0000\nSecond\n0000\n0000\n", 4, cause);
 }

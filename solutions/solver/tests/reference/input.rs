@@ -65,12 +65,16 @@ fn a_grid_gives_the_same_answer_however_it_is_typed() {
         (" |???|???|???|\n", " *===+===+===*\n"),
         ("| ? ? ? | ? ? ? | ? ? ? |\n", "+ ----- + ----- + ----- +\n"),
         ("│ ? ? ? │ ? ? ? │ ? ? ? │\n", "├───────┼───────┼───────┤\n"),
+        ("[?, ?, ?, ?, ?, ?, ?, ?, ?],\n", "```\n"),
+        ("['?','?','?','?','?','?','?','?','?'],\n", ""),
+        ("|?|?|?|?|?|?|?|?|?|\n", "|:-:|:-:|\n"),
+        ("??? ??? ???\n", "___________\n"),
         ("????????? a remark, 1 2 3\n", ""),
         ("? ? ? ? ? ? ? ? ? 2nd try\n", ""),
         ("????????? xmas\n", ""),
         ("?????????// 5\n", ""),
     ] {
-        for blank in ['0', '.', 'X', 'x'] {
+        for blank in ['0', '.', 'X', 'x', '_'] {
             let grid = typed(pattern, blank, frame);
             assert_eq!(output(&grid), solved(1), "{grid}");
             assert_eq!(output(&grid.repeat(2)), solved(2), "{grid}");
@@ -78,6 +82,49 @@ fn a_grid_gives_the_same_answer_however_it_is_typed() {
             assert_eq!(output(&script), solved(1), "{script}");
         }
     }
+}
+
+#[test]
+fn an_empty_cell_may_be_a_mark_or_nothing() {
+    let mut grids = vec![typed("?????????\n", '.', "").replace("...", "…")];
+    for mark in ['-', '*', '?', '·', '–'] {
+        grids.push(typed("?????????\n", mark, ""));
+        grids.push(typed("? ? ? | ? ? ? | ? ? ?\n", mark, "------+------\n"));
+    }
+    for pattern in [
+        "?\t?\t?\t?\t?\t?\t?\t?\t?\n",
+        "?,?,?,?,?,?,?,?,?\n",
+        "?;?;?;?;?;?;?;?;?\n",
+    ] {
+        grids.push(typed(pattern, ' ', "").replace(' ', ""));
+    }
+    let table = "| ? | ? | ? | ? | ? | ? | ? | ? | ? |\n";
+    grids.push(typed(table, ' ', "+---+---+\n"));
+    for grid in grids {
+        assert_eq!(
+            output(&format!("A title\n{grid}{grid}")),
+            solved(2),
+            "{grid}"
+        );
+        let script = format!("MATRIX PUZZLE1 ///\n{grid}SUDOKU PUZZLE1");
+        assert_eq!(output(&script), solved(1), "{script}");
+    }
+    assert_eq!(output(&typed("?????????", '-', "")), solved(1));
+}
+
+#[test]
+fn a_line_like_a_frame_is_an_empty_row_if_the_grid_lacks_one() {
+    let plain = output("0000\n0400\n0002\n0000\n");
+    for grid in [
+        "----\n-4--\n---2\n----\n",
+        "____\n_4__\n___2\n____\n",
+        "A title,,,\n,,,\n,4,,\n,,,2\n,,,\n",
+        "\t\t\t\n\t4\t\t\n\t\t\t2\n\t\t\t\n\n",
+    ] {
+        assert_eq!(output(grid), plain, "{grid}");
+    }
+    let spaced = ",,,\n,,3,\n,4,,\n,,,\n,,,2\n,2,1,\n";
+    assert_eq!(output(spaced), output("0030\n0400\n0002\n0210\n"));
 }
 
 #[test]
@@ -104,6 +151,13 @@ fn titles_are_passed_over() {
         "2024 finals",
         "3.4.2006, päivä",
         "I075",
+        "Sudoku\nMonday, hard",
+        "31.12.2026",
+        "12/31/2026",
+        "2026-12-31",
+        "1.12.2026",
+        "1.12.2026 Daily Sudoku",
+        "20261231_daily",
     ] {
         let file = format!("{title}\n{grid}{title}\n{grid}{title}");
         assert_eq!(output(&file), solved(2), "{title}");

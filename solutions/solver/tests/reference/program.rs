@@ -26,7 +26,7 @@ fn saved(name: &str) -> String {
 fn help_is_not_taken_for_a_file() {
     let help = printed(&["--help"], "");
     assert!(
-        help.starts_with("Usage: solver-solution [-i] [FILE]"),
+        help.starts_with("Usage: solver-solution [-i] [hint] [FILE]"),
         "{help}"
     );
     assert!(help.lines().all(|line| line.len() <= 80), "{help}");
@@ -43,6 +43,18 @@ fn options_on_the_command_line_go_to_each_puzzle() {
         output.ends_with("0 1 3 0\n0 4 0 0\n0 0 0 2\n0 2 1 0\n"),
         "{output}"
     );
+}
+
+#[test]
+fn solve_and_hint_are_not_taken_for_files() {
+    let file = saved("words.txt");
+    assert!(printed(&["solve", &file], "").starts_with("> SUDOKU PUZZLE1\nSolution"));
+    let hint = printed(&["hint", &file], "");
+    assert!(
+        hint.contains("(1,2)=1  no other digit fits there"),
+        "{hint}"
+    );
+    assert!(hint.contains("Partial Solution: 10 empty cells."), "{hint}");
 }
 
 #[test]

@@ -52,6 +52,8 @@ fn new_digits_are_marked_and_each_has_its_reason() {
 sudoku> ";
     for command in [
         "next 2",
+        "hint 2",
+        "solve steps=2",
         "STEPS=2",
         "sudoku/steps=2",
         "SUDOKU STEPS=2",
@@ -60,6 +62,66 @@ sudoku> ";
         assert_eq!(last(&[SMALL, command]), expected, "{command}");
         assert!(last(&[&format!("A title\n{SMALL}\n{command}")]).ends_with(expected));
     }
+}
+
+#[test]
+fn everyday_words_are_commands() {
+    for (command, words) in [
+        (
+            "sudoku",
+            &["solve", "Solve it!", "SOLVE puzzle1", "solution"][..],
+        ),
+        ("next", &["hint", "Hint?", "hint please", "step"]),
+        ("show", &["print"]),
+        ("undo", &["back"]),
+        ("help", &["?"]),
+        ("quit", &["q", "exit"]),
+    ] {
+        for word in words {
+            assert_eq!(last(&[SMALL, word]), last(&[SMALL, command]), "{word}");
+        }
+    }
+}
+
+#[test]
+fn a_title_above_a_grid_is_passed_over() {
+    for title in [
+        "Sudoku",
+        "Sudoku 7\nHard",
+        "SUDOKU #4512\n==========\n\nMonday's puzzle",
+        "Solve this!",
+        "Hint: start at the top",
+        "Difficulty = hard",
+        "Show 5",
+        "31.12.2026",
+        "No. 12345678",
+        "12",
+        "1.",
+        "1)",
+    ] {
+        for grid in [
+            SMALL,
+            HARDEST,
+            "__3_\n_4__\n___2\n_21_",
+            ",,3,\n,4,,\n,,,2\n,2,1,",
+        ] {
+            let (titled, plain) = (format!("{title}\n{grid}"), format!("\n{grid}"));
+            assert_eq!(last(&[&titled]), last(&[&plain]), "{titled}");
+            assert_eq!(last(&[SMALL, &titled]), last(&[SMALL, &plain]), "{titled}");
+        }
+    }
+    for title in ["Sudoku 7", "Monday's puzzle"] {
+        let answers = answers(&[title, SMALL]);
+        assert!(answers[0].starts_with("If that is a title"), "{title}");
+        assert_eq!(answers[1], last(&[SMALL]));
+    }
+}
+
+#[test]
+fn a_row_too_many_does_not_take_the_place_of_a_mistyped_one() {
+    let answer = last(&["0030\n040\n0002\n0210\n1000"]);
+    assert_has(&answer, "from \"1000\" on");
+    assert!(answer.ends_with("row 2> "), "{answer}");
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn where_to_guess(grid: &Grid, solver: &Solver) -> Option<String> {
     let (cell, digits) = choices.min_by_key(|(_, digits)| digits.len())?;
     let digits: Vec<String> = digits.iter().map(u8::to_string).collect();
     Some(format!(
-        "The next step is a guess: {cell} is {}. Try {cell}={}, or let SUDOKU guess.",
+        "The next step is a guess: {cell} is {}. Try {cell}={}, or let SOLVE guess.",
         digits.join(" or "),
         digits.last()?
     ))

@@ -15,15 +15,15 @@ use exercise_support::Input;
 use crate::command::{self, Command, Mat};
 use crate::file::{self, Item};
 use crate::grids::{self, Grids};
-use crate::{Grid, Print, Solver, rows};
+use crate::{Grid, Print, Solver, pasted, rows};
 use draft::Draft;
 use draw::Marks;
 pub use draw::Screen;
 use request::Request;
-pub use terminal::run;
+pub(crate) use terminal::run;
 
 const PROMPT: &str = "sudoku> ";
-const HINT: &str = "NEXT takes a step, SUDOKU solves it, and HELP lists the rest.";
+const HINT: &str = "HINT places a digit, SOLVE solves it, and HELP lists the rest.";
 
 pub struct Session<'a> {
     solver: &'a Solver,
@@ -97,38 +97,27 @@ impl<'a> Session<'a> {
     /// Acts on one typed line, or on all the lines of a paste.
     pub fn enter(&mut self, lines: &[String]) {
         self.is_pasting = lines.len() > 1;
-        let mut lines = lines
-            .iter()
-            .filter(|line| !rows::is_passed_over(line))
-            .peekable();
+        let mut lines = lines.to_vec();
+        pasted::tidy(&mut lines.iter_mut().collect::<Vec<_>>());
+        let lines = lines.iter().map(String::as_str);
+        let lines: Vec<&str> = lines.filter(|line| !rows::is_passed_over(line)).collect();
+        let first_row = lines.iter().position(|line| rows::resembles_row(line));
+        let last_row = lines.iter().rposition(|line| rows::resembles_row(line));
+        let mut has_all_rows = false;
         let mut others = Vec::new();
-        while let Some(line) = lines.next().filter(|_| !self.is_over) {
-            if rows::resembles_row(line) {
+        for (k, &line) in lines.iter().enumerate() {
+            if self.is_over {
+                break;
+            } else if !rows::resembles_row(line) {
+                let is_above = |row: Option<usize>| row.is_some_and(|row| k < row);
+                others.extend(self.take_words(line, is_above(first_row), is_above(last_row)));
+            } else if has_all_rows && self.draft.is_some() {
+                // It is not the mistyped row, which nobody has been asked for yet.
+                others.push(line);
+            } else if self.draft.is_some() || !pasted::heads_a_grid(line, &lines[k + 1..]) {
+                let was_short = self.draft.as_ref().is_none_or(Draft::is_short);
                 self.attempt(|session| session.take_row(line));
-                continue;
-            }
-            // The bottom of a pasted frame may have waited, without a line end, for this line.
-            let line = line.trim_start_matches(rows::is_frame);
-            // While a grid is being typed, a command must be told from a mistyped row.
-            let current = self
-                .draft
-                .as_ref()
-                .map(|_| "DRAFT")
-                .or(self.current.as_deref());
-            let request = request::parse(line, current, self.defaults);
-            let heads_rows = lines.peek().is_some_and(|next| rows::resembles_row(next));
-            match request {
-                Err(_) if self.draft.is_some() => self.attempt(|session| session.take_row(line)),
-                _ if heads_rows && self.is_title(line, &request) => {}
-                Err(_) if self.is_pasting && !line.contains('=') && !command::is_command(line) => {
-                    others.push(line);
-                }
-                _ => {
-                    if self.is_pasting && !heads_rows {
-                        (self.print)(&format!("{PROMPT}{line}\n"));
-                    }
-                    self.attempt(|session| session.perform(request?));
-                }
+                has_all_rows = was_short && self.draft.as_ref().is_some_and(|own| !own.is_short());
             }
         }
         // One message covers all the bad lines, so that the puzzle stays on the screen.
@@ -141,13 +130,62 @@ impl<'a> Session<'a> {
         self.draft.take_if(|draft| draft.is_blank());
     }
 
+    /// Acts on a line that does not look like a row. Returns it if it is no title or command either.
+    fn take_words<'b>(
+        &mut self,
+        line: &'b str,
+        is_at_top: bool,
+        has_rows_below: bool,
+    ) -> Option<&'b str> {
+        // The bottom of a pasted frame may have waited, without a line end, for this line.
+        let line = line.trim_start_matches(rows::is_frame);
+        // While a grid is being typed, a command must be told from a mistyped row.
+        let current = self
+            .draft
+            .as_ref()
+            .map(|_| "DRAFT")
+            .or(self.current.as_deref());
+        // "Sudoku" at the top of a paste is about the new grid, and must not solve the old one.
+        let request = request::parse(line, current.filter(|_| !is_at_top), self.defaults);
+        let is_like_command = line.contains('=') || command::is_command(line);
+        match request {
+            Err(_) if self.draft.is_some() => self.attempt(|session| session.take_row(line)),
+            _ if has_rows_below && self.is_title(line, &request) => {}
+            Err(_) if self.is_pasting && !is_like_command => return Some(line),
+            _ if self.current.is_none()
+                && !self.is_pasting
+                && self.is_lone_title(line, &request) =>
+            {
+                self.say("If that is a title, go on with the rows. HELP lists the commands.");
+            }
+            _ => {
+                if self.is_pasting && !has_rows_below {
+                    (self.print)(&format!("{PROMPT}{line}\n"));
+                }
+                self.attempt(|session| session.perform(request?));
+            }
+        }
+        None
+    }
+
     /// Whether a line that is pasted above a grid is no command, though it may be "Sudoku 7".
     fn is_title(&self, line: &str, request: &Result<Request, String>) -> bool {
         let is_command = match request {
-            Ok(Request::Command(Command::Sudoku(name, _))) => self.grids.find(name).is_ok(),
+            Ok(Request::Command(Command::Sudoku(name, _)) | Request::Show(name)) => {
+                self.grids.find(name).is_ok()
+            }
             request => request.is_ok(),
         };
-        !is_command && !line.contains('=')
+        let is_mistyped =
+            line.contains('=') && (command::is_command(line) || line.starts_with('('));
+        !is_command && !is_mistyped
+    }
+
+    /// The same for a line that comes alone, before any grid.
+    fn is_lone_title(&self, line: &str, request: &Result<Request, String>) -> bool {
+        let needs_a_grid = matches!(request, Err(cause) if cause == request::NO_GRID);
+        let is_about_a_file = matches!(&*command::keyword(line), "LOAD" | "MATRIX" | "MAT");
+        self.draft.is_none() && self.is_title(line, request) && !needs_a_grid && !is_about_a_file
     }
 
     /// Reports an error, or a panic in the student's code, and goes on.

@@ -1,7 +1,6 @@
 //! Connects a session to the keyboard and the screen.
 
 use std::io::{self, BufRead, IsTerminal, Write};
-use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -9,16 +8,20 @@ use std::{env, iter, thread};
 
 use super::{Screen, Session};
 use crate::Solver;
+use crate::arguments::Arguments;
 
 /// Lines that follow each other within this time were pasted, not typed.
 const PASTE_GAP: Duration = Duration::from_millis(30);
 
-/// Gives the prompt, after reading `file`, until the person leaves.
-pub fn run(solver: &Solver, file: Option<&Path>, defaults: &[String]) -> ExitCode {
+/// Gives the prompt, after reading the file if there is one, until the person leaves.
+pub fn run(solver: &Solver, arguments: &Arguments) -> ExitCode {
     exercise_support::stop_quietly_when_output_closes();
     let mut print = |text: &str| print!("{text}");
-    let mut session = Session::new(solver, defaults, screen(), &mut print);
-    session.start(file);
+    let mut session = Session::new(solver, &arguments.options, screen(), &mut print);
+    session.start(arguments.file.as_deref());
+    if arguments.wants_hint && session.current.is_some() {
+        session.enter(&["HINT".to_owned()]);
+    }
 
     let (sender, lines) = mpsc::channel();
     thread::spawn(move || {
