@@ -1,11 +1,24 @@
-//! A Sudoku solver. README.md has the rules; replace each `todo!()` in turn, from the top.
+//! A Sudoku solver. README.md leads you through it; replace each `todo!()` in turn, from the top.
 //!
 //! The driver relies on what is `pub`. The private functions are a suggestion: change them freely.
 
-/// Rung 1. The first clash among the digits of `grid`, if there is one.
-pub fn find_clash(grid: &Grid) -> Option<Clash> {
-    let size = grid.len();
-    todo!("look for a repeated digit on a {size}×{size} grid in `find_clash`")
+/// Rung 0. The smallest digit that stands twice among these `cells`, and its first two places.
+fn clash_among(grid: &Grid, cells: &[Cell]) -> Option<Clash> {
+    let (size, count) = (grid.len(), cells.len());
+    todo!("look for each digit from 1 to {size} among {count} cells in `clash_among`")
+}
+
+/// Rung 1. The cells of a row, a column or a block, in reading order.
+fn cells_of(unit: Unit, size: usize) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    for k in 0..size {
+        cells.push(match unit {
+            Unit::Row(row) => (row, k),
+            Unit::Column(column) => todo!("give cell {k} of column {column} in `cells_of`"),
+            Unit::Block(block) => todo!("give cell {k} of block {block} in `cells_of`"),
+        });
+    }
+    cells
 }
 
 /// Rung 2. The digits that the row, the column and the block of the empty `cell` all lack.
@@ -28,8 +41,8 @@ fn naked_single(grid: &Grid) -> Option<Step> {
 
 /// Rung 4, rule 3. The first digit that has just one place in a row, a column or a block.
 fn hidden_single(grid: &Grid) -> Option<Step> {
-    let units = 3 * grid.len();
-    todo!("search the {units} units for a digit with one place in `hidden_single`")
+    let count = 3 * grid.len();
+    todo!("search the {count} units for a digit with one place in `hidden_single`")
 }
 
 /// Rung 5, rule 4. Tries the candidates of one cell, and goes on from each with `search`.
@@ -62,7 +75,35 @@ pub fn solve(grid: &mut Grid, limits: Limits, on_step: &mut dyn FnMut(Step, &Gri
     search(grid, 0, on_step)
 }
 
-// The types below are ready. Leave their fields and variants as they are.
+// All below is ready. Leave the public types' fields and variants as they are.
+
+/// The first clash among the digits of `grid`, if there is one.
+pub fn find_clash(grid: &Grid) -> Option<Clash> {
+    let size = grid.len();
+    for unit in units(size) {
+        if let Some(clash) = clash_among(grid, &cells_of(unit, size)) {
+            return Some(clash);
+        }
+    }
+    None
+}
+
+/// All rows, then all columns, then all blocks.
+fn units(size: usize) -> Vec<Unit> {
+    let mut units = Vec::new();
+    units.extend((0..size).map(Unit::Row));
+    units.extend((0..size).map(Unit::Column));
+    units.extend((0..size).map(Unit::Block));
+    units
+}
+
+/// A row, a column or a block, with its number from 0. Blocks are numbered in reading order.
+#[derive(Debug, Clone, Copy)]
+enum Unit {
+    Row(usize),
+    Column(usize),
+    Block(usize),
+}
 
 /// The rows of a 4×4, 9×9, 16×16 or 25×25 grid. 0 is an empty cell.
 pub type Grid = Vec<Vec<u8>>;

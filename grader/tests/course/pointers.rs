@@ -5,9 +5,8 @@ use crate::common::{Scratch, assert_has, edited, read, root, tidy};
 const VALID: &str = include_str!("../submissions/valid-sudoku/sets.rs");
 const BOX_CELL: &str = "let cell = board[b / 3 * 3 + k / 3][b % 3 * 3 + k % 3];";
 
-/// The first four rungs of `solver`, each in the place of its `todo!()`.
-const RUNGS: [(&str, &str); 5] = [
-    ("find_clash", "None"),
+/// Rungs 2 to 4 of `solver`, each in the place of its `todo!()`.
+const RUNGS: [(&str, &str); 4] = [
     (
         "candidates",
         "let (width, (r, c)) = (size.isqrt(), cell);
@@ -29,7 +28,7 @@ const RUNGS: [(&str, &str); 5] = [
     ),
     (
         "hidden_single",
-        "(0..units).flat_map(|unit| (1..=9).map(move |digit| (unit / 9, unit % 9, digit))).find_map(|(kind, n, digit)| {
+        "(0..count).flat_map(|unit| (1..=9).map(move |digit| (unit / 9, unit % 9, digit))).find_map(|(kind, n, digit)| {
         let cells = (0..9).map(|k| [(n, k), (k, n), (n / 3 * 3 + k / 3, n % 3 * 3 + k % 3)][kind]);
         let places: Vec<Cell> = cells.filter(|&(r, c)| grid[r][c] == 0 && candidates(grid, (r, c)).contains(&digit)).collect();
         let [cell] = places[..] else { return None };
@@ -56,6 +55,7 @@ fn valid_sudoku(edit: (&str, &str), case: &str) -> String {
 
 fn solver(edit: (&str, &str), case: &str) -> String {
     let starter = read(root().join("exercises/solver/.starter/src/lib.rs"));
+    let starter = crate::solver::written(&starter, &["clash_among", "cells_of"]);
     let source = RUNGS.iter().fold(starter, |source, (function, code)| {
         let ending = format!(" in `{function}`\")");
         let todo = source.lines().find(|line| line.ends_with(&ending)).unwrap();

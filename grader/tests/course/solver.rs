@@ -1,7 +1,9 @@
 //! The `solver` exercise, graded as students would hand it in.
 
-use crate::common::{edited, grade, groups_that_lost, mistakes, read, root};
+use crate::common::{edited, grade, grade_cases, groups_that_lost, mistakes, read, root};
 use serde_json::Value;
+
+const RUNGS: &str = include_str!("../submissions/solver/rungs.rs");
 
 fn plain() -> String {
     read(root().join("solutions/solver/tests/submissions/plain.rs"))
@@ -15,11 +17,50 @@ fn grade_edited(edits: &[(&str, &str)]) -> Value {
     grade("solver", &edited(&plain(), edits))
 }
 
-/// `source` with `code` in place of the `todo!()` that names `function`.
-fn filled_in(source: &str, function: &str, code: &str) -> String {
-    let ending = format!(" in `{function}`\")");
-    let todo = source.lines().find(|line| line.ends_with(&ending)).unwrap();
-    edited(source, &[(todo, code)])
+/// The function with this `name`, from `fn` to its closing brace.
+fn function<'a>(source: &'a str, name: &str) -> Option<&'a str> {
+    let from = &source[source.find(&format!("fn {name}("))?..];
+    Some(&from[..from.find("\n}\n")? + 2])
+}
+
+/// `source` with the functions of these `names` written.
+pub fn written(source: &str, names: &[&str]) -> String {
+    names.iter().fold(source.to_owned(), |source, name| {
+        let new = function(RUNGS, name).unwrap();
+        match function(&source, name) {
+            Some(old) => edited(&source, &[(old, new)]),
+            None => format!("{source}\n{new}\n"),
+        }
+    })
+}
+
+/// `source` with the edits of rung 6, whose code is taken from the assignment.
+fn with_limits(source: &str) -> String {
+    let assignment = read(root().join("exercises/solver/README.md"));
+    let (_, worked) = assignment.split_once("### A worked hint").unwrap();
+    let blocks: Vec<&str> = worked.split("```").collect();
+    let [in_solve, in_search] = [1, 3].map(|k| blocks[k].trim_start_matches("rust"));
+    let solve = function(source, "solve").unwrap();
+    let new_solve = format!("{}{in_solve}}}", solve.lines().next().unwrap());
+    let ends = "if let Some(outcome) = ending(grid) {\n            return outcome;\n        }";
+    let guesses = "return guess(grid, depth + 1, on_step);";
+    let may_guess = "if !limits.may_guess { return Outcome::Partial; }
+        return guess(grid, depth + 1, limits, steps, on_step);";
+    let edits = [
+        (solve, &*new_solve),
+        (ends, in_search),
+        (guesses, may_guess),
+        (
+            "search(grid, depth, ",
+            "search(grid, depth, limits, steps, ",
+        ),
+    ];
+    edited(source, &edits)
+        .replace(
+            "depth: usize, on",
+            "depth: usize, limits: Limits, steps: &mut usize, on",
+        )
+        .replace("  on_step(", "  *steps += 1; on_step(")
 }
 
 #[test]
@@ -29,74 +70,63 @@ fn a_plain_solution_earns_full_marks() {
 }
 
 #[test]
+fn the_first_function_passes_the_first_group() {
+    let source = written(&starter(), &["clash_among"]);
+    let report = grade_cases("solver", &source, &["row-clashes"]);
+    assert_eq!(report["verdict"], "passed");
+}
+
+#[test]
 #[ignore = "slow: builds `solver`"]
 fn each_rung_passes_while_the_later_ones_are_unwritten() {
-    let guess = "
-        let cells = plain::empty_cells(grid).into_iter();
-        let cell = cells.min_by_key(|&cell| candidates(grid, cell).len()).unwrap();
-        for digit in candidates(grid, cell).into_iter().rev() {
-            let before = grid.clone();
-            grid[cell.0][cell.1] = digit;
-            on_step(Step { cell, digit, reason: Reason::Guess { depth } }, grid);
-            match search(grid, depth, on_step) {
-                Outcome::Impossible => *grid = before,
-                outcome => return outcome,
-            }
-        }
-        Outcome::Impossible";
-    let rungs: [(&[(&str, &str)], &str); 5] = [
-        (&[("find_clash", "plain::find_clash(grid)")], "candidates"),
-        (
-            &[("candidates", "plain::candidates(grid, cell)")],
-            "naked-singles",
-        ),
-        (
-            &[
-                ("ending", "plain::ending(grid)"),
-                ("naked_single", "plain::naked_single(grid)"),
-            ],
-            "hidden-singles",
-        ),
-        (
-            &[("hidden_single", "plain::hidden_single(grid)")],
-            "guessing",
-        ),
-        (&[("guess", guess)], "stopping-early"),
+    let rungs: [&[&str]; 6] = [
+        &["clash_among"],
+        &["cells_of"],
+        &["candidates"],
+        &["empty_cells", "ending", "naked_single"],
+        &["hidden_single"],
+        &["guess"],
     ];
-    // The starter borrows the plain solution's functions, one rung at a time.
-    let plain = plain().replace("\nfn ", "\npub fn ");
-    let (functions, _types) = plain.split_once("/// The rows of").unwrap();
-    let mut source = format!("{}\nmod plain {{ {functions} use crate::*; }}", starter());
-    for (written, next_group) in rungs {
-        for (function, code) in written {
-            source = filled_in(&source, function, code);
-        }
+    let mut source = starter();
+    for (rung, names) in rungs.into_iter().enumerate() {
+        source = written(&source, names);
         let report = grade("solver", &source);
-        assert_eq!(groups_that_lost(&report)[0], next_group);
-        assert_eq!(report["verdict"], "not_implemented", "{next_group}");
-        assert_eq!(mistakes(&report), [""; 0], "{next_group}");
+        let mut groups = report["groups"].as_array().unwrap().iter();
+        let passed = groups.position(|group| group["verdict"] != "passed");
+        assert_eq!(passed, Some(rung + 1), "rung {rung}");
+        assert_eq!(report["verdict"], "not_implemented", "rung {rung}");
+        assert_eq!(mistakes(&report), [""; 0], "rung {rung}");
     }
+    assert_eq!(grade("solver", &with_limits(&source))["score"], 100);
 }
 
 #[test]
 #[ignore = "slow: builds `solver`"]
 fn constant_answers_earn_next_to_nothing() {
     for outcome in ["Solved", "Partial", "Impossible"] {
-        let source = filled_in(&starter(), "find_clash", "None");
-        let source = filled_in(&source, "candidates", "(1..=9).collect()");
-        let answer = format!("if true {{ return Outcome::{outcome}; }} if !limits.may_guess");
-        let report = grade(
-            "solver",
-            &edited(&source, &[("if !limits.may_guess", &answer)]),
-        );
-        let score = report["score"].as_u64().unwrap();
-        assert!(score <= 10, "{outcome} earns {score}");
+        let first = |signature: &'static str, answer: &str| {
+            (
+                signature,
+                format!("{signature} if true {{ return {answer}; }}"),
+            )
+        };
+        let edits = [
+            first("fn find_clash(grid: &Grid) -> Option<Clash> {", "None"),
+            first("cell: Cell) -> Vec<u8> {", "(1..=9).collect()"),
+            first(
+                "limits: Limits, on_step: &mut dyn FnMut(Step, &Grid)) -> Outcome {",
+                &format!("Outcome::{outcome}"),
+            ),
+        ];
+        let edits = edits.each_ref().map(|(old, new)| (*old, new.as_str()));
+        let score = grade("solver", &edited(&starter(), &edits))["score"].take();
+        assert!(score.as_u64().unwrap() <= 10, "{outcome} earns {score}");
     }
 }
 
 #[test]
 #[ignore = "slow: builds `solver`"]
-fn a_solver_for_nine_rows_alone_keeps_the_first_six_rungs() {
+fn a_solver_for_nine_rows_alone_keeps_the_rungs_up_to_six() {
     let report = grade_edited(&[("grid.len().isqrt()", "3")]);
     assert_eq!(
         groups_that_lost(&report),

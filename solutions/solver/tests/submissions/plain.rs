@@ -1,4 +1,4 @@
-//! The starter filled in as plainly as can be: candidates are worked out afresh whenever they are
+//! As plain a solution as can be: candidates are worked out afresh whenever they are
 //! needed, and each guess copies the grid. The limits are set so that this earns full marks.
 
 fn block_width(grid: &Grid) -> usize {
