@@ -6,6 +6,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod compile_hints;
 mod defects;
 mod diagnoses;
 mod fast_solver;

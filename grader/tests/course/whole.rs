@@ -55,6 +55,10 @@ fn advice_that_other_languages_get_too_is_not_in_the_words_of_rust() {
             .filter(|file| file.extension().is_some_and(|it| it != "txt" && it != "gz"))
         {
             let text = common::read(file);
+            // Only work in Rust gets a hint for an error of rustc's.
+            let paragraphs = text.split("\n\n");
+            let shared = paragraphs.filter(|own| !own.starts_with("[[compile_hints]]"));
+            let text: String = shared.collect();
             let found = rust.iter().find(|word| text.contains(**word));
             assert_eq!(found, None, "in {}", file.display());
         }
