@@ -16,13 +16,13 @@ impl Sudoku {
         todo!("store {c:?} at ({i}, {j}) in `set`")
     }
 
-    /// Tells whether the board is legal, and prints the first fault if it is not.
-    pub fn check(&self) -> bool {
-        todo!("look for repeated digits in `check`")
-    }
-
     /// Draws the board.
     pub fn print(&self) {
         todo!("draw the board in `print`")
+    }
+
+    /// Tells whether the board is legal, and prints the first fault if it is not.
+    pub fn check(&self) -> bool {
+        todo!("look for repeated digits in `check`")
     }
 }
