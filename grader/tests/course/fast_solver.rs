@@ -3,7 +3,7 @@
 //! A solver that should pass needs under a thirtieth of its limit. One that should time out hangs after
 //! a fixed number of steps, so that it times out on a faster machine too.
 
-use crate::common::{edited, grade, grade_cases, groups_that_lost, mistakes, verdicts};
+use crate::common::{edited, grade, grade_cases, groups_that_lost, mistakes, read, root, verdicts};
 
 const LADDER: &str = include_str!("../submissions/fast-solver/ladder.rs");
 
@@ -47,6 +47,38 @@ fn each_better_algorithm_climbs_one_rung() {
         let report = grade_cases("fast-solver", &solver(level), &[reached, beyond]);
         let expected = ["passed", "passed", "passed", "timed_out"];
         assert_eq!(verdicts(&report), expected, "level {level}");
+    }
+}
+
+#[test]
+#[ignore = "slow: builds two solvers, and waits for each to run out of time"]
+fn knowing_the_stored_puzzles_climbs_only_one_rung() {
+    for (level, rung, score) in [(0, "9x9", 70), (1, "16x16", 80)] {
+        let input = |set| {
+            read(root().join(format!(
+                "fixtures/fast-solver/hard-{rung}/set-{set}/input.txt"
+            )))
+        };
+        let stored = [1, 2, 3]
+            .map(input)
+            .concat()
+            .replace('.', "0")
+            .replace(' ', "");
+        // In place of a table of answers, it has the next level for just the stored puzzles.
+        let source = format!(
+            "mod usual {{ {} }} mod table {{ {} }}
+            pub fn solve(puzzle: &[u8], limit: usize) -> Vec<Vec<u8>> {{
+                let text: String = puzzle.iter().map(u8::to_string).collect();
+                (if {stored:?}.contains(&text) {{ table::solve }} else {{ usual::solve }})(puzzle, limit)
+            }}",
+            solver(level),
+            solver(level + 1)
+        );
+        let report = grade("fast-solver", &source);
+        assert_eq!(report["score"], score);
+        let mut cases = report["cases"].as_array().unwrap().iter();
+        let failed = cases.find(|case| case["verdict"] != "passed").unwrap();
+        assert_eq!(failed["group"], format!("fresh-{rung}"));
     }
 }
 

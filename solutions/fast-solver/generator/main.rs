@@ -1,6 +1,7 @@
 //! Puzzles for the fast-solver exercise. After SEED and COUNT comes what to make:
 //!
 //! - nothing: trials for the `generated` group, each an easy puzzle;
+//! - `fresh-9x9`, `fresh-16x16`: puzzles like those of the `hard` group of that size;
 //! - `race`: puzzles of all three sizes that take some search;
 //! - `unique|multiple|none|clash|solvable SIZE GIVENS`: one such puzzle, as a start for a fixed case.
 
@@ -21,6 +22,9 @@ enum Answer {
     Clash,
 }
 
+/// So few that guessing by a cell's candidates is lost, and so many that hidden singles are enough.
+const FRESH_GIVENS: usize = 108;
+
 const ANSWERS: [(&str, Answer); 4] = [
     ("unique", Answer::Unique),
     ("multiple", Answer::Multiple),
@@ -39,15 +43,23 @@ fn main() -> ExitCode {
         if args.is_empty() {
             return trials::all(random);
         }
-        let mut input = || match args.as_slice() {
+        let mut input = || {
+            match args.as_slice() {
             [race] if race == "race" => for_race(random),
+            [group] if group == "fresh-9x9" => {
+                (0..100).map(|_| puzzles::bare_at_the_top(random)).collect()
+            }
+            [group] if group == "fresh-16x16" => {
+                (0..24).map(|_| puzzles::unique(16, FRESH_GIVENS, random)).collect()
+            }
             words => one(words, random).unwrap_or_else(|| {
-                eprintln!("usage: generator SEED COUNT [race | ANSWER SIZE GIVENS]");
+                eprintln!("usage: generator SEED COUNT [race | fresh-9x9 | fresh-16x16 | ANSWER SIZE GIVENS]");
                 eprintln!(
                     "ANSWER is unique, multiple, none, clash or solvable; SIZE is 9, 16 or 25"
                 );
                 process::exit(2)
             }),
+        }
         };
         (0..count).map(|_| Trial::from(text(&input()))).collect()
     })

@@ -45,9 +45,21 @@ pub fn solvable(size: usize, givens: usize, random: &mut Random) -> Vec<u8> {
 
 /// A puzzle with one solution, and with `givens` digits or as few more as keep it unique.
 pub fn unique(size: usize, givens: usize, random: &mut Random) -> Vec<u8> {
-    let mut puzzle = full(size, random);
+    let grid = full(size, random);
+    let cells = random.permutation(grid.len());
+    dug(grid, cells, givens)
+}
+
+/// A 9×9 puzzle with one solution and hardly a given in its top rows, where a search in reading
+/// order starts.
+pub fn bare_at_the_top(random: &mut Random) -> Vec<u8> {
+    dug(full(9, random), (0..81).collect(), 0)
+}
+
+/// Empties these `cells` in turn, down to `givens` digits, but none that a single solution needs.
+fn dug(mut puzzle: Vec<u8>, cells: Vec<usize>, givens: usize) -> Vec<u8> {
     let mut left = puzzle.len();
-    for cell in random.permutation(left) {
+    for cell in cells {
         if left <= givens {
             break;
         }

@@ -84,6 +84,16 @@ fn all_agree_on_puzzles_with_no_one_and_many_solutions() {
     }
 }
 
+#[test]
+fn all_agree_that_a_puzzle_with_a_bare_top_has_one_solution() {
+    let random = &mut Random::new(5);
+    for _ in 0..10 {
+        let puzzle = puzzles::bare_at_the_top(random);
+        assert_eq!(puzzle[..9], [0; 9]);
+        assert_eq!(count(&puzzle, 2), 1);
+    }
+}
+
 /// The generator asks this solver what is unique, so here are puzzles that it had no say in.
 #[test]
 fn all_agree_on_random_grids_with_a_random_digit_changed() {
