@@ -1,6 +1,8 @@
 //! The author's loop. This file tests `new`.
 
 mod bless;
+#[cfg(unix)]
+mod compile_hints;
 mod guide;
 mod verify;
 
