@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Status, console};
-use crate::class::gradebook::{self, Weight};
+use crate::class::gradebook::{self, Rules};
 use crate::util::error::{Error, Result};
 use crate::util::text::count;
 
@@ -18,13 +18,12 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
-    /// How much each exercise counts, for a total out of 100 [default: add up the points]
-    #[arg(long, value_name = "NAME=N,…", value_delimiter = ',')]
-    weights: Vec<Weight>,
+    #[command(flatten)]
+    rules: Rules,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let book = gradebook::write(&args.results, &args.weights, &args.out)?;
+    let book = gradebook::write(&args.results, &args.rules, &args.out)?;
     console::out(&gradebook::summary(&book, &args.out))?;
     for warning in book.warnings() {
         console::warning(&warning);

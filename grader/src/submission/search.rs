@@ -85,10 +85,19 @@ impl<'a> Search<'a> {
         let used: HashSet<&Entry> = used.filter_map(|(_, path)| entry(path)).collect();
         let main = submission.main_path();
         let main = main.strip_prefix(&self.tree.prefix).unwrap_or(&main);
-        let is_answer = |name: &&str| self.attempts.contains(name) || self.rivals(name, main);
+        let is_answer = |name: &&str| {
+            self.attempts.contains(name) || self.rivals(name, main) || self.is_misnamed(name, main)
+        };
         let answers: Vec<&str> = self.own_files.iter().copied().filter(is_answer).collect();
         let is_other = move |name: &&str| !used.contains(&self.tree.files[*name]);
         answers.into_iter().filter(is_other)
+    }
+
+    /// Whether `name` is another version of `main`, to which an editor added its own extension.
+    fn is_misnamed(&self, name: &str, main: &str) -> bool {
+        let is_named = |extension: &&str| name.eq_ignore_ascii_case(&format!("{main}.{extension}"));
+        let is_copy = matches!(&self.tree.files[name], Entry::Data(own) if self.tree.source(main) == Some(own));
+        ["txt", "rtf", "doc", "docx", "odt"].iter().any(is_named) && !is_copy
     }
 
     /// Whether `name` is a second program beside `main`, or is named like another version of it.

@@ -1,13 +1,14 @@
 //! The gradebook itself: each student's grade in each exercise, and what they add up to.
 
-use std::fmt;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::grade::{self, ENOUGH, Grade};
 use super::join::{Identity, List, Person};
 use super::weights::Weight;
-use super::{join, weights};
+use super::{excused, join, weights};
 use crate::class::lms::Layout;
 use crate::class::results::ClassResults;
 use crate::class::results::folder::Folder;
@@ -17,8 +18,21 @@ use crate::class::{names, sheet};
 use crate::util::error::{Error, Result};
 use crate::util::files;
 
-/// A student with less than this share of the points is falling behind.
-const ENOUGH: f64 = 0.5;
+/// How the exercises make up the total.
+#[derive(clap::Args)]
+pub struct Rules {
+    /// How much each exercise counts, for a total out of 100 [default: add up the points]
+    #[arg(long, value_name = "NAME=N,…", value_delimiter = ',')]
+    weights: Vec<Weight>,
+
+    /// Leave out each student's N lowest exercises, by their share of the points
+    #[arg(long, value_name = "N", default_value_t, hide_default_value = true)]
+    drop_lowest: usize,
+
+    /// A table of who need not do what, with the columns id and exercise
+    #[arg(long, value_name = "FILE")]
+    excused: Option<PathBuf>,
+}
 
 pub struct Gradebook {
     pub exercises: Vec<Exercise>,
@@ -26,6 +40,9 @@ pub struct Gradebook {
     pub people: Vec<Person>,
     /// Each exercise's share of the total, in percent. Without them, the points are added up.
     pub weights: Option<Vec<f64>>,
+    pub drop_lowest: usize,
+    /// Each as a person's id and an exercise's index.
+    excused: HashSet<(String, usize)>,
 }
 
 pub struct Exercise {
@@ -33,22 +50,18 @@ pub struct Exercise {
     pub results: ClassResults,
 }
 
-#[derive(Clone, Copy)]
-pub enum Grade {
-    Score {
-        points: u32,
-        of: u32,
-    },
-    /// Nothing was handed in. It adds nothing to the total.
-    Missing,
-    /// The other exercises make up the total.
-    Excused,
-    /// The grader failed, so the total is not known.
-    Error,
+/// One student in one exercise.
+pub struct Entry<'a> {
+    pub exercise: &'a Exercise,
+    pub row: Option<&'a StudentResult>,
+    pub grade: Grade,
+    /// What it adds to the total at most, before any scaling.
+    worth: f64,
+    pub is_dropped: bool,
 }
 
 impl Gradebook {
-    pub fn read(folders: &[PathBuf], weights: &[Weight]) -> Result<Self> {
+    pub fn read(folders: &[PathBuf], rules: &Rules) -> Result<Self> {
         let mut exercises: Vec<Exercise> = Vec::new();
         for folder in folders {
             let results = Folder::finished(folder)?;
@@ -68,20 +81,59 @@ impl Gradebook {
         }
         let names: Vec<&str> = exercises.iter().map(Exercise::name).collect();
         let lists: Vec<List> = exercises.iter().map(Exercise::list).collect();
-        Ok(Self {
-            weights: weights::percentages(weights, &names)?,
-            people: join::join(&lists),
+        let people = join::join(&lists);
+        let excused = rules
+            .excused
+            .as_ref()
+            .map(|path| excused::read(path, &people, &names));
+        let book = Self {
+            weights: weights::percentages(&rules.weights, &names)?,
+            drop_lowest: rules.drop_lowest,
+            excused: excused.transpose()?.unwrap_or_default(),
+            people,
             exercises,
-        })
+        };
+        let counted = (0..folders.len())
+            .filter(|&at| book.worth(at) > 0.0)
+            .count();
+        if book.drop_lowest >= counted.max(1) {
+            let cause =
+                format!("--drop-lowest must be under {counted}, or no exercise would count");
+            return Err(Error::new(cause));
+        }
+        Ok(book)
     }
 
-    /// Their result in each exercise.
-    pub fn rows<'a>(
-        &'a self,
-        person: &'a Person,
-    ) -> impl Iterator<Item = Option<&'a StudentResult>> {
+    /// Their grade in each exercise. An excuse uses up no drop, and one exercise is always kept.
+    pub fn entries<'a>(&'a self, person: &Person) -> Vec<Entry<'a>> {
+        let entry = |(at, (exercise, row)): (usize, (&'a Exercise, &Option<usize>))| {
+            let row = row.map(|row| &exercise.results.rows[row]);
+            let is_excused = self.excused.contains(&(person.id.clone(), at));
+            Entry {
+                exercise,
+                row,
+                grade: if is_excused {
+                    Grade::Excused
+                } else {
+                    Grade::of(row)
+                },
+                worth: self.worth(at),
+                is_dropped: false,
+            }
+        };
         let both = self.exercises.iter().zip(&person.rows);
-        both.map(|(exercise, row)| exercise.results.rows.get((*row)?))
+        let mut entries: Vec<Entry> = both.enumerate().map(entry).collect();
+        // Which is the lowest cannot be told while a score is not known.
+        let due = entries.iter_mut().filter(|own| own.is_due());
+        let shares = due.map(|own| Some((own.grade.share()?, own)));
+        let mut ranked = shares.collect::<Option<Vec<_>>>().unwrap_or_default();
+        // Of two that are as low, it helps more to drop the one that is worth more.
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.worth.total_cmp(&a.1.worth)));
+        ranked.pop();
+        for (_, entry) in ranked.into_iter().take(self.drop_lowest) {
+            entry.is_dropped = true;
+        }
+        entries
     }
 
     /// What the exercise at `index` adds to the total at most.
@@ -94,45 +146,35 @@ impl Gradebook {
         rounded((0..self.exercises.len()).map(|at| self.worth(at)).sum())
     }
 
-    /// Their grades in the exercises that count, each with the exercise's index.
-    fn counted(&self, person: &Person) -> Vec<(usize, Grade)> {
-        let grades = self.rows(person).map(Grade::of).enumerate();
-        let counts = |(at, grade): &(usize, Grade)| {
-            self.worth(*at) > 0.0 && !matches!(grade, Grade::Excused)
-        };
-        grades.filter(counts).collect()
-    }
-
-    /// None if the grader failed on work that counts. It goes by shares, since work in another
-    /// language may have fewer points to earn.
+    /// None if a score that counts is not known, or none counts. It goes by shares, since work in
+    /// another language may have fewer points to earn.
     pub fn total(&self, person: &Person) -> Option<f64> {
         let (mut earned, mut possible) = (0.0, 0.0);
-        for (at, grade) in self.counted(person) {
-            earned += grade.share()? * self.worth(at);
-            possible += self.worth(at);
+        for entry in self.entries(person) {
+            if entry.is_due() && !entry.is_dropped {
+                earned += entry.grade.share()? * entry.worth;
+                possible += entry.worth;
+            }
         }
-        let share = (possible > 0.0).then(|| earned / possible);
-        Some(rounded(share.unwrap_or(0.0) * self.max_total()))
+        (possible > 0.0).then(|| rounded(earned / possible * self.max_total()))
     }
 
-    /// Those with under half of the total, or of each of the last two exercises, with the reason.
-    /// The lowest total is first.
-    pub fn behind(&self) -> Vec<(&Person, String)> {
+    /// Those with under half of the total, or of each of the last two exercises, each with the
+    /// exercises in which they have under half. The lowest total is first.
+    pub fn behind(&self) -> Vec<(&Person, Vec<Entry<'_>>)> {
         let mut found = Vec::new();
         for person in &self.people {
-            let (grades, total) = (self.counted(person), self.total(person));
-            let is_low = |grade: Grade| grade.share().is_some_and(|share| share < ENOUGH);
-            let is_fading = matches!(grades[..], [.., (_, a), (_, b)] if is_low(a) && is_low(b));
+            let (mut entries, total) = (self.entries(person), self.total(person));
+            entries.retain(Entry::is_due);
+            let is_fading =
+                matches!(&entries[..], [.., a, b] if a.grade.is_low() && b.grade.is_low());
             if is_fading || total.is_some_and(|total| total < ENOUGH * self.max_total()) {
-                let low = grades.into_iter().filter(|(_, grade)| is_low(*grade));
-                let mut low =
-                    low.map(|(at, grade)| format!("{} {grade:#}", self.exercises[at].name()));
-                let total = total.unwrap_or(f64::INFINITY);
-                found.push((total, person, low.join(", ")));
+                entries.retain(|entry| entry.grade.is_low());
+                found.push((total.unwrap_or(f64::INFINITY), person, entries));
             }
         }
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
-        found.into_iter().map(|(_, who, why)| (who, why)).collect()
+        found.into_iter().map(|(_, who, low)| (who, low)).collect()
     }
 
     /// Those who could not be matched for certain, with the reason.
@@ -142,9 +184,13 @@ impl Gradebook {
         doubts.collect()
     }
 
+    /// Those who have a score that counts, and is not known.
     pub fn without_total(&self) -> Vec<&Person> {
+        let is_unknown = |entry: &Entry| entry.is_due() && entry.grade.share().is_none();
         let people = self.people.iter();
-        people.filter(|own| self.total(own).is_none()).collect()
+        people
+            .filter(|own| self.entries(own).iter().any(is_unknown))
+            .collect()
     }
 
     /// The exercise with the lowest mean, if there are several.
@@ -176,10 +222,15 @@ impl Gradebook {
     pub fn to_csv(&self) -> String {
         let exercises = self.exercises.iter().map(Exercise::name);
         let header = ["id", "name"].into_iter().chain(exercises).chain(["total"]);
+        let has_drops = self.drop_lowest > 0;
+        let header = header.chain(has_drops.then_some("dropped"));
         let line = |person: &Person| {
             let mut cells = vec![names::shown(&person.id), names::shown(&person.name)];
-            cells.extend(self.rows(person).map(|row| Grade::of(row).to_string()));
+            let entries = self.entries(person);
+            cells.extend(entries.iter().map(|entry| entry.grade.to_string()));
             cells.push(self.total(person).map_or(String::new(), |n| n.to_string()));
+            let dropped = entries.iter().filter(|entry| entry.is_dropped);
+            cells.extend(has_drops.then(|| dropped.map(|own| own.exercise.name()).join(" ")));
             cells
         };
         let header = [header.map(String::from).collect()];
@@ -217,49 +268,22 @@ impl Exercise {
     }
 }
 
-impl Grade {
-    pub fn of(row: Option<&StudentResult>) -> Self {
-        if row.is_some_and(StudentResult::is_excused) {
-            return Self::Excused;
-        }
-        let Some(row) = row.filter(|row| row.has_grade()) else {
-            return Self::Missing;
+impl Entry<'_> {
+    /// Whether it is asked of them, and counts unless it is dropped.
+    fn is_due(&self) -> bool {
+        self.worth > 0.0 && self.grade != Grade::Excused
+    }
+
+    /// Why the grade is not full marks, in a few words. Empty if there is nothing to say.
+    pub fn why(&self) -> String {
+        let mut causes = match (self.grade, self.row) {
+            (Grade::Score { .. }, Some(row)) => grade::losses(row, &self.exercise.results),
+            (Grade::Missing, Some(_)) => vec!["handed in nothing".to_owned()],
+            (Grade::Missing, None) => vec!["not found in its results".to_owned()],
+            _ => Vec::new(),
         };
-        let of = row.max_score;
-        row.score()
-            .map_or(Self::Error, |points| Self::Score { points, of })
-    }
-
-    /// From 0 to 1. None if it is not known.
-    fn share(self) -> Option<f64> {
-        match self {
-            Self::Score { points, of } => Some(f64::from(points) / f64::from(of.max(1))),
-            Self::Missing => Some(0.0),
-            Self::Excused | Self::Error => None,
-        }
-    }
-
-    /// The class that colours it on the page.
-    pub fn tone(self) -> &'static str {
-        match self {
-            Self::Missing | Self::Excused => "absent",
-            Self::Error => "some",
-            _ if self.share() < Some(ENOUGH) => "none",
-            Self::Score { .. } => "",
-        }
-    }
-}
-
-/// As a cell of the table or, with `#`, as "40 of 100".
-impl fmt::Display for Grade {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Score { points, of } if f.alternate() => write!(f, "{points} of {of}"),
-            Self::Score { points, .. } => write!(f, "{points}"),
-            Self::Missing => f.write_str("missing"),
-            Self::Excused => f.write_str("excused"),
-            Self::Error => f.write_str("error"),
-        }
+        causes.extend(self.is_dropped.then(|| "dropped from the total".to_owned()));
+        causes.join("; ")
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Identity {
 pub struct Person {
     pub id: String,
     pub name: String,
+    pub email: Option<String>,
+    pub number: Option<String>,
     /// For each exercise, their index among its students.
     pub rows: Vec<Option<usize>>,
     pub is_matched_by_name: bool,
@@ -198,9 +200,13 @@ impl<'a> Joiner<'a> {
         for index in 0..self.people.len() {
             let person = &self.people[index];
             let own = self.identities(person);
-            let lasting = (own.iter().find_map(|own| own.lasting_id()))
-                .or_else(|| own.iter().find_map(|own| own.email.as_ref()))
-                .or_else(|| own.iter().find_map(|own| own.number.as_ref()));
+            let email = own.iter().find_map(|own| own.email.as_ref());
+            let number = own.iter().find_map(|own| own.number.as_ref());
+            let lasting = own
+                .iter()
+                .find_map(|own| own.lasting_id())
+                .or(email)
+                .or(number);
             let first = person.rows.iter().position(Option::is_some).unwrap_or(0);
             let temporary = || format!("{}/{}", self.lists[first].exercise, own[0].id);
             let names = own.iter().map(|own| &own.name);
@@ -208,6 +214,7 @@ impl<'a> Joiner<'a> {
             let person = &mut self.people[index];
             person.id = lasting.cloned().unwrap_or_else(temporary);
             person.name = name.cloned().unwrap_or_default();
+            (person.email, person.number) = (email.cloned(), number.cloned());
         }
     }
 

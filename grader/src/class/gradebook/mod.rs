@@ -1,6 +1,8 @@
 //! `grader gradebook`: the results of several exercises as one table and one page.
 
 mod book;
+mod excused;
+mod grade;
 mod join;
 mod page;
 mod summary;
@@ -15,13 +17,12 @@ use super::results::place;
 use super::results::written::Written;
 use crate::util::error::{Error, Result};
 
-pub use self::book::Gradebook;
+pub use self::book::{Gradebook, Rules};
 pub use self::summary::summary;
-pub use self::weights::Weight;
 
 /// Joins the results in `folders`, in that order, and writes the gradebook into `out`.
-pub fn write(folders: &[PathBuf], weights: &[Weight], out: &Path) -> Result<Gradebook> {
-    let book = Gradebook::read(folders, weights)?;
+pub fn write(folders: &[PathBuf], rules: &Rules, out: &Path) -> Result<Gradebook> {
+    let book = Gradebook::read(folders, rules)?;
     let is_ours = fs::read_to_string(out.join(INDEX)).is_ok_and(|page| page.contains(SIGNATURE));
     let present = [INDEX, CSV].into_iter().filter(|n| out.join(n).exists());
     let present: Vec<String> = present.map(String::from).collect();

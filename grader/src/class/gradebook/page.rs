@@ -5,7 +5,7 @@ use std::path::Path;
 use askama::Template;
 use itertools::Itertools;
 
-use super::book::{Exercise, Grade, Gradebook, rounded};
+use super::book::{Entry, Exercise, Gradebook, rounded};
 use super::join::Person;
 use crate::class::median;
 use crate::class::names::{in_url, shown};
@@ -25,7 +25,7 @@ struct Page<'a> {
     book: &'a Gradebook,
     title: &'a str,
     columns: Vec<Column<'a>>,
-    behind: Vec<(&'a Person, String)>,
+    behind: Vec<(&'a Person, Vec<Entry<'a>>)>,
     unmatched: Vec<(&'a Person, &'a str)>,
     without_total: Vec<&'a Person>,
     has_names: bool,
@@ -39,13 +39,6 @@ struct Column<'a> {
     pages: &'static str,
     worth: f64,
     is_hardest: bool,
-}
-
-struct Cell {
-    text: String,
-    tone: &'static str,
-    /// Of the student's page, if they have a grade.
-    url: Option<String>,
 }
 
 /// `out` is the folder that the page goes into, which must exist.
@@ -80,20 +73,27 @@ impl Page<'_> {
         median(people.filter_map(|own| self.book.total(own)).collect()).map(rounded)
     }
 
-    fn cells(&self, person: &Person) -> Vec<Cell> {
-        let cell = |(row, column): (Option<&StudentResult>, &Column)| {
-            let file = row.filter(|row| row.has_grade()).map(|r| in_url(&r.file));
-            let url = file.map(|file| format!("{}/{}/{file}.html", column.url, column.pages));
-            let (grade, most) = (Grade::of(row), column.exercise.results.max_score());
-            let text = match row {
-                Some(row) if row.max_score != most => format!("{grade:#}"),
-                _ => grade.to_string(),
-            };
-            let tone = grade.tone();
-            Cell { text, tone, url }
-        };
-        let rows = self.book.rows(person);
-        rows.zip(&self.columns).map(cell).collect()
+    /// Of the student's page, if they have a grade.
+    fn url(&self, entry: &Entry) -> Option<String> {
+        let file = in_url(&entry.row.filter(|row| row.has_grade())?.file);
+        let mut columns = self.columns.iter();
+        let column = columns.find(|own| own.exercise.name() == entry.exercise.name())?;
+        Some(format!("{}/{}/{file}.html", column.url, column.pages))
+    }
+}
+
+/// With its maximum, if that is not the exercise's.
+fn cell(entry: &Entry) -> String {
+    let grade = match entry.row {
+        Some(row) if row.max_score != entry.exercise.results.max_score() => {
+            format!("{:#}", entry.grade)
+        }
+        _ => entry.grade.to_string(),
+    };
+    if entry.is_dropped {
+        format!("{grade}, dropped")
+    } else {
+        grade
     }
 }
 

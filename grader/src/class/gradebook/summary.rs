@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::book::{Exercise, Gradebook};
+use itertools::Itertools;
+
+use super::book::{Entry, Exercise, Gradebook};
 use super::join::Person;
 use super::page::CSV;
 use crate::class::pages::summary::Lists;
@@ -27,10 +29,22 @@ pub fn summary(book: &Gradebook, out: &Path) -> String {
         let (mean, remark) = (mean.unwrap_or_default(), remark.unwrap_or_default());
         format!("{name:width$}  {present} handed in{mean}{remark}")
     };
+    let heading = match book.drop_lowest {
+        0 => heading,
+        dropped => format!("{heading}, without each student's lowest {dropped}"),
+    };
     let mut lists = Lists::default();
     lists.all(STRONG, &heading, book.exercises.iter().map(line));
     let behind = book.behind().into_iter();
-    let behind = behind.map(|(person, why)| format!("{}: {why}", person.who()));
+    let told = |low: &Entry| {
+        format!(
+            "\n    {} {:#}: {}",
+            low.exercise.name(),
+            low.grade,
+            low.why()
+        )
+    };
+    let behind = behind.map(|(person, low)| person.who() + &low.iter().map(told).join(""));
     lists.first(STRONG, "Falling behind", behind);
     let failed = book.without_total().into_iter().map(Person::who);
     lists.first(BAD, "No total, as the grader failed", failed);

@@ -37,3 +37,9 @@ pub const GROUP: &[&str] = &[
     "grupo", "equipo", "gruppo",
 ];
 pub const SECTION: &[&str] = &["section"];
+/// What a spreadsheet's last line has in place of an id or a name.
+#[rustfmt::skip]
+pub const TOTAL: &[&str] = &[
+    "total", "totals", "grandtotal", "subtotal", "totalstudents", "sum", "count", "average", "mean",
+    "median", "yhteensä", "keskiarvo", "summe", "gesamt", "summa", "totalt", "totaal", "totale",
+];

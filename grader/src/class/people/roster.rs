@@ -5,13 +5,14 @@ use std::path::Path;
 
 use super::columns::{self, Columns, value};
 use super::groups;
-use super::headings::{FIRST_NAME, GROUP, ID, LAST_NAME, NAME};
+use super::headings::{FIRST_NAME, GROUP, ID, LAST_NAME, NAME, TOTAL};
 use super::matching::loosely;
 use super::member::Member;
 use crate::class::download::hand_in::Stray;
 use crate::class::lms::canvas::gradebook::{self, Column};
 use crate::class::lms::moodle::worksheet::{self, Worksheet};
 use crate::class::lms::{Contents, Layout};
+use crate::class::names::squashed;
 use crate::class::sheet::{Line, Sheet};
 use crate::util::error::{Error, Result};
 
@@ -106,9 +107,8 @@ impl Roster {
             } else if are_floats && member.id.ends_with(".0") {
                 member.id.truncate(member.id.len() - 2);
             }
-            if member.id.is_empty() {
-                let stray = Stray::new(&sheet.place(line), "this line has no id and no name");
-                self.strays.push(stray);
+            if let Some(cause) = nobody(&member, contents) {
+                self.strays.push(Stray::new(&sheet.place(line), cause));
                 continue;
             }
             let Some(&(number, index)) = seen.get(&member.id) else {
@@ -135,6 +135,27 @@ impl Roster {
             }
         }
         Ok(())
+    }
+}
+
+/// Why the line that gave `member` is no student's, if it is not.
+fn nobody(member: &Member, contents: &Contents) -> Option<&'static str> {
+    // As in "Total: 25" or "Average (all)".
+    let is_total = |cell: &String| {
+        let label = cell.split([':', '(']).next().unwrap_or_default();
+        TOTAL.contains(&&*squashed(label))
+    };
+    let has_work = || {
+        contents
+            .people()
+            .any(|own| loosely(&own.id) == loosely(&member.id))
+    };
+    if member.id.is_empty() {
+        Some("this line has no id and no name")
+    } else if (is_total(&member.id) || is_total(&member.name)) && !has_work() {
+        Some("this line seems to be a total, and no student")
+    } else {
+        None
     }
 }
 

@@ -5,7 +5,7 @@ pub mod extensions;
 mod grace;
 pub mod overrides;
 mod penalty;
-mod student_table;
+pub mod student_table;
 #[cfg(test)]
 mod tests;
 mod words;

@@ -1,4 +1,4 @@
-//! A table with at most one line for each student, as the overrides and the extensions are.
+//! A table whose lines are about students, as the overrides and the extensions are.
 //!
 //! It is read strictly. A cell that is skipped or shifted would lose a grade, or show a student
 //! what was written about them.
@@ -55,15 +55,34 @@ impl<const N: usize> StudentTable<N> {
         }
     }
 
-    /// What `read` makes of each line, by the student's id. It gets the cells that are not empty.
+    /// As [`Self::entries`], by the student's id, where nobody may have two lines.
     pub fn by_student<T: Clone>(
         &self,
         students: &[Student],
         read: impl Fn(&Line, [Option<String>; N]) -> Result<T, String>,
     ) -> Result<HashMap<String, T>> {
+        let (mut entries, mut line_numbers) = (HashMap::new(), HashMap::new());
+        for (Student { id, .. }, line, entry) in self.entries(students, read)? {
+            if let Some(earlier) = line_numbers.insert(id, line.number) {
+                return Err(self
+                    .sheet
+                    .error(line, format!("`{id}` is on line {earlier} too")));
+            }
+            entries.insert(id.clone(), entry);
+        }
+        Ok(entries)
+    }
+
+    /// What `read` makes of each line, for each student that it is about. It gets the cells that
+    /// are not empty.
+    pub fn entries<'a, T: Clone>(
+        &self,
+        students: &'a [Student],
+        read: impl Fn(&Line, [Option<String>; N]) -> Result<T, String>,
+    ) -> Result<Vec<(&'a Student, &Line, T)>> {
         let (sheet, finder) = (&self.sheet, Finder::new(students));
         let ids = sheet.header.column(ID).unwrap_or(0);
-        let (mut entries, mut line_numbers) = (HashMap::new(), HashMap::new());
+        let mut entries = Vec::new();
         for line in &sheet.lines {
             let id = sheet.one_line(line, ids)?;
             let meant = finder.find(id);
@@ -83,12 +102,11 @@ impl<const N: usize> StudentTable<N> {
             }
             let entry = read(line, self.columns.map(|column| line.optional(column)));
             let entry = entry.map_err(|cause| sheet.error(line, cause))?;
-            for id in meant.into_iter().map(|student| &student.id) {
-                if let Some(earlier) = line_numbers.insert(id, line.number) {
-                    return Err(sheet.error(line, format!("`{id}` is on line {earlier} too")));
-                }
-                entries.insert(id.clone(), entry.clone());
-            }
+            entries.extend(
+                meant
+                    .into_iter()
+                    .map(|student| (student, line, entry.clone())),
+            );
         }
         Ok(entries)
     }

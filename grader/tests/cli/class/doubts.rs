@@ -142,13 +142,17 @@ fn a_second_answer_beside_the_first_is_named() {
         ("bo/answer.sh", WRONG),
         ("bo/Copy of answer.sh", WRONG),
         ("bo/test_answer.sh", RIGHT),
+        ("bo/answer.sh.txt", WRONG),
+        ("cy/answer.sh", WRONG),
+        ("cy/Answer.sh.TXT", RIGHT),
     ]);
     scene.grade("");
     assert_eq!(
         scene.grades("note"),
         [
             "graded from answer.sh, though this looks like an answer too: answer (1).sh",
-            ""
+            "",
+            "graded from answer.sh, though this looks like an answer too: Answer.sh.TXT",
         ]
     );
 }

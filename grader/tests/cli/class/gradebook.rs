@@ -1,5 +1,6 @@
 //! `grader gradebook`. How students are matched is tested in class/gradebook/join.rs.
 
+use super::policy::{DEADLINE, timed_class};
 use super::scene::Scene;
 use crate::common::double::{RIGHT, SMALL_ONLY, WRONG};
 use crate::common::{assert_has, copy_folder, printed};
@@ -44,7 +45,7 @@ fn points_add_up_and_weights_give_a_percentage() {
     assert_has(&said, "again   3 handed in, mean 53%, the hardest");
     assert_has(
         &said,
-        "Falling behind\n  cy (<Cy>): double 0 of 100, again 0 of 100\n\n",
+        "Falling behind\n  cy (<Cy>)\n    double 0 of 100: wrong output\n    again 0 of 100: wrong output\n\n",
     );
     let page = scene.read("term/book/index.html");
     assert_has(&page, "href=\"../../out2/review/ann.html\"");
@@ -58,7 +59,94 @@ fn points_add_up_and_weights_give_a_percentage() {
         totals.collect::<Vec<_>>(),
         ["total", "73.33", "33.33", "0", "66.67"]
     );
-    assert_has(&said, "bo (=Bo): again missing");
+    assert_has(&said, "bo (=Bo)\n    again missing: handed in nothing");
+}
+
+#[test]
+fn the_lowest_is_dropped_and_an_excuse_uses_up_no_drop() {
+    let scene = plain_term();
+    let lines = |flags: &str| {
+        scene
+            .run(&format!("gradebook out out2 --out book {flags}"))
+            .success();
+        let table = scene.read("book/gradebook.csv");
+        let grades = table
+            .lines()
+            .map(|line| line.splitn(3, ',').last().unwrap().to_owned());
+        grades.collect::<Vec<_>>()
+    };
+    assert_eq!(
+        lines("--drop-lowest 1 --weights double=1,again=3"),
+        [
+            "double,again,total,dropped",
+            "100,60,100,again",
+            "100,missing,100,again",
+            "0,0,0,again",
+            "missing,100,100,double"
+        ]
+    );
+    for table in [
+        "id,exercise\nann,double\ncy,double\ncy,again\n",
+        "Excused;\r\n;\r\nAssignment;Student ID;Why\r\nDouble;ANN;ill\r\nagain, double;cy;\r\n",
+    ] {
+        scene.write("excused.csv", table);
+        assert_eq!(
+            lines("--drop-lowest 1 --excused excused.csv")[1..4],
+            [
+                "excused,60,120,",
+                "100,missing,200,again",
+                "excused,excused,,"
+            ]
+        );
+    }
+    for (table, message) in [
+        (
+            "id,exercise\nann,agian\n",
+            "excused.csv:2: `agian` is not among the exercises",
+        ),
+        ("id,exercise\nanne,again\n", "did you mean `ann`?"),
+        (
+            "id,reason\nann,ill\n",
+            "excused.csv:2: this line has no exercise",
+        ),
+        (
+            "id,exercise,reason\nann,double, again\n",
+            "`again` is an exercise, but stands in another column",
+        ),
+        (
+            "id,week\nann,2\n",
+            "excused.csv:1: the heading `week` is not known",
+        ),
+    ] {
+        scene.write("excused.csv", table);
+        let assert = scene.run("gradebook out out2 --out book --excused excused.csv");
+        assert_has(&printed(&assert.code(2)), message);
+    }
+}
+
+#[test]
+fn it_says_where_the_points_of_those_who_are_behind_went() {
+    let scene = timed_class();
+    scene.write(
+        "set.csv",
+        "id,score,adjust,reason\n1,10,,Copied\n3,,-20,Style\n",
+    );
+    scene.grade(&format!(
+        "{DEADLINE} --late-penalty 20%/day --overrides set.csv"
+    ));
+    let said = printed(&scene.run("gradebook out --out book").success());
+    for why in [
+        "10 of 100: set by hand",
+        "40 of 100: late by 2 days 12 hours 1 minute, which cost 60",
+        "16 of 100: wrong output in large (large/secret, given ",
+        "); late by 1 day 1 minute, which cost 24; 20 taken by hand",
+    ] {
+        assert_has(&said, why);
+        assert_has(
+            &scene.read("book/index.html"),
+            why.rsplit(": ").next().unwrap(),
+        );
+    }
 }
 
 #[test]
@@ -140,6 +228,7 @@ fn nothing_is_added_twice_or_in_part() {
         ("part --out book", "join the shards with `grader merge`"),
         ("in --out book", "in: this is no folder that `grader class`"),
         ("out out2 --out book --weights again=2", "lacks `double`"),
+        ("out out2 --out book --drop-lowest 2", "must be under 2"),
     ] {
         let assert = scene.run(&format!("gradebook {arguments}")).code(2);
         assert_has(&printed(&assert), message);

@@ -24,7 +24,7 @@ fn only_the_students_own_files_are_taken_and_mistakes_are_named() {
     assert_eq!(kept, [scene.path("out/submissions/ann/src/lib.rs")]);
     assert_has(
         &scene.read("out/index.html"),
-        "<strong>accepts-zero</strong>",
+        "<span class=\"tag\">accepts-zero</span>",
     );
 
     let alone = scene.report("check --submission in/bo.rs");

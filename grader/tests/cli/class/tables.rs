@@ -255,3 +255,18 @@ fn a_student_with_no_account_has_a_row_whatever_the_headings() {
         assert_eq!(scene.grades("id name"), rows, "{roster}");
     }
 }
+
+#[test]
+fn a_rosters_total_is_no_student_unless_it_handed_in_work() {
+    let scene = scene();
+    scene.hand_in(&[("sum.sh", RIGHT)]);
+    for last in ["Total,3", "3,TOTAL:", ",Total: 3", "Yhteensä,"] {
+        scene.write(
+            "roster.csv",
+            format!("id,name\n007,Ann\nk2,Bo\nsum,Sum\n{last}\n"),
+        );
+        let said = scene.grade("--roster roster.csv");
+        assert_has(&said, "roster.csv:5: this line seems to be a total");
+        assert_eq!(scene.grades("id note"), ["007 | ", "k2 | ", "sum | "]);
+    }
+}
