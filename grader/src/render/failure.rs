@@ -112,9 +112,11 @@ impl<'a> Drawing<'a> {
         } = self;
         // Behind a bar, no line of a student's can pass for one of ours.
         let quoted = |lines: &[String]| -> Vec<String> {
-            let bar = paint(FAINT, "│");
-            let quote = |line| format!("  {bar} {line}").trim_end().to_owned();
-            lines.iter().map(quote).collect()
+            let bar = format!("  {} ", paint(FAINT, "│"));
+            let rows = lines
+                .iter()
+                .flat_map(|line| layout.data([&bar, &bar], PLAIN, line));
+            rows.map(|row| row.trim_end().to_owned()).collect()
         };
         let log = match self.name {
             Some(_) => self.titled(words::log_heading(failure), quoted(&failure.log)),

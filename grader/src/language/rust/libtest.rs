@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::graft;
 use crate::language::testing::{Outcome, Reported};
 use crate::model::{Ending, Output};
-use crate::util::escape;
+use crate::util::{escape, text};
 
 /// The exit status of a harness whose test failed.
 const FAILED: Ending = Ending::Exited(101);
@@ -39,6 +39,13 @@ pub fn arguments(report: &str) -> impl Iterator<Item = String> {
     flags.into_iter().map(String::from).chain([log])
 }
 
+/// The harness complains of one of our arguments, and that must not pass for the work's words.
+pub fn without_complaint(stderr: &[u8]) -> Vec<u8> {
+    let is_complaint = |line: &[u8]| String::from_utf8_lossy(line).contains("`--logfile`");
+    let kept = text::lines(stderr).filter(|line| !is_complaint(line));
+    kept.flatten().copied().collect()
+}
+
 pub fn read(test: &str, report: &[u8], output: &Output) -> Option<Reported> {
     let report = String::from_utf8_lossy(report);
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|own| String::from_utf8_lossy(own));
@@ -46,10 +53,6 @@ pub fn read(test: &str, report: &[u8], output: &Output) -> Option<Reported> {
         let message = "your code has no test by this name";
         return stdout.contains("running 0 tests").then(|| failed(message));
     };
-    let stderr = stderr.split_inclusive('\n');
-    let stderr: String = stderr
-        .filter(|line| !line.contains("`--logfile`"))
-        .collect();
     let mut reported = match output.ending {
         Ending::Exited(0) if outcome == "ok" => return Some(passed()),
         FAILED if outcome.starts_with("failed") => failed(&stderr),

@@ -146,7 +146,11 @@ impl Runner {
 
     fn start(&self, tests: &[&str], limits: Limits, cancel: &Cancel) -> Result<Arc<Output>> {
         let (input, limits) = (self.input(tests), self.limits(limits, tests.len()));
-        self.program.run(&input, limits, cancel).map(Arc::new)
+        let mut output = self.program.run(&input, limits, cancel)?;
+        if self.format == Format::Libtest {
+            output.stderr = libtest::without_complaint(&output.stderr);
+        }
+        Ok(Arc::new(output))
     }
 
     fn input(&self, tests: &[&str]) -> Input {

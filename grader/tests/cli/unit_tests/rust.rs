@@ -44,6 +44,17 @@ fn the_starters_tests_are_run_whatever_the_student_made_of_them() {
 }
 
 #[test]
+fn a_test_that_does_not_end_is_shown_with_only_what_the_work_printed() {
+    let course = course("");
+    let aborts = "pub fn half(_: u32) -> u32 { eprintln!(\"mine\"); std::process::abort() }";
+    let report = report(&mut course.check(aborts, "--case halves"));
+    assert_eq!(
+        report["cases"][0]["failure"]["log"],
+        serde_json::json!(["mine"])
+    );
+}
+
+#[test]
 fn an_example_in_the_docs_is_a_test_that_exit_does_not_pass() {
     let course = course(DOCS);
     let of = |source: &str| outcomes(&report(&mut course.check(source, "--case doc")));
