@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::graft;
 use crate::language::testing::{Outcome, Reported};
 use crate::model::{Ending, Output};
-use crate::util::{escape, text};
+use crate::util::escape;
 
 /// The exit status of a harness whose test failed.
 const FAILED: Ending = Ending::Exited(101);
@@ -41,9 +41,11 @@ pub fn arguments(report: &str) -> impl Iterator<Item = String> {
 
 /// The harness complains of one of our arguments, and that must not pass for the work's words.
 pub fn without_complaint(stderr: &[u8]) -> Vec<u8> {
-    let is_complaint = |line: &[u8]| String::from_utf8_lossy(line).contains("`--logfile`");
-    let kept = text::lines(stderr).filter(|line| !is_complaint(line));
-    kept.flatten().copied().collect()
+    let Some(rest) = stderr.strip_prefix(b"warning: `--logfile` is deprecated") else {
+        return stderr.to_vec();
+    };
+    // With no newline after it, the work's first words are on the same line.
+    rest.strip_prefix(b"\n").unwrap_or(rest).to_vec()
 }
 
 pub fn read(test: &str, report: &[u8], output: &Output) -> Option<Reported> {

@@ -44,14 +44,15 @@ fn the_starters_tests_are_run_whatever_the_student_made_of_them() {
 }
 
 #[test]
-fn a_test_that_does_not_end_is_shown_with_only_what_the_work_printed() {
+fn a_failed_test_is_shown_with_all_that_the_work_printed_and_nothing_else() {
     let course = course("");
-    let aborts = "pub fn half(_: u32) -> u32 { eprintln!(\"mine\"); std::process::abort() }";
-    let report = report(&mut course.check(aborts, "--case halves"));
-    assert_eq!(
-        report["cases"][0]["failure"]["log"],
-        serde_json::json!(["mine"])
-    );
+    course.append(&course.settings(), "limits = { cpu_seconds = 1 }\n");
+    for ending in ["0", "loop {}"] {
+        let work = format!("pub fn half(_: u32) -> u32 {{ eprintln!(\"mine\"); {ending} }}");
+        let report = report(&mut course.check(&work, "--case halves"));
+        let log = &report["cases"][0]["failure"]["log"];
+        assert_eq!(*log, serde_json::json!(["mine"]), "{ending}");
+    }
 }
 
 #[test]
