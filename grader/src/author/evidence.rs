@@ -52,7 +52,7 @@ pub fn students_grader(exercise: &Exercise, evidence: Vec<Evidence>) -> Result<G
     let uses_tags = evidence.iter().any(|own| !own.when.is_empty());
     let mut visible = exercise.clone();
     visible.groups.retain(|group| {
-        let is_used = group.kind.is_fixed() || (uses_tags && !group.topics.is_empty());
+        let is_used = group.kind.is_fixed() || (uses_tags && group.has_trials());
         is_used && !group.hidden && !group.optional
     });
     let mut suite = TestSuite::without_evidence(visible, Some(PRACTICE_SEED))?;

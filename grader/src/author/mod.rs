@@ -2,6 +2,7 @@
 
 pub mod bless;
 mod catalogue;
+mod drawn;
 mod evidence;
 pub mod handout;
 pub mod import;

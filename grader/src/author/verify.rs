@@ -1,14 +1,16 @@
 //! The claims that hold of a sound course.
 
+use itertools::Itertools;
+
 use super::bless::{Outputs, SEEDING};
 use super::handout::Handout;
 use super::samples::{self, Wanted};
-use super::{catalogue, evidence, lint};
+use super::{catalogue, drawn, evidence, lint};
 use crate::compare::{self, Masks};
 use crate::course::mistakes::Evidence;
 use crate::course::{Course, Exercise};
 use crate::diagnose;
-use crate::engine::{Grader, Options, TestGroup, TestSuite, Work};
+use crate::engine::{Drawing, Grader, Options, TestGroup, TestSuite, Work};
 use crate::model::{Audience, ExerciseReport, Failure, Feed, GroupKind, Verdict};
 use crate::render::words;
 use crate::submission::{Found, Submission};
@@ -27,6 +29,8 @@ pub enum Finding {
     /// It holds if there are no problems.
     Claim(String, Vec<String>),
     Note(String),
+    /// A heading, and lines for the author to read over.
+    Examples(String, Vec<String>),
     Progress(String),
 }
 
@@ -88,6 +92,7 @@ impl Verifier<'_> {
             proven.extend(report.language);
             if is_reference_right {
                 self.free_prompts(&grader.suite)?;
+                self.drawn(&grader.suite)?;
             }
         } else {
             let folder = files::shown(&exercise.solution_folder());
@@ -125,6 +130,34 @@ impl Verifier<'_> {
         }
         if !problems.is_empty() {
             self.claim("where prompts are free, no output.txt has any", problems)?;
+        }
+        Ok(())
+    }
+
+    fn drawn(&mut self, suite: &TestSuite) -> Result<()> {
+        let groups = suite.exercise.groups.iter();
+        for (group, &seed) in groups
+            .filter(|group| group.has_separate_trials())
+            .cartesian_product(&self.course.seed)
+        {
+            let (reference, jobs, cancel) = (&*suite.reference, parallel::all_cores(), self.cancel);
+            let all = Drawing {
+                reference,
+                group,
+                seed,
+                jobs,
+                cancel,
+            }
+            .graded()?;
+            let heading = format!(
+                "`{}` has {} trials, such as these:",
+                group.name,
+                all.trials.len()
+            );
+            (self.tell)(Finding::Examples(heading, drawn::examples(&all)))?;
+            drawn::doubts(group, &all)
+                .into_iter()
+                .try_for_each(|doubt| self.note(doubt))?;
         }
         Ok(())
     }

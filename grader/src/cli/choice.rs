@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::console;
-use crate::course::cases::{INPUT, OUTPUT, SETTINGS};
+use crate::course::cases;
 use crate::course::config::Group;
 use crate::course::layout::EXERCISES;
 use crate::course::{Course, Exercise};
@@ -11,7 +11,6 @@ use crate::engine::{TestSuite, Work};
 use crate::model::{Audience, Case, Rerun};
 use crate::sandbox::Program;
 use crate::submission::Submission;
-use crate::util::digest::Digest;
 use crate::util::error::{Error, Result, did_you_mean};
 use crate::util::files;
 use crate::util::invocation::Invocation;
@@ -163,14 +162,11 @@ fn no_match(pattern: &str, suites: &[TestSuite], audience: Audience) -> Error {
 
 /// Saves a shrunk case as a fixture, which outlives the seed and can go into the course.
 fn save(exercise: &Exercise, case: &Case) -> Result<PathBuf> {
-    let name = format!("{}-{}", exercise.name, &Digest::of(&case.input.stdin)[..6]);
+    let name = format!("{}-{}", exercise.name, &case.input.digest().finish()[..6]);
     let folder = exercise.root.join(STATE).join("shrunk").join(name);
-    files::write_atomically(&folder.join(INPUT), &case.input.stdin)?;
-    files::write_atomically(&folder.join(OUTPUT), case.expected.stdout())?;
     // Under `--fixtures` no group applies, so the case must carry the group's rule.
-    if case.compare != exercise.compare_in(&Group::default()) {
-        let rule = toml::to_string(&case.compare).expect("a rule is plain data");
-        files::write_atomically(&folder.join(SETTINGS), format!("[compare]\n{rule}"))?;
+    for (name, contents) in cases::files_of(case, &exercise.compare_in(&Group::default())) {
+        files::write_atomically(&folder.join(name), contents)?;
     }
     Ok(folder)
 }

@@ -19,6 +19,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         match finding {
             Finding::Progress(doing) => console::progress(&doing),
             Finding::Note(note) => console::note(&note),
+            Finding::Examples(heading, lines) => {
+                console::line(format!("  {heading}\n      {}", lines.join("\n      ")))?;
+            }
             Finding::Claim(claim, problems) if problems.is_empty() => {
                 console::line(format!("  {} {claim}", paint(GOOD, "✓")))?;
             }

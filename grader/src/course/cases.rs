@@ -8,7 +8,7 @@ use super::dialogue::Dialogue;
 use super::exercise::Exercise;
 use super::layout::{self, is_litter};
 use super::toml_file::TomlFile;
-use crate::model::{Case, Collect, Exit, Expected, Feed, Input};
+use crate::model::{Case, Collect, Compare, Exit, Expected, Feed, Input, Screen};
 use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
 use crate::util::text;
@@ -276,6 +276,28 @@ pub fn checkers<'a>(
         }
     }
     Ok(paths)
+}
+
+/// The files of a folder that stores a generated `case`. Its rule for comparing is among them unless
+/// it is the `usual` one.
+pub fn files_of(case: &Case, usual: &Compare) -> Files {
+    let (input, answer) = (&case.input, case.expected.stdout());
+    let mut all = match &case.expected.typed_at {
+        Some(typed_at) => vec![(DIALOGUE, Screen::new(answer, typed_at, &input.stdin).draw())],
+        None => vec![(INPUT, input.stdin.clone()), (OUTPUT, answer.to_vec())],
+    };
+    let mut settings = toml::Table::new();
+    if !input.args.is_empty() {
+        settings.insert("args".to_owned(), input.args.clone().into());
+    }
+    if case.compare != *usual {
+        let rule = toml::Value::try_from(&case.compare).expect("a rule is plain data");
+        settings.insert("compare".to_owned(), rule);
+    }
+    all.extend((!settings.is_empty()).then(|| (SETTINGS, settings.to_string().into_bytes())));
+    all.into_iter()
+        .map(|(name, bytes)| (name.to_owned(), bytes))
+        .collect()
 }
 
 /// The file with the standard input of the case at `path`.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -9,9 +10,13 @@ use toml::Spanned;
 use super::compile_hints::CompileHint;
 use super::explain::Explanation;
 use super::language::{FileList, Languages};
+use super::template::Template;
 use super::trials::Framing;
-use super::values::{Amount, CompareKey, ExitKey, Name, Replacement};
+use super::values::{Amount, CompareKey, ExitKey, Generator, Name, Replacement};
 use crate::model::{CommandLine, GroupKind, Limits, Scoring};
+
+/// How many cases the trials of a group with no topics are dealt out to.
+const SHARES: usize = 10;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,7 +36,8 @@ pub struct ExerciseFile {
     #[serde(default)]
     pub limits: LimitOverrides,
     pub compare: Option<CompareKey>,
-    pub generator: Option<CommandLine>,
+    #[serde(default)]
+    pub generator: Generator,
     #[serde(default)]
     pub trials: Framing,
     #[serde(default)]
@@ -70,6 +76,15 @@ pub struct Group {
     pub count: Option<NonZeroUsize>,
     #[serde(default)]
     pub args: Vec<String>,
+    pub input: Option<Spanned<String>>,
+    pub typed: Option<Spanned<String>>,
+    #[serde(default)]
+    pub values: BTreeMap<String, Spanned<toml::Value>>,
+    #[serde(default)]
+    pub tags: BTreeMap<String, Spanned<String>>,
+    /// Made of the keys above, when the exercise is read.
+    #[serde(skip)]
+    pub template: Option<Arc<Template>>,
     #[serde(default)]
     pub topics: Vec<Name>,
     #[serde(default)]
@@ -113,16 +128,39 @@ impl Group {
         (!self.topics.is_empty()).then_some(topic)
     }
 
-    /// `generated/01`, `generated/02`, …, or a name for each topic.
-    pub fn generated_names(&self) -> Vec<String> {
+    /// Whether its inputs are trials, and not whole cases.
+    pub fn has_trials(&self) -> bool {
+        self.is_joined() || self.has_separate_trials()
+    }
+
+    /// Whether each topic's trials share one process.
+    pub fn is_joined(&self) -> bool {
+        !self.topics.is_empty() && self.count.is_some()
+    }
+
+    /// Whether it is made of trials that each have a process of their own.
+    pub fn has_separate_trials(&self) -> bool {
+        self.kind == GroupKind::Generated && (self.template.is_some() || self.count.is_none())
+    }
+
+    /// What follows the group's name in those of its generated cases: its topics, or `01`, `02`, ….
+    pub fn parts(&self) -> Vec<String> {
         if !self.topics.is_empty() {
-            let topics = self.topics.iter();
-            return topics.map(|topic| self.case_of_topic(topic)).collect();
+            return self.topics.iter().map(Name::to_string).collect();
         }
-        let count = self.count.map_or(0, usize::from);
+        let mut count = self.count.map_or(SHARES, usize::from);
+        if self.has_separate_trials() {
+            count = count.min(SHARES);
+        }
         let width = count.to_string().len();
-        let name = |number| format!("{}/{number:0width$}", self.name);
-        (1..=count).map(name).collect()
+        (1..=count)
+            .map(|number| format!("{number:0width$}"))
+            .collect()
+    }
+
+    pub fn generated_names(&self) -> Vec<String> {
+        let parts = self.parts().into_iter();
+        parts.map(|part| self.case_of_topic(&part)).collect()
     }
 }
 

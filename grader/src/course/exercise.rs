@@ -1,18 +1,22 @@
 //! One exercise: its settings, and where its parts lie.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml::Spanned;
 
 use super::compile_hints::{self, CompileHint};
 use super::config::{ExerciseFile, Group};
 use super::explain::Explanation;
 use super::language::Language;
 use super::layout::{EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER};
-use super::profile::Profile;
+use super::profile::{BuiltIn, Profile};
 use super::rubric;
+use super::template::{Fault, Keys, Template};
 use super::toml_file::TomlFile;
 use super::trials::Framing;
-use super::values::Replacement;
-use crate::model::{Case, CommandLine, Compare, GroupKind, Limits, Trial};
+use super::values::{Generator, Replacement};
+use crate::model::{Case, Compare, Feed, GroupKind, Limits, Trial};
 use crate::util::error::{Result, did_you_mean};
 
 #[derive(Clone)]
@@ -27,7 +31,7 @@ pub struct Exercise {
     pub compile_hints: Vec<CompileHint>,
     pub limits: Limits,
     compare: Compare,
-    pub generator: Option<CommandLine>,
+    pub generator: Generator,
     pub framing: Framing,
     /// Never empty.
     pub languages: Vec<Language>,
@@ -41,7 +45,10 @@ impl Exercise {
         let source = TomlFile::read(&root.join(FIXTURES).join(name).join(EXERCISE_FILE))?;
         let file: ExerciseFile = source.parse_versioned()?;
         let mut groups = Vec::new();
-        for group in file.groups {
+        for mut group in file.groups {
+            let template =
+                template_of(&group).map_err(|(span, cause)| source.error(&span, cause))?;
+            group.get_mut().template = template.map(Arc::new);
             let own = group.get_ref();
             let rule = own.compare.as_ref().or(file.compare.as_ref());
             let has_checker = rule.is_some_and(|rule| rule.0.checker.is_some());
@@ -143,6 +150,39 @@ impl Exercise {
         case
     }
 
+    /// The run of a `trial` that has a process of its own.
+    pub fn case_of_trial(&self, group: &Group, trial: &Trial) -> Case {
+        let (name, limits) = (
+            group.case_of_topic(&trial.topic),
+            group.limits.over(self.limits),
+        );
+        let mut case = Case::generated(
+            name,
+            trial.input.clone().into(),
+            limits,
+            self.compare_in(group),
+        );
+        case.input.args.clone_from(&trial.args);
+        if group.typed.is_some() {
+            case.input.feed = Feed::Terminal;
+        }
+        case.expected.stdout = Some(trial.answer.clone().into());
+        case.expected.typed_at.clone_from(&trial.typed_at);
+        case
+    }
+
+    /// How many separate trials `group` grades. Work in every language gets the same ones, so the
+    /// dearest process decides.
+    pub fn trial_count(&self, group: &Group) -> usize {
+        let mut languages = self.languages.iter().filter_map(|own| own.profile);
+        let usual = if languages.any(|own| own.id == BuiltIn::Java) {
+            20
+        } else {
+            40
+        };
+        group.count.map_or(usual, usize::from)
+    }
+
     pub fn has_group(&self, kind: GroupKind) -> bool {
         self.groups.iter().any(|group| group.kind == kind)
     }
@@ -155,6 +195,43 @@ impl Exercise {
     pub fn group(&self, name: &str) -> Option<&Group> {
         self.groups.iter().find(|group| *group.name == *name)
     }
+}
+
+/// None if `group` has none of a template's keys.
+fn template_of(group: &Spanned<Group>) -> Result<Option<Template>, Fault> {
+    /// Each takes a process, for every student.
+    const MOST_TRIALS: usize = 1000;
+    let (span, group) = (group.span(), group.get_ref());
+    let (input, values, tags) = (
+        group.input.as_ref().or(group.typed.as_ref()),
+        &group.values,
+        &group.tags,
+    );
+    let cause = if input.is_none() && values.is_empty() && tags.is_empty() {
+        return Ok(None);
+    } else if group.kind != GroupKind::Generated {
+        "has a template, which is for `kind = \"generated\"`"
+    } else if group.input.is_some() && group.typed.is_some() {
+        "has both `input` and `typed`; keep one"
+    } else if values.is_empty() {
+        "needs the `values` to draw"
+    } else if !group.topics.is_empty() {
+        "has a template and `topics`, which are for a generator"
+    } else if group.count.is_some_and(|count| count.get() > MOST_TRIALS) {
+        &format!("can have a `count` of at most {MOST_TRIALS} trials")
+    } else {
+        let (args, is_typed) = (&group.args, group.typed.is_some());
+        return Template::read(&Keys {
+            input,
+            is_typed,
+            args,
+            values,
+            tags,
+            span,
+        })
+        .map(Some);
+    };
+    Err((span, format!("group `{}` {cause}", group.name)))
 }
 
 /// What is wrong with `group`, given those before it.
@@ -173,7 +250,7 @@ fn group_error(group: &Group, earlier: &[Group]) -> Option<String> {
     }
     let cause = if is_earlier(name) {
         "is declared twice"
-    } else if is_generated && group.count.is_none() {
+    } else if group.kind == GroupKind::Race && group.count.is_none() {
         "needs a `count` of inputs to generate"
     } else if !is_generated
         && (group.count.is_some() || (has_args && group.kind != GroupKind::Lint))
@@ -208,8 +285,8 @@ fn topics_error(group: &Group, has_checker: bool) -> Option<String> {
         return None;
     } else if group.kind != GroupKind::Generated {
         "has `topics`, which are for generated groups".to_owned()
-    } else if has_checker {
-        "has `topics` and a checker, which can judge only a whole run".to_owned()
+    } else if has_checker && group.is_joined() {
+        "has `topics` and a checker, which can judge only a whole run; with no `count`, each trial is one".to_owned()
     } else {
         return None;
     };

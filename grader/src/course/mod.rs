@@ -12,6 +12,7 @@ pub mod manifest;
 pub mod mistakes;
 pub mod profile;
 mod rubric;
+pub mod template;
 pub mod toml_file;
 pub mod trials;
 pub mod values;

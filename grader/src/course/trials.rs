@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::FIXTURES;
 use super::toml_file::{FORMAT_VERSION, unreadable_version};
-use super::values::Name;
 use crate::model::{TAG_SEPARATOR, Trial};
 use crate::util::error::{Error, Result};
 use crate::util::{files, text};
@@ -71,7 +70,8 @@ impl Framing {
     }
 }
 
-/// Stands in for a generated group where there is no reference.
+/// A group's trials with their answers. In a file, they stand in for the reference.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Practice {
     pub trials: Vec<Trial>,
     /// For testing a condition on trials that did not suggest it.
@@ -87,8 +87,27 @@ struct PracticeFile {
     spare: Vec<StoredTrial>,
 }
 
-/// The places in `words` of its topic and its tags; its input; its answer.
-type StoredTrial = (Vec<usize>, String, String);
+/// The places in `words` of its topic and its tags; its input; its answer; whatever else it has.
+#[derive(Serialize, Deserialize)]
+struct StoredTrial(
+    Vec<usize>,
+    String,
+    String,
+    #[serde(default, skip_serializing_if = "Rest::is_empty")] Rest,
+);
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Rest {
+    args: Vec<String>,
+    typed_at: Option<Vec<usize>>,
+    repeats: usize,
+}
+
+impl Rest {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
 
 impl Practice {
     /// Below the course's folder.
@@ -96,8 +115,14 @@ impl Practice {
         format!("{FIXTURES}/{exercise}/{group}.practice.json")
     }
 
+    /// The graded trials in round 0, and the spare ones in round 1.
+    pub fn round(&self, round: usize) -> &[Trial] {
+        let rounds = [&self.trials, &self.spare];
+        rounds.get(round).map_or(&[], |own| own)
+    }
+
     /// It is an error unless the file has trials of just these `topics`.
-    pub fn read(path: &Path, topics: &[Name]) -> Result<Self> {
+    pub fn read(path: &Path, topics: &[String]) -> Result<Self> {
         let unusable = |line, cause| {
             let cause = format!("this file {cause}; `grader init . --update` writes it again");
             Error::in_file(path, line, cause)
@@ -125,7 +150,17 @@ impl Practice {
         let words = Vec::from_iter(all.flat_map(labels).collect::<BTreeSet<&str>>());
         let stored = |trial: &Trial| {
             let places = labels(trial).filter_map(|word| words.binary_search(&word).ok());
-            (places.collect(), trial.input.clone(), trial.answer.clone())
+            let rest = Rest {
+                args: trial.args.clone(),
+                typed_at: trial.typed_at.clone(),
+                repeats: trial.repeats,
+            };
+            StoredTrial(
+                places.collect(),
+                trial.input.clone(),
+                trial.answer.clone(),
+                rest,
+            )
         };
         let file = PracticeFile {
             version: FORMAT_VERSION,
@@ -139,7 +174,7 @@ impl Practice {
 
 impl PracticeFile {
     fn unpack(self) -> Option<Practice> {
-        let trial = |(places, input, answer): StoredTrial| {
+        let trial = |StoredTrial(places, input, answer, rest)| {
             let words = places.iter().map(|&place| Some(&**self.words.get(place)?));
             let words: Vec<&str> = words.collect::<Option<_>>()?;
             let (topic, tags) = words.split_first()?;
@@ -148,6 +183,10 @@ impl PracticeFile {
                 tags: tags.join(TAG_SEPARATOR),
                 input,
                 answer,
+                args: rest.args,
+                typed_at: rest.typed_at,
+                repeats: rest.repeats,
+                values: Vec::new(),
             })
         };
         Some(Practice {

@@ -4,7 +4,10 @@ use regex_lite::Regex;
 use serde::Deserialize;
 use toml::Value;
 
-use crate::model::{Compare, Exit};
+use crate::model::{CommandLine, Compare, Exit};
+
+/// Where an exercise's generator is by default.
+pub const GENERATOR: &str = "generator";
 
 /// A number above 0, and small enough to multiply freely.
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -73,6 +76,33 @@ impl TryFrom<String> for Pattern {
 pub struct Replacement {
     pub pattern: Pattern,
     pub replace: String,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "`generator` is a source file such as \"generator.py\", or a command such as [\"node\", \"make.js\"]"
+)]
+pub enum Generator {
+    /// A file or a folder beside the reference.
+    Source(String),
+    Command(CommandLine),
+}
+
+impl Default for Generator {
+    fn default() -> Self {
+        Self::Source(GENERATOR.to_owned())
+    }
+}
+
+impl Generator {
+    pub fn iter(&self) -> impl Iterator<Item = &CommandLine> {
+        match self {
+            Self::Command(line) => Some(line),
+            Self::Source(_) => None,
+        }
+        .into_iter()
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -1,11 +1,14 @@
 //! Makes each failure easy to act on as the engine meets it: finds a small example, says how to
 //! rerun it, and announces the first failure at once.
 
+use std::collections::BTreeMap;
+
 use super::reword::Rewording;
 use super::runner::Runner;
+use super::simplest::Trier;
 use super::{example, or_nothing, prompts, shrink, stderr};
 use crate::engine::{Failed, Grader, Judged, Observer, Subject, TestGroup};
-use crate::model::{Case, CaseReport, Compare, Failure, Limits, Rerun, Verdict};
+use crate::model::{Case, CaseReport, Compare, Failure, Limits, Rerun, Trial, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::invocation::Invocation;
@@ -34,6 +37,8 @@ pub struct Explainer<'a> {
     pub rewording: Rewording<'a>,
     /// Whether what a trial does was seen to depend on the trials before it.
     pub keeps_state: bool,
+    /// For each group of separate trials, the one that its first failure was shrunk to.
+    pub shown: BTreeMap<String, Trial>,
     listener: &'a mut dyn Listener,
     /// Whether the failure to show in full has been met.
     has_announced: bool,
@@ -81,6 +86,7 @@ impl<'a> Explainer<'a> {
             cancel,
             rewording: Rewording::new(subject),
             keeps_state: false,
+            shown: BTreeMap::new(),
             listener,
             has_announced: false,
             will_shrink: false,
@@ -104,16 +110,15 @@ impl<'a> Explainer<'a> {
             (*failure, run) = (smaller.0.clone(), &smaller.1);
         }
         self.rewording.apply(&group.config, verdict, run, failure);
-        let has_trials = !group.config.topics.is_empty();
         if let Some(input) = &mut failure.input {
             let lines = text::lines(&whole.case.input.stdin).count();
-            input.shrunk_from = (smaller.is_some() && !has_trials).then_some(lines);
+            input.shrunk_from = (smaller.is_some() && !group.config.has_trials()).then_some(lines);
         }
         if !self.is_seen(group) {
             return;
         }
         let case = &run.case;
-        if self.suspects_prompts && !has_trials && !case.is_conversation() {
+        if self.suspects_prompts && !group.config.is_joined() && !case.is_conversation() {
             let told = prompts::explain(self.subject, verdict, run, failure, self.cancel);
             self.suspects_prompts = or_nothing(told) == Some(true);
         }
@@ -134,7 +139,7 @@ impl<'a> Explainer<'a> {
         verdict: Verdict,
     ) -> Result<Option<Judged>> {
         let (config, cancel) = (&group.config, self.cancel);
-        if let Some(topic) = config.topic_of(&case.name) {
+        if let Some(topic) = config.topic_of(&case.name).filter(|_| config.is_joined()) {
             let all = group.protocol.trials(0, self.grader.options.jobs, cancel)?;
             let trials: Vec<_> = all.iter().filter(|trial| trial.topic == topic).collect();
             let runner = Runner::new(self.subject, config);
@@ -147,8 +152,17 @@ impl<'a> Explainer<'a> {
             return Ok(None);
         }
         self.will_shrink = false;
-        let programs = (self.subject, &*self.grader.suite.reference);
-        shrink::cut_down(programs, config, case, verdict, cancel)
+        let reference = &*self.grader.suite.reference;
+        let Some(trial) = group.protocol.trial_of(case) else {
+            return shrink::cut_down((self.subject, reference), config, case, verdict, cancel);
+        };
+        let mut shrunk =
+            Trier::new(self.subject, reference, group, cancel)?.shrink(trial, &|_| true)?;
+        self.shown.insert(config.name.to_string(), shrunk.trial);
+        if let Some(run) = &mut shrunk.judged.run {
+            run.case.name.clone_from(&case.name);
+        }
+        Ok(Some(shrunk.judged).filter(|judged| judged.seen.verdict() == verdict))
     }
 
     fn is_seen(&self, group: &TestGroup) -> bool {

@@ -167,10 +167,8 @@ mod tests {
     /// `trials` has three that are tagged `when`, and then three that are tagged `unless`.
     fn is_named_with_trials(variant: &str, work: &str, trials: &str) -> bool {
         let [when, unless] = ["when", "unless"].map(|tag| Trial {
-            topic: String::new(),
             tags: tag.to_owned(),
-            input: String::new(),
-            answer: String::new(),
+            ..Trial::default()
         });
         let tried = trials.chars().enumerate().map(|(place, mark)| Tried {
             trial: if place < 3 { &when } else { &unless },

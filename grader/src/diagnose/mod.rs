@@ -14,11 +14,13 @@ mod quoted;
 mod reword;
 mod runner;
 mod shrink;
+mod simplest;
 mod stderr;
 mod stray;
 
 use self::explainer::Explainer;
 pub use self::explainer::Listener;
+use self::simplest::Trier;
 use crate::engine::{Graded, Grader, Subject, Work};
 use crate::model::{Verdict, behaviours};
 use crate::util::cancel::Cancel;
@@ -56,8 +58,14 @@ fn find_causes(explainer: &Explainer, Graded { report, runs }: &mut Graded) -> R
     // Where state is kept, what a trial did says nothing of its tags.
     let groups = suite.groups.iter().zip(&*runs);
     for (group, run) in groups.filter(|_| !explainer.keeps_state) {
-        let work = (subject, &explainer.rewording);
-        let found = conditions::find(work, (group, run), grader.options.jobs, cancel)?;
+        let (rewording, jobs) = (&explainer.rewording, grader.options.jobs);
+        let found = if group.config.has_separate_trials() {
+            let own = Trier::new(subject, &suite.reference, group, cancel)?;
+            let shown = explainer.shown.get(&*group.config.name);
+            conditions::separate::find((&own, rewording), (run, shown), jobs)?
+        } else {
+            conditions::joined::find((subject, rewording), (group, run), jobs, cancel)?
+        };
         report.conditions.extend(found.0);
         tried.extend(found.1.into_iter().filter(|_| !group.config.hidden));
     }

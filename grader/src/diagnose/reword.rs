@@ -15,7 +15,7 @@ use crate::course::cases::Listing;
 use crate::course::config::Group;
 use crate::engine::{FailedRun, Judged, Subject};
 use crate::language::{Printing, printing, recursive_calls};
-use crate::model::{Case, Channel, Ending, Failure, Feed, Output, Verdict};
+use crate::model::{Case, Channel, Ending, Failure, Feed, Generated, Output, Verdict};
 use crate::submission::Submission;
 use crate::util::invocation::quote;
 use crate::util::{escape, text};
@@ -26,6 +26,8 @@ const QUOTED: usize = 48;
 const SEARCHED_LINES: usize = 2000;
 /// So much on standard error may be what used up the time.
 const FLOOD_BYTES: usize = 32 << 10;
+/// A longer generated input is not put in the report whole.
+const KEPT_INPUT_BYTES: usize = 4 << 10;
 
 pub struct Rewording<'a> {
     subject: &'a Subject<'a>,
@@ -275,6 +277,13 @@ impl View<'_> {
             failure.input = Some(excerpt::excerpt(case, &focus, is_brief));
         }
         failure.files = excerpt::data_files(case);
+        let is_generated = case.path.is_none() && input.stdin.len() <= KEPT_INPUT_BYTES;
+        let exact = str::from_utf8(&input.stdin).ok().filter(|_| is_generated);
+        failure.generated = exact.map(|exact| Generated {
+            input: exact.to_owned(),
+            args: input.args.clone(),
+            typed: case.expected.typed_at.is_some(),
+        });
         if !input.args.is_empty() {
             let words = [&exercise.name].into_iter().chain(&input.args);
             let words: Vec<String> = words.map(|word| quote(word)).collect();

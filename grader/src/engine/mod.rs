@@ -1,6 +1,7 @@
 //! The one way to a score: build the work, run each case, judge it, and add the points up.
 
 mod checkers;
+mod drawing;
 mod isolation;
 mod judge;
 mod protocol;
@@ -19,6 +20,7 @@ use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 
 pub use self::checkers::Checkers;
+pub use self::drawing::{Answered, Drawing, shown};
 pub use self::judge::{FailedRun, Judge, Judged};
 use self::protocol::{Attached, Turn};
 pub use self::protocol::{PRACTICE_SEED, list_file};

@@ -6,8 +6,10 @@ use once_cell::sync::OnceCell;
 
 use crate::compare::Masks;
 use crate::course::Exercise;
+use crate::course::cases::Listing;
 use crate::course::config::Group;
 use crate::course::layout::EXERCISE_FILE;
+use crate::course::template::Mentions;
 use crate::language::{self, ending};
 use crate::model::{Case, Expected, Output, Trial};
 use crate::sandbox::Program;
@@ -22,6 +24,7 @@ use crate::util::parallel;
 pub struct Reference {
     pub exercise: Exercise,
     built: OnceCell<Built>,
+    mentions: OnceCell<Mentions>,
 }
 
 struct Built {
@@ -32,8 +35,11 @@ struct Built {
 
 impl Reference {
     pub fn new(exercise: &Exercise) -> Self {
-        let (exercise, built) = (exercise.clone(), OnceCell::new());
-        Self { exercise, built }
+        Self {
+            exercise: exercise.clone(),
+            built: OnceCell::new(),
+            mentions: OnceCell::new(),
+        }
     }
 
     fn built(&self, cancel: &Cancel) -> Result<&Built> {
@@ -45,9 +51,42 @@ impl Reference {
         })
     }
 
+    pub(super) fn code(&self, cancel: &Cancel) -> Result<&Submission> {
+        Ok(&self.built(cancel)?.code)
+    }
+
+    /// Changes with all that its answers depend on.
+    pub(super) fn key(&self, cancel: &Cancel) -> Result<Digest> {
+        Ok(self.built(cancel)?.key.clone())
+    }
+
+    /// Hidden cases are not read, since practice trials would give their numbers away.
+    pub fn mentions(&self, cancel: &Cancel) -> Result<&Mentions> {
+        self.mentions.get_or_try_init(|| {
+            let (exercise, mut inputs) = (&self.exercise, Vec::new());
+            let groups = exercise.groups.iter();
+            for group in groups.filter(|group| exercise.shows_cases_of(&group.name)) {
+                for stored in Listing::of_group(exercise, group)?.cases {
+                    let input = stored.read_unblessed(exercise, group)?.input;
+                    inputs.extend(input.args);
+                    inputs.push(String::from_utf8_lossy(&input.stdin).into_owned());
+                }
+            }
+            let sources = self.code(cancel)?.files.values();
+            let sources: Vec<_> = sources
+                .map(|source| String::from_utf8_lossy(source))
+                .collect();
+            Ok(Mentions::new(&sources.join("\n"), &inputs.join("\n")))
+        })
+    }
+
     /// That the reference fails, or is refused something, is an error in the course.
     pub fn run(&self, case: &Case, cancel: &Cancel) -> Result<Output> {
-        let (output, code) = (self.try_run(case, cancel)?, &self.built(cancel)?.code);
+        self.accept(case, self.try_run(case, cancel)?, cancel)
+    }
+
+    pub(super) fn accept(&self, case: &Case, output: Output, cancel: &Cancel) -> Result<Output> {
+        let code = self.code(cancel)?;
         if !output.refused.is_empty() {
             return Err(Error::new(format!(
                 "on {}, the reference of `{}` was not allowed to {}, so its output may be wrong",
@@ -107,7 +146,7 @@ impl Reference {
         })
     }
 
-    /// The trials of a group that has topics, each with its answer.
+    /// The trials of a group that joins them, each with its answer.
     pub fn trials(
         &self,
         group: &Group,
@@ -116,7 +155,8 @@ impl Reference {
         cancel: &Cancel,
     ) -> Result<Vec<Trial>> {
         let exercise = &self.exercise;
-        let mut trials = language::generate_trials(exercise, group, seed, cancel)?;
+        let request = (seed, group.count.map_or(0, usize::from));
+        let mut trials = language::generate_trials(exercise, group, request, cancel)?;
         let by_topic = parallel::map(&group.topics, jobs, cancel, |topic, cancel| {
             let own = trials.iter().filter(|trial| trial.topic == **topic);
             let own: Vec<&Trial> = own.collect();

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
-use crate::util::invocation::Invocation;
+use crate::util::invocation::{Invocation, quote};
 use crate::util::{escape, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,9 @@ pub struct Failure {
     pub problems: Vec<Problem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
+    /// A generated input as it is, unless it is long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub generated: Option<Generated>,
     /// In place of `input`, for a dialogue or an interactor: the output with the input in between.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub screen: Vec<Row>,
@@ -71,6 +74,30 @@ pub struct Failure {
     /// The command that runs this case with nothing captured.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<String>,
+}
+
+/// All that a generated case gives a program.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Generated {
+    pub input: String,
+    pub args: Vec<String>,
+    /// Whether the input is the typed lines of a dialogue.
+    pub typed: bool,
+}
+
+impl Generated {
+    /// As it can end a sentence, if it is one short line with nothing invisible in it.
+    pub fn in_a_line(&self) -> Option<String> {
+        const LONGEST: usize = 40;
+        let args: Vec<String> = self.args.iter().map(|word| quote(word)).collect();
+        let line = match (args.join(" "), text::without_newline(self.input.as_bytes())) {
+            (args, b"") => args,
+            (args, input) if args.is_empty() => String::from_utf8_lossy(input).into_owned(),
+            _ => return None,
+        };
+        let is_plain = line == escape::text(line.trim()) && !line.contains(char::is_control);
+        (is_plain && (1..=LONGEST).contains(&line.len())).then_some(line)
+    }
 }
 
 /// The two commands that repeat one case.

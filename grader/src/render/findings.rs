@@ -5,7 +5,7 @@ use super::failure::{self, Drawing};
 use super::layout::{Layout, paragraphs};
 use super::style::{self, NOTICE, PLAIN, STRONG, paint};
 use super::words;
-use crate::model::{CaseReport, Condition, ExerciseReport, Mistake, Verdict};
+use crate::model::{CaseReport, Condition, ExerciseReport, Failure, Mistake, Verdict};
 
 pub const MISTAKE: &str = "Likely mistake:";
 
@@ -57,7 +57,18 @@ pub fn other_mistakes(exercise: &ExerciseReport) -> Vec<(String, &Mistake)> {
 /// Whether the failure that is shown in full is the condition's example.
 pub fn is_featured(exercise: &ExerciseReport, condition: &Condition) -> bool {
     let featured = exercise.featured().and_then(|case| case.failure.as_ref());
-    featured.is_some_and(|failure| failure.input == condition.failure.input)
+    featured.is_some_and(|failure| is_example(failure, condition))
+}
+
+fn is_example(failure: &Failure, condition: &Condition) -> bool {
+    let example = &condition.failure;
+    failure.input == example.input && failure.generated == example.generated
+}
+
+/// The condition's sentence, and its example if that fits in it.
+pub fn with_example(condition: &Condition) -> Option<String> {
+    let example = condition.failure.generated.as_ref()?.in_a_line()?;
+    Some(format!("{} For example: {example}", condition.says))
 }
 
 /// What goes right below the featured failure.
@@ -71,7 +82,8 @@ pub fn of_featured(exercise: &ExerciseReport, layout: Layout) -> Vec<String> {
     }
     let conditions = exercise.conditions.iter();
     for own in conditions.filter(|own| is_featured(exercise, own)) {
-        lines.extend(layout.prose("", NOTICE.bold(), &own.says));
+        let says = with_example(own).unwrap_or_else(|| own.says.clone());
+        lines.extend(layout.prose("", NOTICE.bold(), &says));
     }
     lines
 }
@@ -89,10 +101,9 @@ pub fn other_conditions(exercise: &ExerciseReport, layout: Layout) -> String {
 }
 
 pub fn condition(condition: &Condition, layout: Layout) -> String {
-    let (says, failure) = (
-        format!("{} For example:", condition.says),
-        &condition.failure,
-    );
+    let says =
+        with_example(condition).unwrap_or_else(|| format!("{} For example:", condition.says));
+    let failure = &condition.failure;
     let mut head = layout.prose("", NOTICE.bold(), &says);
     head.extend(layout.prose("  ", STRONG, &failure.summary));
     head.extend(failure.location.iter().flat_map(failure::location));
@@ -114,7 +125,7 @@ pub fn with_case(exercise: &ExerciseReport, case: &CaseReport) -> Option<String>
         .iter()
         .filter(|own| own.case == case.name)
     {
-        let is_shown = case.failure.as_ref().map(|it| &it.input) == Some(&own.failure.input);
+        let is_shown = case.failure.as_ref().is_some_and(|it| is_example(it, own));
         text += &if is_shown {
             own.says.clone() + "\n\n"
         } else {

@@ -74,6 +74,11 @@ pub fn text(bytes: impl AsRef<[u8]>) -> String {
     line(bytes, 300)
 }
 
+/// The start of a text of several lines, on one line and in quotes.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", line(text, 60).replace("⟨LF⟩", "\\n"))
+}
+
 /// Says that `count` characters are left out, if any are.
 pub fn cut(count: usize) -> String {
     if count == 0 {

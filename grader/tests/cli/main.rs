@@ -48,6 +48,7 @@ mod selection;
 #[cfg(unix)]
 mod student;
 #[cfg(unix)]
+mod templates;
 mod trials;
 #[cfg(unix)]
 mod unit_tests;

@@ -95,13 +95,13 @@ fn sources(course: &Course, exercise: &Exercise) -> Result<BTreeMap<String, Stri
 pub fn practice(exercise: &Exercise, cancel: &Cancel) -> Result<Texts> {
     let (reference, mut all) = (Reference::new(exercise), Texts::new());
     let groups = exercise.groups.iter();
-    for group in groups.filter(|group| !group.topics.is_empty() && !group.hidden) {
+    for group in groups.filter(|group| group.has_trials() && !group.hidden) {
         let name = Practice::file_name(&exercise.name, &group.name);
         let handed_on = exercise.root.join(&name);
         if exercise.has_reference() {
-            let make = |seed| reference.trials(group, seed, parallel::all_cores(), cancel);
-            let (trials, spare) = (make(PRACTICE_SEED)?, make(PRACTICE_SEED + 1)?);
-            all.insert(name, Practice { trials, spare }.to_json());
+            let practice =
+                reference.practice(group, PRACTICE_SEED, parallel::all_cores(), cancel)?;
+            all.insert(name, practice.to_json());
         } else if handed_on.is_file() {
             all.insert(name, text::decode_to_string(&files::read(&handed_on)?));
         }

@@ -8,6 +8,8 @@ mod interactive;
 mod lint;
 mod manual;
 mod race;
+mod separate;
+mod source;
 mod tests;
 mod trials;
 
@@ -15,13 +17,14 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 pub use self::batch::Batch;
+pub use self::source::PRACTICE_SEED;
+use self::source::Source;
 pub use self::tests::list_file;
-pub use self::trials::PRACTICE_SEED;
 use super::judge::Judged;
 use super::reference::Reference;
 use super::subject::Subject;
 use crate::course::config::Group;
-use crate::model::{Case, Ending, Exit, GroupKind, GroupReport, Rejection, Trial};
+use crate::model::{Case, Ending, Exit, GroupKind, GroupReport, Rejection, Trial, Verdict};
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
 
@@ -41,12 +44,7 @@ pub trait Protocol: Send + Sync {
         let mut cases = self.cases(turn.jobs, cancel)?.iter();
         let case = cases.find(|case| case.name == name);
         let case = case.ok_or_else(|| Error::new("that case has nothing to run"))?;
-        let (program, limits) = (
-            turn.subject.program(cancel)?,
-            turn.subject.limits(case.limits),
-        );
-        let ending = program.run_attached(&case.input, case.is_conversation(), limits, cancel)?;
-        Ok(Ok((ending, case.expected.exit)))
+        turn.attach(case, cancel)
     }
 
     /// The cases that are an input and its answer. Generated ones are made on the first call.
@@ -62,6 +60,11 @@ pub trait Protocol: Send + Sync {
     /// What is said of the group where it lists no case.
     fn why_no_cases(&self) -> &'static str {
         "tested when you hand in"
+    }
+
+    /// The trial that one of those cases is, if each has a process of its own.
+    fn trial_of(&self, _case: &Case) -> Option<&Trial> {
+        None
     }
 
     /// Why the group cannot be run on this work, if it cannot.
@@ -99,18 +102,42 @@ pub struct Turn<'a> {
     pub jobs: NonZeroUsize,
 }
 
+impl Turn<'_> {
+    fn attach(&self, case: &Case, cancel: &Cancel) -> Result<Attached> {
+        let (program, limits) = (
+            self.subject.program(cancel)?,
+            self.subject.limits(case.limits),
+        );
+        let ending = program.run_attached(&case.input, case.is_conversation(), limits, cancel)?;
+        Ok(Ok((ending, case.expected.exit)))
+    }
+
+    /// The group, with the masks of the topic of the case with this `name`. None if the group that
+    /// has the topic's name was skipped.
+    fn group_for(&self, name: &str) -> Option<Group> {
+        let topic = self.group.topic_of(name).unwrap_or_default();
+        let mut namesakes = self.earlier.iter().filter(|group| group.name == topic);
+        let is_skipped = namesakes.any(|group| group.verdict == Verdict::Skipped);
+        (!is_skipped).then(|| self.subject.exercise.group_for_topic(self.group, topic))
+    }
+}
+
 pub fn load(
     group: &Group,
     reference: &Arc<Reference>,
     seed: Option<u64>,
 ) -> Result<Box<dyn Protocol>> {
     let exercise = &reference.exercise;
-    let generated = || trials::Trials::new(group, reference, seed);
+    let source = || Source::find(exercise, group, seed);
+    let generated = || Ok::<_, Error>(trials::Trials::new(group, reference, source()?));
     Ok(match group.kind {
         GroupKind::Cases => Box::new(Batch::of_group(exercise, group)?),
         GroupKind::Runs => Box::new(Batch::just_running(exercise, group)),
         GroupKind::Tests => Box::new(tests::Tests::new(exercise, group)?),
         GroupKind::Lint => Box::new(lint::Lint::new(exercise, group)?),
+        GroupKind::Generated if group.has_separate_trials() => {
+            Box::new(separate::Separate::new(group, reference, source()?))
+        }
         GroupKind::Generated => Box::new(generated()?),
         GroupKind::Manual => Box::new(manual::Manual),
         GroupKind::Api => Box::new(api::Api::new(group)),

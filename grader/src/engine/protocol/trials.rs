@@ -3,24 +3,21 @@
 //! With `topics`, a case is all the trials of one topic, joined into one input.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
+use super::source::Source;
 use super::{Protocol, Turn, named};
 use crate::course::config::Group;
-use crate::course::layout::COURSE_FILE;
 use crate::course::trials::Practice;
 use crate::engine::Reference;
 use crate::engine::judge::{Judge, Judged};
 use crate::model::{Case, Observation, Output, Trial, Verdict};
 use crate::util::cancel::Cancel;
-use crate::util::error::{Error, Result};
+use crate::util::error::Result;
 use crate::util::text;
 
-/// For practice trials. No course has this seed: a number in TOML is below 2^63.
-pub const PRACTICE_SEED: u64 = 1 << 63;
 /// The graded round of trials, and the further ones on which conditions are tested.
 const ROUNDS: usize = 5;
 
@@ -29,37 +26,20 @@ pub struct Trials {
     reference: Arc<Reference>,
     source: Source,
     cases: OnceCell<Vec<Case>>,
+    practice: OnceCell<Practice>,
     rounds: [OnceCell<Vec<Trial>>; ROUNDS],
 }
 
-enum Source {
-    Seed(u64),
-    /// A workspace has no reference, but may have a file of trials with their answers.
-    Practice(PathBuf, OnceCell<Practice>),
-    Nothing,
-}
-
 impl Trials {
-    pub fn new(group: &Group, reference: &Arc<Reference>, seed: Option<u64>) -> Result<Self> {
-        let exercise = &reference.exercise;
-        let practice = Practice::file_name(&exercise.name, &group.name);
-        let practice = exercise.root.join(practice);
-        let source = if exercise.has_reference() {
-            let cause = format!("group `{}` needs a `seed` here", group.name);
-            let missing = || Error::in_file(&exercise.root.join(COURSE_FILE), None, cause);
-            Source::Seed(seed.ok_or_else(missing)?)
-        } else if !group.topics.is_empty() && practice.is_file() {
-            Source::Practice(practice, OnceCell::new())
-        } else {
-            Source::Nothing
-        };
-        Ok(Self {
+    pub fn new(group: &Group, reference: &Arc<Reference>, source: Source) -> Self {
+        Self {
             group: group.clone(),
             reference: Arc::clone(reference),
             source,
             cases: OnceCell::new(),
+            practice: OnceCell::new(),
             rounds: Default::default(),
-        })
+        }
     }
 
     fn of_topic(&self, topic: &str, jobs: NonZeroUsize, cancel: &Cancel) -> Result<Vec<&Trial>> {
@@ -98,10 +78,7 @@ impl Trials {
 
 impl Protocol for Trials {
     fn names(&self) -> Vec<String> {
-        match self.source {
-            Source::Nothing => Vec::new(),
-            _ => self.group.generated_names(),
-        }
+        self.source.names(&self.group)
     }
 
     fn run(&self, name: &str, turn: &Turn, cancel: &Cancel) -> Result<Judged> {
@@ -109,11 +86,9 @@ impl Protocol for Trials {
         let Some(topic) = turn.group.topic_of(name) else {
             return Judge::new(turn.subject, turn.group).run(case, turn.attempt, cancel);
         };
-        let mut namesakes = turn.earlier.iter().filter(|group| group.name == topic);
-        if namesakes.any(|group| group.verdict == Verdict::Skipped) {
+        let Some(group) = turn.group_for(name) else {
             return Ok(Observation::new(name, Verdict::Skipped, None).into());
-        }
-        let group = self.reference.exercise.group_for_topic(turn.group, topic);
+        };
         let trials = self.of_topic(topic, turn.jobs, cancel)?;
         let output = turn.subject.run(case, turn.attempt, cancel)?;
         let judge = Judge::new(turn.subject, &group);
@@ -142,9 +117,9 @@ impl Protocol for Trials {
                 let seed = seed ^ ((round as u64) << 48);
                 trials.get_or_try_init(|| self.reference.trials(&self.group, seed, jobs, cancel))?
             }
-            (Source::Practice(path, file), _) if round < 2 => {
-                let file = file.get_or_try_init(|| Practice::read(path, &self.group.topics))?;
-                [&file.trials, &file.spare][round]
+            (Source::Practice(path), _) => {
+                let read = || Practice::read(path, &self.group.parts());
+                self.practice.get_or_try_init(read)?.round(round)
             }
             _ => &[],
         })

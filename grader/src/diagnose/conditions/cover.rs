@@ -1,21 +1,14 @@
-//! Finds the tags under which the work always fails. Nothing here runs anything.
+//! Chooses conditions among a generator's own tags. Nothing here runs anything.
 //!
-//! 1. A condition is one to three tags, and every trial that has them all failed.
-//! 2. It accounts for a third of the failures that earlier conditions leave in some topic.
-//! 3. It has an example for whose failure no other cause is in sight: see [`Table::example`].
+//! 1. Each accounts for a third of the failures that earlier conditions leave in some topic.
+//! 2. Each has an example for whose failure no other cause is in sight: see [`Cover::example`].
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use fixedbitset::FixedBitSet;
-
+use super::table::{Candidate, Goal, MAX_TAGS, Set, Table, both, without};
 use crate::model::{Trial, Tried};
 
-const MAX_TAGS: usize = 3;
 const MAX_CONDITIONS: usize = 4;
-
-/// Trials, by their places in the list of those tried.
-type Set = FixedBitSet;
 
 pub struct Found<'a> {
     /// In alphabetical order.
@@ -24,18 +17,10 @@ pub struct Found<'a> {
     pub example: &'a Trial,
 }
 
-/// Tags whose trials all failed.
-struct Candidate<'a> {
-    tags: Vec<&'a str>,
-    trials: Set,
-}
-
-struct Table<'a, 't> {
-    tried: &'t [Tried<'a>],
+struct Cover<'a> {
+    table: Table<'a>,
     /// Later trials were picked for their tags, so only these show how common a failure is.
     graded: Set,
-    passed: Set,
-    with_tag: BTreeMap<&'a str, Set>,
     of_topic: BTreeMap<&'a str, Set>,
 }
 
@@ -46,29 +31,33 @@ pub fn find<'a>(
     graded: usize,
     is_allowed: impl Fn(&[&str], usize) -> bool,
 ) -> Vec<Found<'a>> {
-    let table = Table::new(tried, graded);
+    let cover = Cover::new(tried, graded);
     // Of work that fails everything, any tag would be true, and none would tell anything.
-    if table.passed.is_disjoint(&table.graded) {
+    if cover.table.passed.is_disjoint(&cover.graded) {
         return Vec::new();
     }
-    let (mut left, mut chosen) = (without(&table.graded, &table.passed), Vec::new());
+    let (mut left, mut chosen) = (both(&cover.graded, &cover.table.failed), Vec::new());
     while chosen.len() < MAX_CONDITIONS {
-        let candidates = table.candidates(&left).into_iter();
-        let allowed = candidates.filter(|one| is_allowed(&one.tags, one.trials.count_ones(..)));
-        let best = allowed.min_by_key(|one| {
-            (
-                Reverse(one.trials.intersection_count(&left)),
-                one.tags.len(),
-            )
+        let of_each_topic = cover.of_topic.values().filter_map(|topic| {
+            let core = both(topic, &left);
+            cover.table.widest(&Goal {
+                left: &left,
+                least: core.count_ones(..).div_ceil(3).max(2),
+                core: &core,
+                most_tags: MAX_TAGS,
+                is_allowed: &|one| is_allowed(&one.tags, one.trials.count_ones(..)),
+            })
         });
-        let Some(best) = best else { break };
+        let Some(best) = of_each_topic.min_by_key(|one| one.rank(&left)) else {
+            break;
+        };
         left.difference_with(&best.trials);
         chosen.push(best);
     }
     // Dropping one leaves its failures unexplained, which may cost another its example.
     while let Some(place) = chosen
         .iter()
-        .rposition(|one| table.example(one, &chosen).is_none())
+        .rposition(|one| cover.example(one, &chosen).is_none())
     {
         chosen.remove(place);
     }
@@ -76,64 +65,28 @@ pub fn find<'a>(
         Some(Found {
             tags: one.tags.clone(),
             tries: one.trials.count_ones(..),
-            example: table.example(one, &chosen)?,
+            example: cover.example(one, &chosen)?,
         })
     });
     found.collect()
 }
 
-impl<'a, 't> Table<'a, 't> {
-    fn new(tried: &'t [Tried<'a>], graded: usize) -> Self {
-        let none = || Set::with_capacity(tried.len());
-        let mut table = Self {
-            tried,
-            graded: (0..graded).collect(),
-            passed: none(),
-            with_tag: BTreeMap::new(),
-            of_topic: BTreeMap::new(),
-        };
+impl<'a> Cover<'a> {
+    fn new(tried: &[Tried<'a>], graded: usize) -> Self {
+        let mut table = Table::new(tried.iter().map(|one| one.trial).collect());
+        let mut of_topic: BTreeMap<_, Set> = BTreeMap::new();
         for (place, &Tried { trial, failed }) in tried.iter().enumerate() {
-            table.passed.set(place, !failed);
-            table
-                .of_topic
-                .entry(&trial.topic)
-                .or_insert_with(none)
-                .insert(place);
-            for tag in trial.tags() {
-                table.with_tag.entry(tag).or_insert_with(none).insert(place);
-            }
+            table.note(place, failed);
+            of_topic
+                .entry(&*trial.topic)
+                .or_default()
+                .grow_and_insert(place);
         }
-        table
-    }
-
-    /// Those that account for a third, and at least two, of the failures `left` in some topic.
-    fn candidates(&self, left: &Set) -> Vec<Candidate<'a>> {
-        let mut found = Vec::new();
-        for topic in self.of_topic.values() {
-            let failures = both(topic, left);
-            let least = failures.count_ones(..).div_ceil(3).max(2);
-            let is_wide = |trials: &Set| trials.intersection_count(&failures) >= least;
-            let wide = self.with_tag.iter().filter(|(_, trials)| is_wide(trials));
-            let tags: Vec<&str> = wide.map(|(tag, _)| *tag).collect();
-
-            // Each set of tags is tried once, as a shorter set with a later tag added.
-            let mut open = vec![(Vec::new(), &tags[..])];
-            while let Some((start, later)) = open.pop() {
-                for (index, &tag) in later.iter().enumerate() {
-                    let tags = [&start[..], &[tag]].concat();
-                    let trials = self.having(tags.iter().copied());
-                    if !is_wide(&trials) {
-                        continue;
-                    }
-                    if trials.is_disjoint(&self.passed) {
-                        found.push(Candidate { tags, trials });
-                    } else if tags.len() < MAX_TAGS {
-                        open.push((tags, &later[index + 1..]));
-                    }
-                }
-            }
+        Self {
+            table,
+            graded: (0..graded).collect(),
+            of_topic,
         }
-        found
     }
 
     /// The smallest trial of `own` that no other of the `chosen` covers, and that is of no doubtful
@@ -150,45 +103,22 @@ impl<'a, 't> Table<'a, 't> {
                 examples.difference_with(&other.trials);
             }
         }
-        let failures = without(&unexplained, &self.passed);
-        let less = |tag| self.having(own.tags.iter().copied().filter(|other| other != tag));
-        let wider: Vec<Set> = own
-            .tags
-            .iter()
-            .filter(|_| own.tags.len() > 1)
-            .map(less)
-            .collect();
-        for kind in self
-            .of_topic
-            .values()
-            .chain(self.with_tag.values())
-            .chain(&wider)
-        {
+        let (table, failures) = (&self.table, without(&unexplained, &self.table.passed));
+        let less = |tag| {
+            let rest = own.tags.iter().filter(|other| *other != tag);
+            let sets = rest.map(|other| table.with_tag[other].clone());
+            sets.reduce(|one, other| both(&one, &other))
+        };
+        let wider: Vec<Set> = own.tags.iter().filter_map(less).collect();
+        let kinds = self.of_topic.values().chain(table.with_tag.values());
+        for kind in kinds.chain(&wider) {
             if 4 * kind.intersection_count(&failures) > kind.intersection_count(&unexplained) {
                 examples.difference_with(kind);
             }
         }
-        let examples = examples.ones().map(|place| self.tried[place].trial);
+        let examples = examples.ones().map(|place| table.trials[place]);
         examples.min_by_key(|trial| trial.size())
     }
-
-    fn having<'s>(&self, tags: impl Iterator<Item = &'s str>) -> Set {
-        let sets = tags.map(|tag| self.with_tag[tag].clone());
-        sets.reduce(|one, other| both(&one, &other))
-            .unwrap_or_default()
-    }
-}
-
-fn both(one: &Set, other: &Set) -> Set {
-    let mut set = one.clone();
-    set.intersect_with(other);
-    set
-}
-
-fn without(one: &Set, other: &Set) -> Set {
-    let mut set = one.clone();
-    set.difference_with(other);
-    set
 }
 
 #[cfg(test)]
@@ -206,6 +136,7 @@ mod tests {
                 tags: format!("all | u{unit} | p{place} | d{digit}"),
                 input: "x".repeat(n),
                 answer: format!("u{unit} p{place} d{digit}"),
+                ..Trial::default()
             }
         };
         let trials: Vec<Trial> = (0..243).map(trial).collect();
