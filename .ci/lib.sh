@@ -5,6 +5,12 @@ as_root() {
     if [[ $(id -u) == 0 ]]; then "$@"; else sudo --preserve-env env "PATH=$PATH" "$@"; fi
 }
 
+# Runs a command while no other check does so under the same name. Arguments: the name, the command.
+alone() {
+    mkdir -p target
+    (flock 9 && "${@:2}" 9>&-) 9>"target/$1.lock"
+}
+
 # Installs those of these Debian packages that are missing.
 need() {
     local package missing=()
@@ -13,22 +19,31 @@ need() {
             missing+=("$package")
     done
     if ((${#missing[@]})); then
-        as_root apt-get update -qq
-        as_root env DEBIAN_FRONTEND=noninteractive \
+        alone apt as_root apt-get update -qq
+        alone apt as_root env DEBIAN_FRONTEND=noninteractive \
             apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
     fi
 }
 
 # Installs packages from conda-forge into target/tools/NAME, unless that is there. Arguments: NAME, packages.
 need_from_conda() {
-    local prefix=$PWD/target/tools/$1
-    shift
-    [[ -d $prefix/bin ]] && return
+    alone conda install_from_conda "$PWD/target/tools/$1" "${@:2}"
+}
+
+install_from_conda() {
+    [[ -d $1/conda-meta ]] && return
     command -v micromamba >/dev/null || {
-        echo "micromamba is needed to install $*" >&2
+        echo "micromamba is needed to install ${*:2}" >&2
         return 1
     }
-    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@"
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}"
+}
+
+# Installs a Rust for the other systems into $cross.
+cross=$PWD/target/tools/cross-1.94
+need_cross_rust() {
+    need_from_conda "${cross##*/}" rust=1.94 \
+        rust-std-{x86_64-pc-windows-msvc,aarch64-apple-darwin,aarch64-unknown-linux-gnu}
 }
 
 # Installs the checks' Python packages into target/tools/python, unless they are there.

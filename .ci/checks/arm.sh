@@ -5,14 +5,13 @@ set -euo pipefail
 source .ci/lib.sh
 
 target=aarch64-unknown-linux-gnu
-toolchain=$PWD/target/tools/arm
 
 need qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-need_from_conda arm rust=1.94 "rust-std-$target"
+need_cross_rust
 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
 # Emulation is slow enough without unoptimised code on top. Large grids use no vectors.
-PATH=$toolchain/bin:$PATH CARGO_PROFILE_DEV_OPT_LEVEL=1 \
+PATH=$cross/bin:$PATH CARGO_PROFILE_DEV_OPT_LEVEL=1 \
     cargo test --quiet --locked --package fast-solver-solution --test agreement \
-    --target "$target" --target-dir "$toolchain/target" -- --skip large_grids
+    --target "$target" --target-dir "$cross/target-arm" -- --skip large_grids

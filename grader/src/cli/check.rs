@@ -7,10 +7,10 @@ use clap::ValueEnum;
 
 use super::choice::Choice;
 use super::{Context, Status, console};
-use crate::course::Exercise;
+use crate::course::{Course, Exercise};
 use crate::diagnose::{self, Listener};
 use crate::engine::{self, Grader, Options, Work};
-use crate::model::{Case, CaseReport, ExerciseReport, Isolation, Rerun, Verdict};
+use crate::model::{Audience, Case, CaseReport, ExerciseReport, Isolation, Rerun, Verdict};
 use crate::render::{Format, github, text};
 use crate::util::error::{Error, Result};
 use crate::util::invocation::Invocation;
@@ -81,6 +81,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
             status = Status::Error;
             break;
         }
+        warn_if_unconfined(&args.choice, &course, &grader.suite.exercise, &exercise);
         let is_own =
             args.choice.submission.is_none() && !args.choice.solution && args.choice.seed.is_none();
         if let Some(own) = work.submission().filter(|_| is_own) {
@@ -141,19 +142,29 @@ fn grade(
         diagnose::grade(grader, work, screen, &context.cancel)
     };
     let mut report = result.or_else(|error| grader.without_score(error))?.report;
-    if args.choice.submission.is_some()
-        && report
-            .protections
-            .is_some_and(|held| held.files == Isolation::None)
-    {
-        console::warning(
-            "this system could not keep the submission from the course's files, or from yours",
-        );
-    }
     if !args.choice.solution {
         report.mark_for_hand_in();
     }
     Ok(report)
+}
+
+/// A student runs only their own code, and has no answers to keep from it.
+fn warn_if_unconfined(
+    choice: &Choice,
+    course: &Course,
+    exercise: &Exercise,
+    report: &ExerciseReport,
+) {
+    let has_secrets = exercise.has_reference() && !course.publishes_solutions;
+    let is_instructor = has_secrets || choice.audience == Audience::Instructor;
+    let is_open = report
+        .protections
+        .is_some_and(|held| held.files == Isolation::None);
+    if choice.submission.is_some() && is_instructor && is_open {
+        console::warning(
+            "this system could not keep the submission from the course's files, or from yours",
+        );
+    }
 }
 
 /// Prints the text format as grading goes, so that the first failure need not wait for the last.

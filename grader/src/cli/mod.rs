@@ -93,7 +93,7 @@ enum Command {
     /// Prove the course sound
     Verify(verify::Args),
     /// Grade a whole class, from a course system's download or a folder
-    Class(class::Args),
+    Class(Box<class::Args>),
     /// Join the shards of a class that was graded in parts
     Merge(merge::Args),
     /// Add up the results of several exercises

@@ -4,7 +4,7 @@ use super::choice::Choice;
 use super::{Context, Status, console};
 use crate::course::cases;
 use crate::engine::{Grader, Options, TestGroup, TestSuite};
-use crate::model::{Audience, Ending, GroupKind};
+use crate::model::{Audience, Ending, GroupKind, signal_name};
 use crate::render::failure::Drawing;
 use crate::render::layout::Layout;
 use crate::util::cancel::Cancel;
@@ -64,7 +64,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     }
     console::note(&match ending {
         Ending::Exited(status) => format!("its exit status is {status}, and must be {wanted}"),
-        Ending::Signalled(signal) => format!("it was ended by signal {signal}"),
+        Ending::Signalled(signal) => format!("it was ended by {}", signal_name(signal)),
         _ => "it was stopped at a limit".to_owned(),
     });
     Ok(Status::Failed)

@@ -1,7 +1,7 @@
 //! Asks a checker program whether an output is right, as the problem package format has it:
 //! `checker INPUT ANSWER FEEDBACK_DIR/ [ARG]... < output`. An interactor is called in the same way.
 
-use crate::model::{Case, Collect, Ending, Failure, Input, Limits, Output, Row};
+use crate::model::{Case, Collect, Ending, Failure, Input, Limits, Output, Row, signal_name};
 use crate::sandbox::Program;
 use crate::util::cancel::Cancel;
 use crate::util::error::{Error, Result};
@@ -107,7 +107,7 @@ pub fn verdict(case: &Case, output: &Output, limits: Limits) -> Result<Ruling> {
             .into());
         }
         Ending::Exited(status) => format!("it exited with {status}, not 42 (right) or 43 (wrong)"),
-        Ending::Signalled(signal) => format!("it was ended by signal {signal}"),
+        Ending::Signalled(signal) => format!("it was ended by {}", signal_name(signal)),
         Ending::OutOfTime | Ending::Idle => format!("it took more than {} s", limits.cpu_seconds),
         _ => "it met a limit on memory or output".to_owned(),
     };

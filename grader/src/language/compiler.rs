@@ -3,7 +3,7 @@
 //! A failed build is the work's fault only on evidence that points at the work.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::process::Command;
 
 use crate::model::{Build, Ending, Failure, Limits, Output, Problem, Rejection, Verdict};
@@ -68,7 +68,8 @@ impl BuildFolder<'_> {
     fn call(&self, job: Job) -> Result<Call> {
         let outcome = job.run(self.cancel)?;
         let said = [&outcome.stdout[..], &outcome.stderr].concat();
-        let said = String::from_utf8_lossy(&said).replace(&format!("{}/", self.path.display()), "");
+        let folder = format!("{}{MAIN_SEPARATOR}", self.path.display());
+        let said = String::from_utf8_lossy(&said).replace(&folder, "");
         Ok(Call { outcome, said })
     }
 

@@ -28,7 +28,12 @@ impl Crash {
     }
 
     pub fn segfault(meaning: &str) -> Self {
-        let message = format!("{meaning} (segmentation fault, SIGSEGV)");
+        let name = if cfg!(windows) {
+            "access violation, 0xC0000005"
+        } else {
+            "segmentation fault, SIGSEGV"
+        };
+        let message = format!("{meaning} ({name})");
         Self::new(Verdict::Crashed, message, usize::MAX)
     }
 

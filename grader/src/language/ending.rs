@@ -2,7 +2,7 @@
 
 use super::crash::{Crash, tail};
 use super::{Support, rust, support};
-use crate::model::{Ending, Exit, Failure, Limits, Output, Verdict};
+use crate::model::{Ending, Exit, Failure, Limits, Output, Verdict, signal_name};
 use crate::submission::Submission;
 use crate::util::escape;
 
@@ -86,6 +86,13 @@ pub fn explain(
         Ending::OutOfInput => {
             let summary = "it asks for more input than the case has, again and again";
             (Verdict::TimedOut, Failure::new(summary))
+        }
+        Ending::Idle if !Limits::SEES_WAITING => {
+            let seconds = limits.clock().as_secs_f64();
+            let summary = format!("it was still running after {seconds} s on the clock");
+            let advice = "Look for a loop that never ends, for a `sleep`, or for a lock or a \
+                thread that it waits for in vain.";
+            (Verdict::TimedOut, Failure::new(summary).advise(advice))
         }
         Ending::Idle => {
             let summary = format!(
@@ -204,12 +211,13 @@ fn out_of_memory(mut limits: Limits, code: Option<&Submission>) -> Failure {
 fn unexplained(ending: Ending, language: &dyn Support, code: Option<&Submission>) -> Crash {
     const SIGBUS: i32 = if cfg!(target_os = "linux") { 7 } else { 10 };
     const SIGSYS: i32 = if cfg!(target_os = "linux") { 31 } else { 12 };
+    const ACCESS_VIOLATION: i32 = 0xC000_0005_u32.cast_signed();
     let told = |message: String| Crash::new(Verdict::Crashed, message, usize::MAX);
     let (message, advice) = match ending {
         Ending::Exited(status) => {
             return told(format!("it ended with exit status {status}, not 0"));
         }
-        Ending::Signalled(11) => return language.segfault(code),
+        Ending::Signalled(11 | ACCESS_VIOLATION) => return language.segfault(code),
         Ending::Signalled(4 | 5) => (
             "it ran into an illegal instruction (SIGILL or SIGTRAP)",
             "Look for a function that ends without returning its value, for a null pointer, or \
@@ -239,8 +247,73 @@ fn unexplained(ending: Ending, language: &dyn Support, code: Option<&Submission>
             "it made a system call that is not allowed here (SIGSYS)",
             "A graded program may not reach outside its own folder and its own processes.",
         ),
-        Ending::Signalled(signal) => return told(format!("it was ended by signal {signal}")),
+        Ending::Signalled(signal) => match windows_crash(signal.cast_unsigned()) {
+            Some(both) => both,
+            None => return told(format!("it was ended by {}", signal_name(signal))),
+        },
         _ => return told("it was stopped".to_owned()),
     };
     told(message.to_owned()).advise(advice)
+}
+
+/// What the `status` code of a crash on Windows means, and what to look for.
+fn windows_crash(status: u32) -> Option<(&'static str, &'static str)> {
+    Some(match status {
+        0xC000_00FD => (
+            "it overflowed its stack (status 0xC00000FD)",
+            "Look for a function that calls itself without end, or for a huge local array.",
+        ),
+        0xC000_0094 => (
+            "it divided a whole number by zero (status 0xC0000094)",
+            "Look at each `/` and `%`.",
+        ),
+        0xC000_0095 => (
+            "the result of a division was too large (status 0xC0000095)",
+            "Look for the smallest whole number being divided by -1.",
+        ),
+        0xC000_001D | 0xC000_0096 | 0x8000_0003 => (
+            "it ran into an illegal instruction or a breakpoint",
+            "Look for a function that ends without returning its value, for a null pointer, or \
+            for a division by zero.",
+        ),
+        0xC000_0409 => (
+            "it aborted (status 0xC0000409)",
+            "Look for a call of `abort`, for an assertion that fails, or for a write past the end \
+            of a local array.",
+        ),
+        0xC000_0374 => (
+            "it damaged its heap (status 0xC0000374)",
+            "Look for memory that is freed twice, or for a write past the end of what was allocated.",
+        ),
+        0xC000_0135 | 0xC000_0139 | 0xC000_007B => (
+            "Windows could not start it, since a DLL is missing or is the wrong one",
+            "Put the folder of your compiler first on the PATH.",
+        ),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crash_on_windows_is_told_in_words_and_is_never_the_error_exit_that_a_case_asks_for() {
+        for (status, words) in [
+            (0xC000_0005_u32, "it touched memory that is not its own"),
+            (0xC000_00FD, "it overflowed its stack"),
+            (0xC000_0094, "it divided a whole number by zero"),
+            (0xC000_0409, "it aborted"),
+            (
+                0xC000_0017,
+                "it was ended by Windows, with status 0xC0000017",
+            ),
+        ] {
+            let output = Output::new(Ending::on_windows(status.cast_signed()), vec![], vec![]);
+            let (verdict, failure) =
+                explain(&output, Exit::Nonzero, 0, Limits::CASE, None).unwrap();
+            assert_eq!(verdict, Verdict::Crashed);
+            assert!(failure.summary.starts_with(words), "{failure}");
+        }
+    }
 }

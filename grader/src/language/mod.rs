@@ -16,6 +16,7 @@ mod python;
 mod recursion;
 mod rust;
 mod setup;
+mod system;
 pub mod testing;
 pub mod together;
 mod tool;

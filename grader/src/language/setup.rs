@@ -8,6 +8,7 @@ use super::tool::{About, Tool};
 use crate::course::Exercise;
 use crate::course::language::Language;
 use crate::course::layout::FIXTURES;
+use crate::model::Limits;
 use crate::submission::paths::file_name;
 use crate::util::digest::Digest;
 use crate::util::error::Result;
@@ -24,6 +25,8 @@ pub struct Setup {
     pub version: Option<String>,
     /// False if the exercise only has unit tests and lints, so that the work needs no `main`.
     pub is_program: bool,
+    /// The largest stack of any group, for a system on which the linker sets it.
+    pub stack_bytes: u64,
     fixtures: Option<PathBuf>,
 }
 
@@ -39,8 +42,14 @@ impl Setup {
         let key = Digest::default().with(env!("CARGO_PKG_VERSION"));
         let key = key.with(language.name()).with(settings.of_build());
         let is_program = exercise.is_none_or(Exercise::runs_a_program);
+        let limits = exercise
+            .iter()
+            .flat_map(|own| own.groups.iter().map(|group| group.limits.over(own.limits)));
+        let stack = |limits| language.limits(limits).stack_bytes();
+        let stack_bytes = limits.map(stack).max().unwrap_or(stack(Limits::CASE));
         Ok(Self {
             key: key.with_files(&files).with([is_program.into()]),
+            stack_bytes,
             is_program,
             readable: settings
                 .reads

@@ -8,6 +8,7 @@ use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 
+use super::system::System;
 use crate::course::language::Language;
 use crate::store::Store;
 use crate::util::digest::Digest;
@@ -39,15 +40,7 @@ impl Tool {
     }
 
     pub fn needed_by(language: &Language, program: &str) -> Result<Self> {
-        Self::find(program).ok_or_else(|| {
-            let packages = language.profile.map(|own| own.packages.join(" "));
-            let remedy = packages.map(|all| format!("; on Debian or Ubuntu: apt install {all}"));
-            Error::new(format!(
-                "{program} is not on the PATH, and work in {} needs it{}",
-                language.name(),
-                remedy.unwrap_or_default()
-            ))
-        })
+        Self::find(program).ok_or_else(|| missing(language, program))
     }
 
     /// Remembered for each installed file, since merely starting a compiler takes 20 ms or more.
@@ -71,7 +64,8 @@ impl Tool {
     /// Changes when the program is replaced.
     pub fn fingerprint(&self) -> Result<String> {
         let about = fs::metadata(&self.path).cannot("read", &self.path)?;
-        let real = self.path.canonicalize().cannot("read", &self.path)?;
+        // What the Microsoft Store has installed can be run, but its path not followed.
+        let real = self.path.canonicalize().unwrap_or(self.path.clone());
         let times = (about.modified().ok(), about.created().ok());
         Ok(format!("{} {} {times:?}", real.display(), about.len()))
     }
@@ -139,6 +133,17 @@ impl About {
         let needed = env::join_paths(env::split_paths(&all).filter(is_needed)).ok()?;
         (!needed.is_empty()).then_some((LIBRARY_PATH, needed))
     }
+}
+
+pub fn missing(language: &Language, program: &str) -> Error {
+    let remedy = language
+        .profile
+        .map(|own| format!("; {}", System::THIS.how_to_install(own)));
+    Error::new(format!(
+        "{program} is not on the PATH, and work in {} needs it{}",
+        language.name(),
+        remedy.unwrap_or_default()
+    ))
 }
 
 /// What a tool of the user's own prints. It runs unconfined.

@@ -37,6 +37,8 @@ impl Limits {
     pub const THREADS: u64 = 512;
     /// Files and folders that it may add to its own folder.
     pub const FILES: u64 = 4096;
+    /// Whether this system tells a process that sleeps from one that waits for a core or a disk.
+    pub const SEES_WAITING: bool = cfg!(target_os = "linux");
 
     pub fn cpu(self) -> Duration {
         Duration::from_secs_f64(self.cpu_seconds)
@@ -45,6 +47,11 @@ impl Limits {
     /// How long a process may do nothing. Time spent waiting for a free core is not counted.
     pub fn idle(self) -> Duration {
         self.cpu() + Duration::from_secs(1)
+    }
+
+    /// How long a run may last by the clock, where waiting cannot be seen.
+    pub fn clock(self) -> Duration {
+        self.cpu().max(Duration::from_secs(1)) * 5
     }
 
     pub fn memory_bytes(self) -> u64 {
@@ -64,7 +71,6 @@ impl Limits {
         bytes(self.disk_mib())
     }
 
-    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has such a limit"))]
     pub fn stack_bytes(self) -> u64 {
         bytes(self.stack_mib.unwrap_or(Self::STACK_MIB))
     }

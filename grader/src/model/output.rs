@@ -24,9 +24,11 @@ pub struct Output<Bytes = Vec<u8>> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
+    /// By a signal or, on Windows, with the status code of a crash.
     Signalled(i32),
     OutOfTime,
-    /// It slept, or waited for something that never came.
+    /// It slept, or waited for something that never came. Where that cannot be seen, it outlasted
+    /// its time on the clock.
     Idle,
     /// It kept reading at the end of its input.
     OutOfInput,
@@ -36,6 +38,31 @@ pub enum Ending {
     TooManyFiles,
     TooManyThreads,
     TooManyProcesses,
+}
+
+impl Ending {
+    /// What the exit `status` of a process on Windows means.
+    #[cfg(any(test, windows))]
+    pub fn on_windows(status: i32) -> Self {
+        /// A C++ exception that nothing caught, from Microsoft's compiler and from gcc.
+        const THROWN: [u32; 2] = [0xE06D_7363, 0x2047_4343];
+        match status.cast_unsigned() {
+            // The system's own errors, and its warnings, such as that of a breakpoint.
+            0xC000_0000..=0xC000_FFFF | 0x8000_0001..=0x8000_FFFF => Self::Signalled(status),
+            code if THROWN.contains(&code) => Self::Signalled(status),
+            // `exit(-1)` gives 255 elsewhere, and a case can ask for no other.
+            0xFFFF_FF01.. => Self::Exited(status & 0xFF),
+            _ => Self::Exited(status),
+        }
+    }
+}
+
+/// What ended a run that was [`Ending::Signalled`], as in "signal 11".
+pub fn signal_name(signal: i32) -> String {
+    match signal.cast_unsigned() {
+        0..=0xFF => format!("signal {signal}"),
+        status => format!("Windows, with status {status:#010X}"),
+    }
 }
 
 impl Output {
@@ -83,5 +110,20 @@ impl<Bytes> Output<Bytes> {
 
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_windows_a_crash_is_told_from_an_exit_with_a_negative_status() {
+        let violation = 0xC000_0005_u32.cast_signed();
+        assert_eq!(Ending::on_windows(violation), Ending::Signalled(violation));
+        assert_eq!(signal_name(violation), "Windows, with status 0xC0000005");
+        for (status, told) in [(0, 0), (3, 3), (1120, 1120), (-1, 255), (-256, -256)] {
+            assert_eq!(Ending::on_windows(status), Ending::Exited(told));
+        }
     }
 }

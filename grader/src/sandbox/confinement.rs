@@ -57,7 +57,7 @@ impl Protections {
     /// What holds for a program that is not confined.
     pub fn limits_only() -> Self {
         Self {
-            memory: os::CAN_SAMPLE,
+            memory: true,
             ..Self::default()
         }
     }

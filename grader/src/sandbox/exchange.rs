@@ -181,10 +181,10 @@ impl<'a> End<'a> {
     }
 
     /// To wait for the other party is not to be idle. When both wait, that counts against the work.
-    pub(super) fn excuse_waiting(&self, usage: Option<&mut Usage>, watch: &mut Watch) {
+    pub(super) fn excuse_waiting(&self, usage: &mut Usage, watch: &mut Watch) {
         let line = self.line;
         if !self.is_work {
-            let is_idle = usage.is_none_or(|usage| usage.state != State::Busy);
+            let is_idle = usage.state != State::Busy;
             let looks = &line.partner_idle_looks;
             if is_idle {
                 looks.fetch_add(1, SeqCst);
@@ -196,7 +196,7 @@ impl<'a> End<'a> {
             }
         } else if line.has_carried_something.swap(false, SeqCst) {
             watch.forget_idleness();
-        } else if let Some(usage) = usage.filter(|usage| !usage.has_first_ended)
+        } else if !usage.has_first_ended
             && line.partner_idle_looks.load(SeqCst) == 0
             && !line.has_partner_ended.load(SeqCst)
         {

@@ -41,7 +41,6 @@ pub struct Job<'a> {
     pub wiring: Wiring<'a>,
     pub limits: Limits,
     /// Whether allocations past the limit should fail. A JVM or a sanitizer cannot start under that.
-    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has such a limit"))]
     pub cap_allocations: bool,
     /// Whether it is a compiler or another tool, rather than the work itself.
     pub is_build: bool,
@@ -232,14 +231,13 @@ impl<'a> Gauges<'a> {
             }
             let mut usage = process.usage();
             if let Wiring::Joined(end) = wiring {
-                end.excuse_waiting(usage.as_mut(), &mut self.watch);
+                end.excuse_waiting(&mut usage, &mut self.watch);
             }
-            let removed = usage.as_ref().map_or(&[][..], |all| &all.removed_files);
             if self.has_overflowed() {
                 return Ok(Some(Ending::TooMuchOutput));
-            } else if self.disk.is_exceeded(removed) {
+            } else if self.disk.is_exceeded(&usage.removed_files) {
                 return Ok(Some(Ending::TooManyFiles));
-            } else if let Some(ending) = self.watch.look(usage.as_ref()) {
+            } else if let Some(ending) = self.watch.look(&usage) {
                 return Ok(Some(ending));
             }
         }

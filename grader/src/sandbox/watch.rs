@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use super::doubt::Doubt;
-use super::os::{CAN_SAMPLE, State, Usage};
+use super::os::{State, Usage};
 use crate::model::{Ending, Limits};
 
 /// How often a running process is looked at.
@@ -20,6 +20,8 @@ pub const GROWTH_PERIODS: u32 = 8;
 
 pub struct Watch {
     limits: Limits,
+    /// As [`Limits::SEES_WAITING`].
+    sees_waiting: bool,
     /// The steady clock stands still under a closed lid, and the other may be set back.
     last_tick: (Instant, SystemTime),
     awake: Duration,
@@ -37,6 +39,7 @@ impl Watch {
     pub fn new(limits: Limits) -> Self {
         Self {
             limits,
+            sees_waiting: Limits::SEES_WAITING,
             last_tick: (Instant::now(), SystemTime::now()),
             awake: Duration::ZERO,
             idle: Duration::ZERO,
@@ -63,21 +66,26 @@ impl Watch {
     }
 
     /// The reason to end the job now, if there is one.
-    pub fn look(&mut self, usage: Option<&Usage>) -> Option<Ending> {
-        if self.awake > self.wall_limit() {
+    pub fn look(&mut self, usage: &Usage) -> Option<Ending> {
+        if !self.sees_waiting && self.awake > self.limits.clock() {
+            return Some(Ending::Idle);
+        } else if self.is_overdue() {
             return Some(Ending::OutOfTime);
         }
-        let usage = usage?;
         match usage.state {
             State::Busy => {}
             _ if usage.has_first_ended => self.lingered += TICK,
-            State::Idle => self.idle += TICK,
+            State::Idle if self.sees_waiting => self.idle += TICK,
+            // It may be waiting for a core, or for a virus scanner.
+            State::Idle => {}
             State::Stopped => self.stopped += TICK,
         }
         if usage.resident_bytes > self.limits.memory_bytes() {
             return Some(Ending::OutOfMemory);
         } else if usage.threads > Limits::THREADS {
             return Some(Ending::TooManyThreads);
+        } else if usage.processes > self.limits.processes {
+            return Some(Ending::TooManyProcesses);
         } else if usage.cpu > self.limits.cpu() * (self.periods + 1) {
             let growth = usage.resident_bytes.saturating_sub(self.resident_bytes);
             (self.periods, self.resident_bytes) = (self.periods + 1, usage.resident_bytes);
@@ -97,15 +105,14 @@ impl Watch {
         self.lingered >= LINGER
     }
 
-    /// A backstop where CPU time is sampled, and the only limit on time where it is not.
-    fn wall_limit(&self) -> Duration {
-        let factor = if CAN_SAMPLE { 100 } else { 5 };
-        self.limits.cpu().max(Duration::from_secs(1)) * factor
+    /// A backstop, for a job that is ready to run and gets no CPU time.
+    fn is_overdue(&self) -> bool {
+        self.awake > self.limits.cpu().max(Duration::from_secs(1)) * 100
     }
 
     /// Whether it was ready to run for all that time, and still did not get to use its CPU time.
     pub fn is_starved(&self) -> bool {
-        CAN_SAMPLE && self.awake > self.wall_limit() && self.periods == 0
+        self.is_overdue() && self.periods == 0
     }
 
     pub fn doubt(&self) -> Option<Doubt> {
@@ -130,7 +137,7 @@ mod tests {
                 cpu: Duration::from_millis(100) * tenths,
                 ..Usage::default()
             };
-            Some((watch.look(Some(&usage))?, tenths))
+            Some((watch.look(&usage)?, tenths))
         };
         (1..).find_map(step).unwrap()
     }
@@ -150,6 +157,36 @@ mod tests {
         assert_eq!(watch.awake, Duration::ZERO);
         assert_eq!(watch.doubt(), Some(Doubt::Suspended));
         (0..101).for_each(|_| watch.pass(Duration::from_secs(1)));
-        assert_eq!(watch.is_starved(), CAN_SAMPLE);
+        assert!(watch.is_starved());
+    }
+
+    /// How a job ends that is always seen to use `usage`, and after how many seconds.
+    fn ending(sees_waiting: bool, usage: &Usage) -> (Ending, u64) {
+        let mut watch = Watch {
+            sees_waiting,
+            ..Watch::new(Limits::CASE)
+        };
+        loop {
+            watch.pass(TICK);
+            if let Some(ending) = watch.look(usage) {
+                return (ending, watch.awake.as_secs());
+            }
+        }
+    }
+
+    #[test]
+    fn where_waiting_cannot_be_seen_only_the_clock_ends_a_job_that_uses_nothing() {
+        assert_eq!(ending(true, &Usage::default()), (Ending::Idle, 2));
+        assert_eq!(ending(false, &Usage::default()), (Ending::Idle, 5));
+        let busy = Usage {
+            cpu: Duration::from_millis(1001),
+            ..Usage::default()
+        };
+        assert_eq!(ending(false, &busy), (Ending::OutOfTime, 0));
+        let crowd = Usage {
+            processes: 65,
+            ..Usage::default()
+        };
+        assert_eq!(ending(false, &crowd), (Ending::TooManyProcesses, 0));
     }
 }

@@ -106,10 +106,10 @@ impl Store {
             files::write(&draft.path().join(CHECKSUMS), to_json(&sums))?;
             if !is_whole(&path) {
                 let _ = fs::remove_dir_all(&path);
-            }
-            let moved = fs::rename(draft.path(), &path);
-            if !is_whole(&path) {
-                moved.cannot("create", &path)?;
+                let moved = files::rename(draft.path(), &path);
+                if !is_whole(&path) {
+                    moved.cannot("create", &path)?;
+                }
             }
         }
         let _ = fs::remove_file(lock_path);

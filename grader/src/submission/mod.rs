@@ -13,6 +13,7 @@ mod select;
 pub mod tree;
 
 use std::collections::BTreeMap;
+use std::env;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -37,8 +38,11 @@ const NOT_THE_REFERENCE: [&str; 3] = ["samples/", "generator/", "mistakes/"];
 
 /// The folder of a build, in a scratch folder or in the store, at the start of a path.
 static BUILD_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?:[A-Z]:)?[/\\][^\s"'(]*\b(?:grader-\w{6}|program-\w{32})[/\\](?:\./)?"#)
-        .expect("the pattern is valid")
+    // A path with a space, as in a user's name, can be told from the words before it only if known.
+    let temporary = env::temp_dir();
+    let temporary = regex_lite::escape(&temporary.to_string_lossy());
+    let folder = r#"[^\s"'(]*\b(?:grader-\w{6}|program-\w{32})[/\\](?:\./)?"#;
+    Regex::new(&format!(r"(?:{temporary}|(?:[A-Z]:)?[/\\]){folder}")).expect("the pattern is valid")
 });
 /// A path before its line number, as compilers and runtimes write it.
 static PATH: LazyLock<Regex> =
@@ -204,7 +208,7 @@ impl Submission {
 
     /// Which of the files a compiler or a runtime means by `path`.
     fn name_of(&self, path: &str) -> Option<&String> {
-        let path = BUILD_FOLDER.replace(path, "").replace('\\', "/");
+        let path = BUILD_FOLDER.split(path).last()?.replace('\\', "/");
         let path = &*normalised(&path)?;
         // A language with packages names a file without its folders.
         let is_bare = self

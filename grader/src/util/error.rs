@@ -1,6 +1,6 @@
 //! What stops the grader itself. A student's failure is never an `Error`: it is a verdict.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::Duration;
 use std::{env, io};
 
@@ -88,12 +88,13 @@ impl<T> IoContext<T> for io::Result<T> {
     }
 }
 
-/// `path` as the user would type it: relative, if it is below the current folder.
+/// `path` as the user would type it: relative, if it is below the current folder, and with `/`.
 pub fn shown(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();
+    let path = dunce::simplified(path);
     match path.strip_prefix(&here).unwrap_or(path) {
         short if short.as_os_str().is_empty() => ".".to_owned(),
-        short => short.display().to_string(),
+        short => short.display().to_string().replace(MAIN_SEPARATOR, "/"),
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::time::Duration;
+use std::{env, fs, thread};
 
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
@@ -33,8 +34,31 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         .make_in(folder, |path| fs::File::create_new(path))
         .cannot("write", path)?;
     file.write_all(contents.as_ref()).cannot("write", path)?;
-    let kept = file.persist(path).map_err(|error| error.error);
-    kept.map(drop).cannot("write", path)
+    let mut draft = file.into_temp_path();
+    rename(&draft, path).cannot("write", path)?;
+    draft.disable_cleanup(true);
+    Ok(())
+}
+
+/// Windows refuses a rename while a virus scanner or an indexer has either file open, so there it
+/// is tried for some seconds.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        cfg!(windows)
+            && matches!(
+                error.raw_os_error(),
+                Some(ACCESS_DENIED | SHARING_VIOLATION)
+            )
+    };
+    for tries in 0..9 {
+        match fs::rename(from, to) {
+            Err(error) if is_held(&error) => thread::sleep(Duration::from_millis(10 << tries)),
+            other => return other,
+        }
+    }
+    fs::rename(from, to)
 }
 
 pub fn write_all(folder: &Path, files: &Files) -> Result<()> {

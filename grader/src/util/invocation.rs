@@ -29,7 +29,7 @@ impl Invocation {
 
     /// The grader, for a reader in another folder: by name if the PATH has it, else by path.
     pub fn from_anywhere() -> Self {
-        let real = |path: PathBuf| path.canonicalize().ok();
+        let real = |path: PathBuf| dunce::canonicalize(path).ok();
         let this = env::current_exe().ok().and_then(real);
         match this {
             Some(path) if crate::util::files::find_program("grader").and_then(real) != this => {

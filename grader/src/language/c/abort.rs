@@ -7,30 +7,42 @@ use crate::language::locale;
 use crate::model::{Ending, Verdict};
 use crate::submission::Submission;
 
+const DAMAGED_HEAP: &str =
+    "Look for memory that is freed twice, or for a write past the end of what was allocated.";
 /// These end the program with an exit status.
 const SANITIZERS: [&str; 2] = [
     r"^(?<place>\S+:\d+):\d+: runtime error: (?<message>.*)",
     r"^==\d+==ERROR: (?<message>\w+Sanitizer: .*?)(?: on |$)",
 ];
 /// These end it with a signal. Each stands with its usual cause.
-const LIBRARIES: [(&str, Option<&str>); 6] = [
+const LIBRARIES: [(&str, Option<&str>); 8] = [
     (
         r"^[^:]*: (?<place>[^:]+:\d+): .*: (?<message>Assertion .* failed)",
         None,
     ),
-    (r"^(?<message>Assertion failed: .*), function ", None),
+    // On macOS and on Windows.
+    (
+        r"^(?<message>Assertion failed: .*?)(?:, function .*)?, file (?<file>.+), line (?<line>\d+)",
+        None,
+    ),
     (
         r"^\*\*\* (?<message>(?:stack smashing|buffer overflow) detected)",
         Some("Look for a write past the end of a local array, such as a string that does not fit."),
     ),
     (
         r"^(?<message>(?:free|malloc|realloc|munmap_chunk)\(\): .*|double free.*|corrupted .*)",
-        Some(
-            "Look for memory that is freed twice, or for a write past the end of what was allocated.",
-        ),
+        Some(DAMAGED_HEAP),
     ),
     (
-        r"^terminate called after throwing an instance of '(?<message>.*)'",
+        r"^\S+ malloc: \*\*\* error for object \w+: (?<message>.*)",
+        Some(DAMAGED_HEAP),
+    ),
+    (
+        r"^libc\+\+abi\S* terminating .*uncaught exception of type (?<message>.+?)(?:: (?<what>.*))?$",
+        None,
+    ),
+    (
+        r"^terminate called after throwing an instance of '(?<message>.*)'(?:\s+what\(\): +(?<what>.*))?",
         None,
     ),
     (
@@ -39,11 +51,14 @@ const LIBRARIES: [(&str, Option<&str>); 6] = [
     ),
 ];
 
+/// How `abort` ends a program in the older C library of Windows.
+const ABORTED: Ending = Ending::Exited(3);
+
 pub fn crash(stderr: &str, ending: Ending, code: Option<&Submission>) -> Option<Crash> {
     // Without a signal, "corrupted file" is the program's own error message.
-    let libraries = LIBRARIES
-        .into_iter()
-        .filter(|_| matches!(ending, Ending::Signalled(_)));
+    let has_aborted =
+        matches!(ending, Ending::Signalled(_)) || (cfg!(windows) && ending == ABORTED);
+    let libraries = LIBRARIES.into_iter().filter(|_| has_aborted);
     let mut patterns = SANITIZERS
         .map(|words| (words, None))
         .into_iter()
@@ -56,10 +71,14 @@ pub fn crash(stderr: &str, ending: Ending, code: Option<&Submission>) -> Option<
     let (all, words) = (found.get(0)?, &found["message"]);
     let mut crash = Crash::new(Verdict::Crashed, words, all.start());
     let after = &stderr[all.end()..];
-    if all.as_str().starts_with("terminate called after") {
-        let what = after.trim_start().strip_prefix("what():");
-        let what = what.and_then(|what| what.lines().next());
-        let what = what.map(|what| format!(": {what}")).unwrap_or_default();
+    if ["after throwing", "uncaught exception"]
+        .iter()
+        .any(|thrown| all.as_str().contains(thrown))
+    {
+        let what = found
+            .name("what")
+            .map(|what| format!(": {}", what.as_str()));
+        let what = what.unwrap_or_default();
         crash.message = format!("it threw {words}, and nothing caught it{what}");
         if words == "std::bad_alloc" {
             crash.verdict = Verdict::MemoryLimit;
@@ -76,9 +95,49 @@ pub fn crash(stderr: &str, ending: Ending, code: Option<&Submission>) -> Option<
         let mut parts = place.split(':');
         code?.locate(parts.next()?, parts.next()?.parse().ok()?)
     });
-    let lacks_locale = after
+    if let Some((file, line)) = found.name("file").zip(found.name("line")) {
+        crash.location =
+            code.and_then(|code| code.locate(file.as_str(), line.as_str().parse().ok()?));
+    }
+    let lacks_locale = stderr[all.start()..]
         .contains("_S_create_c_locale")
         .then_some(locale::NOT_INSTALLED);
     crash.advice = advice.or(lacks_locale).map(String::from);
     Some(crash)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_libraries_of_macos_and_windows_are_understood() {
+        let work = Submission::of_text("main.cpp", "int main() {\n}\n");
+        for (stderr, message, line) in [
+            (
+                "Assertion failed: (n > 0), function main, file main.cpp, line 2.",
+                "Assertion failed: (n > 0)",
+                Some(2),
+            ),
+            (
+                "Assertion failed: n > 0, file main.cpp, line 2",
+                "Assertion failed: n > 0",
+                Some(2),
+            ),
+            (
+                "libc++abi: terminating due to uncaught exception of type std::out_of_range: vector",
+                "it threw std::out_of_range, and nothing caught it: vector",
+                None,
+            ),
+            (
+                "a.out(71,0x1f) malloc: *** error for object 0x60: pointer being freed was not allocated",
+                "pointer being freed was not allocated",
+                None,
+            ),
+        ] {
+            let crash = crash(stderr, Ending::Signalled(6), Some(&work)).unwrap();
+            assert_eq!(crash.message, message);
+            assert_eq!(crash.location.map(|at| at.line), line);
+        }
+    }
 }

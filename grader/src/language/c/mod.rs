@@ -13,6 +13,7 @@ use super::compiler::{self, BuildFolder, argument};
 use super::crash::Crash;
 use super::recursion::recursive_calls;
 use super::setup::Setup;
+use super::system::System;
 use super::tool::{About, Tool};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
@@ -25,25 +26,34 @@ use crate::util::cancel::Cancel;
 use crate::util::error::Result;
 use crate::util::escape;
 
+/// An argument, with the first gcc and the first clang that are given it.
+type Flag = (u32, u32, &'static str);
+const NEVER: u32 = u32::MAX;
+
 /// These keep an optimised program from passing by luck where one from plain `gcc` fails, and
-/// make an unset variable give the same result every time. Each has the first gcc that takes it.
-const AS_UNOPTIMISED: [(u32, &str); 2] = [
-    (0, "-fno-strict-aliasing"),
-    (12, "-ftrivial-auto-var-init=pattern"),
+/// make an unset variable give the same result every time.
+const AS_UNOPTIMISED: [Flag; 2] = [
+    (0, 0, "-fno-strict-aliasing"),
+    (12, 12, "-ftrivial-auto-var-init=pattern"),
 ];
 
 #[derive(Clone, Copy)]
 pub struct Dialect {
     compiler: &'static str,
-    /// Its own arguments, each with the first gcc that is given it.
-    flags: &'static [(u32, &'static str)],
+    flags: &'static [Flag],
     printing: Printing,
 }
 
 pub const C: Dialect = Dialect {
     compiler: "gcc",
-    // gcc 14 made errors of what were warnings, such as a call without a declaration.
-    flags: &[(14, "-fpermissive")],
+    // Both have made errors of what were warnings, such as a call without a declaration.
+    flags: &[
+        (14, NEVER, "-fpermissive"),
+        (NEVER, 0, "-Wno-error=implicit-function-declaration"),
+        (NEVER, 0, "-Wno-error=implicit-int"),
+        (NEVER, 0, "-Wno-error=int-conversion"),
+        (NEVER, 0, "-Wno-error=incompatible-pointer-types"),
+    ],
     printing: Printing {
         to_stdout: "with `printf`",
         to_stderr: "with `fprintf(stderr, …)`",
@@ -54,7 +64,7 @@ pub const C: Dialect = Dialect {
 
 pub const CPP: Dialect = Dialect {
     compiler: "g++",
-    flags: &[(0, "-std=gnu++20")],
+    flags: &[(0, 0, "-std=gnu++20")],
     printing: Printing {
         to_stdout: "with `std::cout`",
         to_stderr: "with `std::cerr`",
@@ -69,6 +79,7 @@ struct Recipe {
     about: About,
     /// GNU coreutils has it. It turns off the buffering of a program's output.
     stdbuf: Option<Tool>,
+    stack_flag: Option<String>,
     setup: Setup,
 }
 
@@ -84,7 +95,10 @@ impl Support for Dialect {
         let about = setup.add_toolchain(&tool)?;
         let stdbuf = Tool::find("stdbuf");
         setup.readable.extend(stdbuf.iter().flat_map(Tool::folders));
+        let stack_flag = System::THIS.stack_flag(false, setup.stack_bytes);
+        setup.add_to_key(stack_flag.as_deref().unwrap_or_default());
         Ok(Box::new(Recipe {
+            stack_flag,
             dialect: *self,
             tool,
             about,
@@ -160,6 +174,7 @@ impl Builder for Recipe {
         let rejection = call.rejection(self.dialect.compiler, submission)?;
         let lacks_main = [
             "reference to `main'",
+            "reference to `WinMain",
             "symbol: main\n",
             "\"_main\", referenced",
         ];
@@ -170,17 +185,19 @@ impl Builder for Recipe {
     }
 }
 
-impl Recipe {
-    /// As in "gcc 12.2.0". It is 0 for clang, which macOS calls gcc.
-    fn major_version(&self) -> u32 {
-        let number = self
-            .setup
-            .version
-            .as_ref()
-            .and_then(|own| own.split([' ', '.']).nth(1));
-        number.and_then(|number| number.parse().ok()).unwrap_or(0)
+impl Dialect {
+    /// `version` is as in "gcc 12.2.0" or, since macOS calls clang gcc, "Apple clang version 17.0.0".
+    fn flags_for(self, version: &str) -> impl Iterator<Item = &'static str> {
+        let number = |word: &str| word.split_once('.')?.0.parse().ok();
+        let major: u32 = version.split(' ').find_map(number).unwrap_or(0);
+        let is_clang = version.contains("clang");
+        let all = self.flags.iter().chain(&AS_UNOPTIMISED);
+        all.filter(move |&&(gcc, clang, _)| major >= if is_clang { clang } else { gcc })
+            .map(|&(.., flag)| flag)
     }
+}
 
+impl Recipe {
     fn command(&self, work: &Submission, sources: &[String]) -> Command {
         let (language, flags) = (&work.language, &work.language.settings.flags);
         let mut command = Command::new(&self.tool.path);
@@ -194,9 +211,11 @@ impl Recipe {
         let is_strict = flags.iter().any(|flag| flag.starts_with("-Werror"));
         let level = if is_strict { "-O0" } else { "-O2" };
         command.args([level, "-pipe", "-pthread"]);
-        let usual = self.dialect.flags.iter().chain(&AS_UNOPTIMISED);
-        let usual = usual.filter(|(since, _)| *since <= self.major_version());
-        command.args(usual.map(|(_, flag)| flag));
+        let usual = self
+            .dialect
+            .flags_for(self.setup.version.as_deref().unwrap_or_default());
+        // These would outweigh the course's `-Werror`.
+        command.args(usual.filter(|flag| !(is_strict && flag.starts_with("-Wno-error"))));
         // A course that chooses its own warnings may also make them errors.
         if !flags
             .iter()
@@ -219,7 +238,11 @@ impl Recipe {
             command.args(["-idirafter", &argument(folder)]);
         }
         command.args(sources.iter().map(|name| argument(name)));
-        command.args((!self.setup.is_program).then_some("-fsyntax-only"));
+        if self.setup.is_program {
+            command.args(&self.stack_flag);
+        } else {
+            command.arg("-fsyntax-only");
+        }
         // The course's flags come last: they override ours, and libraries must follow the sources.
         command.args(["-o", &program_name()]).args(flags).arg("-lm");
         command
@@ -228,4 +251,23 @@ impl Recipe {
 
 fn program_name() -> String {
     format!("a.out{EXE_SUFFIX}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_compiler_gets_the_flags_that_it_knows() {
+        for (version, expected) in [
+            ("gcc 11.4.0", [false, false, false]),
+            ("gcc.exe 14.2.0", [true, true, false]),
+            ("Apple clang version 17.0.0", [true, false, true]),
+        ] {
+            let flags: Vec<&str> = C.flags_for(version).collect();
+            let has = |start| flags.iter().any(|flag| flag.starts_with(start));
+            let given = ["-ftrivial", "-fpermissive", "-Wno-error"].map(has);
+            assert_eq!(given, expected, "{version}");
+        }
+    }
 }

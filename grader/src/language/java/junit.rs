@@ -9,6 +9,7 @@ use super::{BRIEFLY, CLASSES, JVM, Recipe, sizes};
 use crate::course::profile::JAVA;
 use crate::language::Builder;
 use crate::language::compiler::{self, Call};
+use crate::language::system::System;
 use crate::language::testing::{Format, Framework, Runner, TestBuild, TestFiles};
 use crate::model::{CommandLine, Failure, Problem};
 use crate::sandbox::{Program, Trust};
@@ -118,10 +119,14 @@ impl Recipe {
             let system =
                 SYSTEM_JARS.map(|name| Path::new(SYSTEM_FOLDER).join(format!("{name}.jar")));
             if !system[..2].iter().any(|jar| jar.is_file()) {
-                return Err(Error::new(
-                    "the tests need JUnit: name its jars in `jars` or, on Debian or Ubuntu, \
-                    apt install junit4 junit5 libassertj-core-java",
-                ));
+                let or_else = if System::THIS == System::Linux {
+                    " or, on Debian or Ubuntu, apt install junit4 junit5 libassertj-core-java"
+                } else {
+                    ""
+                };
+                return Err(Error::new(format!(
+                    "the tests need JUnit: name its jars in `jars`{or_else}"
+                )));
             }
             paths.extend(system.into_iter().filter(|jar| jar.is_file()));
         }

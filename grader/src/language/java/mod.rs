@@ -86,7 +86,7 @@ impl Support for Java {
     ) -> Result<Box<dyn Builder>> {
         let javac = Tool::needed_by(language, "javac")?;
         // The `java` on the PATH may be too old for this compiler's classes.
-        let real = fs::canonicalize(&javac.path);
+        let real = dunce::canonicalize(&javac.path);
         let java = match real.map(|path| path.with_file_name(format!("java{EXE_SUFFIX}"))) {
             Ok(path) if path.is_file() => Tool { path },
             _ => Tool::needed_by(language, "java")?,

@@ -2,6 +2,8 @@
 
 Usage: launcher.py run MAIN ENTRY [ARGUMENT]...    MAIN is the student's file; ENTRY is it or a driver
        launcher.py check MAIN ENTRY FILE...
+
+With `-Xstack=BYTES`, the program runs on a thread with a stack of that size.
 """
 
 import builtins
@@ -47,10 +49,6 @@ def run(main: str, entry: str) -> None:
         site.addsitedir(os.path.dirname(__file__))
     sys.excepthook = report
     sys.setrecursionlimit(250_000)
-    if sys.version_info[:2] in [(3, 12), (3, 13)]:
-        # These two have a fixed, low limit on recursion through C code. Without its C version,
-        # `functools.cache` uses the one that is written in Python.
-        del __import__("_functools")._lru_cache_wrapper
     if os.isatty(0) and os.isatty(1):
         # On a terminal `input` prints its prompt to standard error, unless `sys.stdout` is another file.
         sys.stdout = os.fdopen(os.dup(1), "w", 1, sys.stdout.encoding, sys.stdout.errors)
@@ -60,6 +58,28 @@ def run(main: str, entry: str) -> None:
     module = sys.modules["__main__"] = type(sys)("__main__")
     vars(module).update(__file__=entry, __builtins__=builtins)
     exec(code, vars(module))  # noqa: S102
+
+
+def run_on_a_thread(stack_bytes: int, main: str, entry: str) -> None:
+    """For a system on which only a new thread can have a stack of our choice."""
+    import threading
+
+    errors = []
+
+    def target() -> None:
+        threading.stack_size(0)
+        try:
+            run(main, entry)
+        except BaseException as error:
+            errors.append(error)
+
+    # Python for Windows takes less than 256 MiB.
+    threading.stack_size(max(1, min(stack_bytes >> 20, 255)) << 20)
+    thread = threading.Thread(target=target, name="MainThread")
+    thread.start()
+    thread.join()
+    if errors:
+        raise errors[0]
 
 
 def check(main: str, entry: str, paths: "list[str]") -> None:
@@ -114,7 +134,13 @@ def reads_on_import(path: str) -> "list[int]":
     return lines
 
 
-if sys.argv[1] == "run":
+if sys.version_info[:2] in [(3, 12), (3, 13)]:
+    # These two have a fixed, low limit on recursion through C code. Without its C version,
+    # `functools.cache` uses the one that is written in Python. `threading` imports `functools`.
+    del __import__("_functools")._lru_cache_wrapper
+if "stack" in sys._xoptions:
+    run_on_a_thread(int(sys._xoptions["stack"]), sys.argv[2], sys.argv[3])
+elif sys.argv[1] == "run":
     run(sys.argv[2], sys.argv[3])
 else:
     check(sys.argv[2], sys.argv[3], sys.argv[4:])

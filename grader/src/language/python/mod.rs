@@ -8,12 +8,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use once_cell::sync::OnceCell;
+
 pub use self::packages::Wanted;
 use super::compiler::{BuildFolder, argument};
 use super::crash::Crash;
 use super::setup::Setup;
+use super::system::System;
 use super::testing::{Framework, TestBuild};
-use super::tool::{Tool, ask};
+use super::tool::{Tool, ask, missing};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
 use crate::course::language::Language;
@@ -26,7 +29,14 @@ use crate::util::cancel::Cancel;
 use crate::util::error::{IoContext, Result};
 use crate::util::{escape, files};
 
-const INTERPRETER: &str = if cfg!(windows) { "python" } else { "python3" };
+/// The names to look for, in order. python.org's installer puts only `py` on the PATH.
+const NAMES: &[&str] = if cfg!(windows) {
+    &["python", "py", "python3"]
+} else {
+    &["python3"]
+};
+/// Modules that work only on the main thread.
+const OF_THE_MAIN_THREAD: [&str; 4] = ["asyncio", "signal", "tkinter", "turtle"];
 /// Ignore the user's own packages, write no bytecode, and use UTF-8.
 const OPTIONS: [&str; 4] = ["-s", "-B", "-X", "utf8"];
 const LAUNCHER: &str = include_str!("launcher.py");
@@ -98,9 +108,14 @@ impl Builder for Recipe {
         let command = CommandLine { program, arguments };
         let mut unbuffered = command.clone();
         unbuffered.arguments.insert(0, "-u".to_owned());
-        Program::hosted(command, self.with_packages(&confinement))
+        let program = Program::hosted(command, self.with_packages(&confinement))
             .unbuffered_as(Some(unbuffered))
-            .with_variable("PYTHONHASHSEED", "0")
+            .with_variable("PYTHONHASHSEED", "0");
+        if System::THIS == System::Linux || needs_the_main_thread(work) {
+            return program;
+        }
+        // Python's own linker has set the size of its stack, so the launcher starts a thread.
+        program.sized_by(|limits| vec![format!("-Xstack={}", limits.stack_bytes())])
     }
 
     fn framework(&self) -> Option<&dyn Framework> {
@@ -136,7 +151,7 @@ impl Builder for Recipe {
         command.args(sources.iter().map(|name| argument(name)));
         let call = folder.runtime(command)?;
         if !call.outcome.succeeded() {
-            let mut rejection = call.rejection(INTERPRETER, submission)?;
+            let mut rejection = call.rejection(NAMES[0], submission)?;
             if let Some((_, error)) = call.said.split_once(": error: ") {
                 let error = error.lines().next().unwrap_or_default();
                 (rejection.failure.summary, rejection.failure.log) =
@@ -176,15 +191,38 @@ fn main_and_entry(language: &Language) -> [&str; 2] {
     [main, language.driver_files().first().unwrap_or(&main)]
 }
 
+fn needs_the_main_thread(work: &Submission) -> bool {
+    let mut imports = work
+        .source_lines()
+        .filter(|(.., line)| line.contains("import"));
+    imports.any(|(.., line)| OF_THE_MAIN_THREAD.iter().any(|name| line.contains(name)))
+}
+
 fn interpreter() -> Result<Tool> {
-    let mut tool = Tool::needed_by(&Language::plain(&PYTHON, PYTHON.usual_file), INTERPRETER)?;
-    if tool.is_shim() {
-        let question = ["-I", "-c", "import sys; print(sys.executable)"];
-        tool.path = ask(Command::new(&tool.path).args(question))?.into();
-    }
-    // A virtual environment's link would look for files that confined code may not read.
-    if cfg!(unix) {
-        tool.path = fs::canonicalize(&tool.path).cannot("read", &tool.path)?;
-    }
-    Ok(tool)
+    static FOUND: OnceCell<PathBuf> = OnceCell::new();
+    let path = FOUND.get_or_try_init(|| {
+        let missing = || missing(&Language::plain(&PYTHON, PYTHON.usual_file), NAMES[0]);
+        if cfg!(windows) {
+            // Until the Store has installed Python, its `python` and `python3` only say so.
+            let mut all = NAMES.iter().flat_map(|name| files::find_programs(name));
+            return all
+                .find_map(|path| started_by(&path).ok())
+                .ok_or_else(missing);
+        }
+        let tool = Tool::find(NAMES[0]).ok_or_else(missing)?;
+        let path = if tool.is_shim() {
+            started_by(&tool.path)?
+        } else {
+            tool.path
+        };
+        // A virtual environment's link would look for files that confined code may not read.
+        fs::canonicalize(&path).cannot("read", &path)
+    })?;
+    Ok(Tool { path: path.clone() })
+}
+
+/// The Python 3 that `launcher` starts, outside any virtual environment.
+fn started_by(launcher: &Path) -> Result<PathBuf> {
+    let question = "import sys; print(getattr(sys, '_base_executable', sys.executable))";
+    Ok(ask(Command::new(launcher).args(["-I", "-X", "utf8", "-c", question]))?.into())
 }

@@ -124,7 +124,7 @@ impl<'a> Wanted<'a> {
         let paths = sources.filter_map(|source| Some(source.remove("path")?.as_str()?.into()));
         let (mut pending, mut seen): (Vec<PathBuf>, _) = (paths.collect(), Vec::new());
         while let Some(folder) = pending.pop() {
-            let folder = folder.canonicalize().cannot("read", &folder)?;
+            let folder = dunce::canonicalize(&folder).cannot("read", &folder)?;
             if !seen.contains(&folder) {
                 let inner = Manifest::read(&folder, &self.exercise.root)?.dependencies;
                 pending.extend(inner.into_iter().map(|(_, path)| path));

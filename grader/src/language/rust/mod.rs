@@ -24,6 +24,7 @@ pub use self::toolchain::Toolchain;
 use super::compiler::{self, BuildFolder, argument};
 use super::crash::Crash;
 use super::setup::{Setup, short_version};
+use super::system::System;
 use super::testing::{Framework, TestBuild};
 use super::{Builder, Printing, Support};
 use crate::course::Exercise;
@@ -112,6 +113,8 @@ impl Support for Rust {
             format!("-Copt-level={level}"),
             format!("-Coverflow-checks={checks}"),
         ];
+        let stack = System::THIS.stack_flag(toolchain.is_msvc, setup.stack_bytes);
+        flags.extend(stack.map(|flag| format!("-Clink-arg={flag}")));
         let features = manifest.features.iter();
         flags.extend(features.map(|name| format!("--cfg=feature=\"{name}\"")));
         flags.extend(settings.flags.clone());

@@ -6,8 +6,9 @@ use serde::Deserialize;
 
 use super::toolchain::Toolchain;
 use crate::language::compiler::BuildFolder;
+use crate::language::system::System;
 use crate::model::Output;
-use crate::util::error::Result;
+use crate::util::error::{Error, Result};
 use crate::util::text;
 
 /// What makes a build quick: no debug information, and no bitcode for link-time optimisation.
@@ -64,6 +65,14 @@ impl Message {
             .is_some_and(|own| codes.contains(&&*own.code))
     }
 
+    /// In Git Bash, `link.exe` is another program of that name.
+    fn lacks_linker(&self) -> bool {
+        let is_missing = self.text.starts_with("linker `") && self.text.ends_with("` not found");
+        // A student's `compile_error!` can say anything, but has a place.
+        self.spans.is_empty()
+            && (is_missing || self.text == "`link.exe` returned an unexpected error")
+    }
+
     pub fn is_error(&self) -> bool {
         self.level.starts_with("error") && !self.text.starts_with("aborting due to")
     }
@@ -99,7 +108,15 @@ impl Toolchain {
         let messages = lines
             .filter_map(|line| serde_json::from_slice(line).ok())
             .collect();
-        Ok(Compilation { outcome, messages })
+        let done = Compilation { outcome, messages };
+        match done.messages.iter().find(|message| message.lacks_linker()) {
+            Some(message) => Err(Error::new(format!(
+                "rustc has no linker that works ({}); {}",
+                message.text,
+                System::THIS.how_to_install_a_linker(self.is_msvc)
+            ))),
+            None => Ok(done),
+        }
     }
 }
 

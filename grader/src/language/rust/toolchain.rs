@@ -6,6 +6,8 @@ use std::process::Command;
 
 use once_cell::sync::OnceCell;
 
+use crate::course::profile::RUST;
+use crate::language::system::System;
 use crate::language::tool::{Tool, ask};
 use crate::util::error::{Error, Result};
 use crate::util::files;
@@ -22,6 +24,8 @@ pub struct Toolchain {
     pub environment: Vec<(&'static str, OsString)>,
     /// What a confined build must be able to read.
     pub folders: Vec<PathBuf>,
+    /// Whether it links with Microsoft's linker.
+    pub is_msvc: bool,
 }
 
 static TOOLCHAIN: OnceCell<Toolchain> = OnceCell::new();
@@ -31,10 +35,15 @@ impl Toolchain {
     pub fn find(course: &Path) -> Result<&'static Self> {
         TOOLCHAIN.get_or_try_init(|| {
             let found = files::find_program("rustc").ok_or_else(|| {
-                Error::new("rustc is not on the PATH; install Rust as https://rustup.rs describes")
+                Error::new(format!(
+                    "rustc is not on the PATH; {}",
+                    System::THIS.how_to_install(&RUST)
+                ))
             })?;
             let mut question = Command::new(&found);
-            let sysroot = PathBuf::from(ask(question.arg("--print=sysroot").current_dir(course))?);
+            question.args(["--print=sysroot", "--print=target-libdir"]);
+            let said = ask(question.current_dir(course))?;
+            let sysroot = PathBuf::from(said.lines().next().unwrap_or_default());
             let inner = sysroot
                 .join("bin")
                 .join(found.file_name().unwrap_or_default());
@@ -60,6 +69,7 @@ impl Toolchain {
                 version: about.version,
                 rustc: rustc.path,
                 folders,
+                is_msvc: said.ends_with(r"-msvc\lib"),
             })
         })
     }

@@ -2,16 +2,19 @@
 
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(all(unix, not(target_os = "linux")), path = "macos.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
+#[cfg(any(test, not(target_os = "linux")))]
+#[cfg_attr(target_os = "linux", expect(dead_code, reason = "only its tests run"))]
+mod unconfined;
 #[cfg(unix)]
 mod unix;
 
 use std::time::Duration;
 
 pub use self::system::{
-    CAN_SAMPLE, Process, is_nearly_full, lowered_limit, other_user, output_file, own_streams,
-    protections, unlock,
+    Process, is_nearly_full, lowered_limit, other_user, output_file, own_streams, protections,
+    unlock,
 };
 use super::doubt::Doubt;
 use crate::model::Ending;
@@ -22,7 +25,10 @@ pub struct Usage {
     pub state: State,
     pub resident_bytes: u64,
     pub cpu: Duration,
+    /// 0 where they are not counted.
     pub threads: u64,
+    /// 0 on Linux, whose tracer counts each as it starts.
+    pub processes: usize,
     /// The sizes of the files that they have removed and still hold open.
     pub removed_files: Vec<u64>,
     /// Whether the first process has ended, and left others running.

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use rustix::process::{self as sys, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
-use super::{CAN_SAMPLE, Exit};
+use super::Exit;
 use crate::model::{Ending, Limits};
 use crate::sandbox::doubt::Doubt;
 use crate::sandbox::watch::GROWTH_PERIODS;
@@ -44,12 +44,14 @@ pub fn own_streams() -> io::Result<[File; 2]> {
     Ok([stdout.into(), stderr.into()])
 }
 
-/// Each resource limit, with the command that sets it in a shell.
-fn bounds(job: &Job) -> Vec<(Resource, u64, &'static str)> {
+/// A resource limit, with the command that sets it in a shell.
+type Bound = (Resource, u64, &'static str);
+
+fn bounds(job: &Job) -> Vec<Bound> {
     let limits = job.limits;
     let cpu = limits.cpu().as_secs() + u64::from(limits.cpu().subsec_nanos() > 0);
-    // Where the grader samples CPU time, the kernel's limit is only for when the grader is stopped.
-    let periods = if CAN_SAMPLE { GROWTH_PERIODS + 1 } else { 1 };
+    // The grader samples CPU time, so the kernel's limit is only for when the grader is stopped.
+    let periods = GROWTH_PERIODS + 1;
     let mut bounds = vec![
         (Resource::Core, 0, "ulimit -c"),
         (Resource::Fsize, limits.output_bytes() + 1, "ulimit -f"),
@@ -74,15 +76,29 @@ pub fn lowered_limit(job: &Job) -> Option<&'static str> {
     if (sys::getrlimit(Resource::As).current).is_some_and(|most| most < job.limits.memory_bytes()) {
         return Some("ulimit -v");
     }
-    let mut bounds = bounds(job).into_iter();
+    first_lowered(bounds(job), ceiling, std::env::consts::OS)
+}
+
+fn first_lowered(
+    bounds: Vec<Bound>,
+    ceiling: impl Fn(Resource) -> u64,
+    system: &str,
+) -> Option<&'static str> {
+    let causes_crashes = |resource| match resource {
+        Resource::Cpu => false,
+        // No user can raise a Mac's 64 MiB. Programs there ask for their stack by themselves.
+        Resource::Stack => system != "macos",
+        _ => true,
+    };
+    let mut bounds = bounds.into_iter();
     let lowered = bounds
-        .find(|&(resource, wanted, _)| resource != Resource::Cpu && ceiling(resource) < wanted);
+        .find(|&(resource, wanted, _)| causes_crashes(resource) && ceiling(resource) < wanted);
     lowered.map(|(.., command)| command)
 }
 
 /// What sets the limits in the child, and gives it a process group. It makes system calls only.
 pub fn limiter(job: &Job) -> impl Fn() -> io::Result<()> + Send + Sync + use<> {
-    let rlimit = |(resource, wanted, _): (Resource, u64, _)| {
+    let rlimit = |(resource, wanted, _): Bound| {
         // SIGXCPU at the first figure, and SIGKILL at the second if that is ignored.
         let hard = (wanted + u64::from(resource == Resource::Cpu)).min(ceiling(resource));
         let (current, maximum) = (Some(wanted.min(hard)), Some(hard));
@@ -171,4 +187,19 @@ pub fn exit(status: ExitStatus, cpu: Duration, limits: Limits) -> Exit {
 fn duration(time: libc::timeval) -> Duration {
     let micros = u64::try_from(time.tv_usec).unwrap_or(0);
     Duration::from_secs(time.tv_sec.unsigned_abs()) + Duration::from_micros(micros)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crash_on_a_mac_is_not_put_down_to_its_limit_on_the_stack() {
+        let lowered = |system| {
+            let bounds = vec![(Resource::Stack, 256 << 20, "ulimit -s")];
+            first_lowered(bounds, |_| 65_520 << 10, system)
+        };
+        assert_eq!(lowered("linux"), Some("ulimit -s"));
+        assert_eq!(lowered("macos"), None);
+    }
 }

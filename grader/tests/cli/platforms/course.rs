@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use crate::common::{files_below, grader_in, write};
 
 /// Stands in the hidden case's name, input, expected output and hints, and in the reference.
+#[cfg(target_os = "linux")]
 pub const MARKER: &str = "xyzzy";
 pub const SEED: &str = "8675309123";
 

@@ -6,8 +6,8 @@ mod formats;
 #[cfg(target_os = "linux")]
 mod grading;
 #[cfg(target_os = "linux")]
-#[cfg(target_os = "linux")]
 mod handouts;
+#[cfg(target_os = "linux")]
 mod hidden;
 #[cfg(target_os = "linux")]
 mod isolation;

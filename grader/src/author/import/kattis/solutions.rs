@@ -1,7 +1,6 @@
 //! Takes the jury's submissions as samples, and finds the reference and the time limit by them.
 
 use std::cmp::Reverse;
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -136,7 +135,7 @@ pub fn time(
                 let folder = folder.join("partially_accepted");
                 files::create_folder(&folder)?;
                 let name = path.file_name().unwrap_or_default();
-                fs::rename(&path, folder.join(name)).cannot("move", &path)?;
+                files::rename(&path, &folder.join(name)).cannot("move", &path)?;
             }
             _ => failed.push(format!(
                 "{}: {}",

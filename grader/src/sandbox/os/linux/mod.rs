@@ -42,8 +42,6 @@ use super::{Exit, Refusal, State, Usage};
 use crate::model::{Ending, Isolation, Limits, Protections};
 use crate::sandbox::{Confinement, Job, Wiring};
 
-pub const CAN_SAMPLE: bool = true;
-
 /// The variables of a confined job, unless its command sets them. It gets none of the grader's.
 const VARIABLES: [(&str, &str); 4] = [
     ("PATH", "/usr/bin:/bin"),
@@ -155,21 +153,20 @@ impl Process {
         self.group.has_ended()
     }
 
-    #[expect(clippy::unnecessary_wraps, reason = "other systems cannot tell")]
-    pub fn usage(&self) -> Option<Usage> {
+    pub fn usage(&self) -> Usage {
         let disk = self.confined.as_ref().map(|confined| confined.disk);
         if let Some((tracing, disk)) = self.tracing().zip(disk) {
             let mut usage = tracing.family.usage(self.limits, disk);
             if self.terminal.as_ref().is_some_and(Terminal::is_behind) {
                 usage.state = usage.state.max(State::Busy);
             }
-            return Some(usage);
+            return usage;
         }
         let members: Vec<Pid> = usage::members(self.group.leader.as_raw_pid()).collect();
         let mut usage = usage::sample(&members, self.limits.memory_bytes());
         let removed = disk.map(|disk| usage::removed_files(&members, disk));
         usage.removed_files = removed.unwrap_or_default();
-        Some(usage)
+        usage
     }
 
     /// Kills whatever is left of the job.
