@@ -7,6 +7,7 @@ mod class;
 mod common;
 mod cost;
 mod dialogue;
+mod marking;
 mod peer;
 mod single;
 mod unit_tests;
@@ -20,12 +21,13 @@ use common::Scratch;
 /// Measures on a fresh copy of the exercise, and prints a table.
 type Part = fn(&Scratch);
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("rust", single::rust),
     ("java", single::java),
     ("unit-tests", unit_tests::beside_their_runners),
     ("dialogue", dialogue::beside_plain_cases),
     ("watch", watch::save_to_verdict),
+    ("marking", marking::save_beside_a_rewrite),
     ("class-100", |course| class::of(100, course)),
     ("class-1000", |course| class::of(1000, course)),
 ];

@@ -7,10 +7,12 @@ use super::dates::LateMark;
 use super::download::Download;
 use super::lms::platform_state::PlatformState;
 use super::lms::{Contents, Layout, Request, import};
+use super::marks::Marks;
 use super::people::students::{self, Student};
 use super::policy::Policy;
 use super::policy::extensions::Extensions;
 use super::results::folder::Folder;
+use super::results::marking::Rubric;
 use super::results::shard::Shard;
 use super::results::{self, ClassResults, Group, Provenance};
 use super::run::ClassRun;
@@ -125,6 +127,7 @@ impl Job {
             settings,
         };
         let folder = Folder::claim(&self.out, previous)?;
+        let marks = Marks::read(&self.out, &exercise.name)?;
         let store = (
             folder.store(self.regrade)?,
             provenance.course.digest.clone(),
@@ -171,10 +174,11 @@ impl Job {
             catches: Vec::new(),
             platform: PlatformState::new(&contents, &students),
             strays: contents.strays,
+            marked_but_absent: Vec::new(),
             worksheet: roster.worksheet,
             column: roster.column,
         };
-        publish::publish(&mut results, &folder, jobs, cancel)?;
+        publish::publish(&mut results, &folder, &marks, jobs, cancel)?;
         Ok(Finished {
             results,
             folder,
@@ -326,14 +330,19 @@ fn scored_groups(suite: &TestSuite, course: &Course) -> Result<Vec<Group>> {
     let mut groups = Vec::new();
     for group in suite.groups.iter().filter(|group| group.points > 0) {
         let (name, points) = (group.config.name.to_string(), group.points);
-        if group.unavailable.is_some() {
+        let rubric = Rubric::of(&group.config);
+        if group.unavailable.is_some() && rubric.is_none() {
             let cause = format!(
                 "this is a student's copy of the course, which lacks the cases of group `{name}`; \
                 grade with the instructor's, by naming it with --course"
             );
             return Err(Error::in_file(&course.root, None, cause));
         }
-        groups.push(Group { name, points });
+        groups.push(Group {
+            name,
+            points,
+            rubric,
+        });
     }
     Ok(groups)
 }

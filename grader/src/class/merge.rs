@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::marks::Marks;
 use super::publish::publish;
 use super::results::folder::{Folder, StudentFiles};
 use super::results::shard::Shard;
@@ -21,7 +22,9 @@ pub fn merge(paths: &[PathBuf], out: &Path, cancel: &Cancel) -> Result<(ClassRes
     let previous = Folder::inspect(out, &shards[0].1.provenance.exercise, Shard::WHOLE)?;
     let folder = Folder::claim(out, previous)?;
     folder.begin()?;
+    let exercise = shards[0].1.provenance.exercise.clone();
     for (path, results) in &shards {
+        Marks::read(path, &exercise)?.copy_to(out)?;
         for row in &results.rows {
             cancel.check()?;
             folder.put(&row.file, &StudentFiles::read(path, &row.file)?)?;
@@ -35,7 +38,8 @@ pub fn merge(paths: &[PathBuf], out: &Path, cancel: &Cancel) -> Result<(ClassRes
         .extend(shards.into_iter().flat_map(|(_, part)| part.rows));
     whole.rows.sort_by(|a, b| a.id.cmp(&b.id));
     whole.shard = Shard::WHOLE;
-    publish(&mut whole, &folder, parallel::all_cores(), cancel)?;
+    let marks = Marks::read(out, &exercise)?;
+    publish(&mut whole, &folder, &marks, parallel::all_cores(), cancel)?;
     Ok((whole, folder))
 }
 

@@ -2,6 +2,7 @@
 //!
 //! `job` leads a run: `lms` reads the `download`, `people` joins it with the roster, `run` grades
 //! each student under the `policy`, and `publish` writes the `results` and the `pages`.
+//! `review` serves those pages, and keeps the `marks` that are made on them.
 
 /// Stores a type as the text that it shows and parses.
 macro_rules! stored_as_text {
@@ -27,6 +28,7 @@ mod findings;
 pub mod gradebook;
 pub mod job;
 pub mod lms;
+mod marks;
 pub mod merge;
 mod names;
 pub mod pages;
@@ -34,6 +36,7 @@ mod people;
 mod policy;
 mod publish;
 pub mod results;
+pub mod review;
 mod run;
 mod settings;
 mod sheet;

@@ -7,10 +7,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 
 use super::dates::{self, LateMark};
-use super::download::Download;
 use super::download::hand_in::HandIn;
+use super::download::{Download, others};
 use super::lms::canvas::gradebook::Column;
-use super::pages::feedback;
 use super::people::students::Student;
 use super::policy::AttemptRecord;
 use super::policy::extensions::Extensions;
@@ -20,7 +19,7 @@ use super::results::row::{Attempt, StudentResult};
 use super::results::{Provenance, record};
 use crate::diagnose;
 use crate::engine::{self, Graded, Grader, Work};
-use crate::model::{Failure, behaviours};
+use crate::model::{Failure, GroupKind, behaviours};
 use crate::submission::Submission;
 use crate::util::cancel::Cancel;
 use crate::util::digest::Digest;
@@ -178,18 +177,27 @@ impl ClassRun<'_> {
         };
         let files = work.submission.as_ref().map(|own| &own.files);
         let starter = Submission::starter(&self.grader.suite.exercise);
+        let graded = files.cloned().unwrap_or_default();
+        let path = self.provenance.settings.path.as_ref();
+        let hand_in = chosen.map(|index| &self.hand_ins[student.attempts[index]]);
+        let others = hand_in.map(|own| others::read(own, self.download, path, &graded));
+        let (others, other_files) = others.unwrap_or_default();
         let attempt = chosen.map(|index| Attempt {
             label: self.hand_ins[student.attempts[index]].label.clone(),
             number: index + 1,
             of: records.len(),
             time: records[index].time.clone(),
             digest: files.map(|files| Digest::default().with_files(files).finish()),
+            others,
             is_starter: starter.is_ok_and(|starter| Some(&starter.files) == files),
         });
         let doubts = chosen.map(|index| self.doubts(student, index, &records[index]));
         let decision = self.decisions.get(&student.id).cloned().unwrap_or_default();
         let Graded { report, runs } = &work.graded;
         let mut row = StudentResult::new(student, (attempt, records), report, policy, decision);
+        let groups = self.grader.suite.groups.iter();
+        let manual = groups.filter(|own| own.config.kind == GroupKind::Manual);
+        row.max_score += manual.map(|own| own.points).sum::<u32>();
         row.doubts.extend(doubts.unwrap_or_default());
         row.extension = self.extensions.own.get(&student.id).cloned();
         row.excused = self.column.is_some_and(|own| own.excuses(&student.id));
@@ -200,8 +208,8 @@ impl ClassRun<'_> {
         failures.retain(|_, behaviour| behaviour.verdict.is_failure());
         let own = StudentFiles {
             result: record::to_json(&report, &row, &failures).into_bytes(),
-            feedback: feedback::page(&row, policy, report).into_bytes(),
-            submission: files.cloned().unwrap_or_default(),
+            submission: graded,
+            others: other_files,
         };
         self.folder.put(&student.stem, &own)?;
         Ok(row)

@@ -119,15 +119,10 @@ impl<'a> Tables<'a> {
 
     /// By the student's id.
     pub fn overrides(&self, students: &[Student], most: u32) -> Result<HashMap<String, Decision>> {
-        let decision = |row: &StudentResult| Decision {
-            score: row.by_hand.clone(),
-            adjustment: row.adjustment.clone(),
-            comment: row.comment.clone(),
-        };
         match self.sources.get(&Setting::Overrides) {
             None => Ok(HashMap::new()),
             Some(Source::File(path)) => overrides::read(path, students, most),
-            Some(Source::Recorded(old)) => Ok(by_id(old, |row| Some(decision(row)))),
+            Some(Source::Recorded(old)) => Ok(by_id(old, |row| Some(row.overrides()))),
         }
     }
 

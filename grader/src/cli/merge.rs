@@ -20,5 +20,5 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let (results, folder) = merge(&args.shards, &args.out, &context.cancel)?;
-    class::report(&results, &folder)
+    class::report(&results, &folder, context)
 }

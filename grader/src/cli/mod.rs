@@ -18,6 +18,7 @@ mod merge;
 mod new;
 mod pack;
 mod reset;
+mod review;
 mod run;
 mod show;
 mod verify;
@@ -94,6 +95,8 @@ enum Command {
     Verify(verify::Args),
     /// Grade a whole class, from a course system's download or a folder
     Class(Box<class::Args>),
+    /// Mark a graded class by hand, in the browser
+    Review(review::Args),
     /// Join the shards of a class that was graded in parts
     Merge(merge::Args),
     /// Add up the results of several exercises
@@ -194,6 +197,7 @@ impl Cli {
             Command::Import(args) => import::run(&args, context),
             Command::New(args) => new::run(&args, context),
             Command::Class(args) => class::run(&args, context),
+            Command::Review(args) => review::run(&args, context),
             Command::Merge(args) => merge::run(&args, context),
             Command::Gradebook(args) => gradebook::run(&args),
             Command::Completions(args) => completions::run(&args),

@@ -184,7 +184,7 @@ impl<'a> Judge<'a> {
         };
         let only_status = status
             .as_ref()
-            .map(|status| format!("your output is right, but {status}"));
+            .map(|status| format!("the output is right, but {status}"));
         Some(match (crash, wrong) {
             (None, None) => (Verdict::WrongOutput, Failure::new(only_status?)),
             (None, Some(mut wrong)) => {

@@ -6,6 +6,7 @@ pub mod archive;
 pub mod double;
 #[cfg(target_os = "linux")]
 pub mod landlock;
+pub mod review;
 mod scratch;
 pub mod tally;
 

@@ -2,6 +2,7 @@
 
 pub mod hand_in;
 pub mod item;
+pub mod others;
 pub mod work_path;
 
 use std::fs::{self, File};

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::class::names;
-use crate::class::policy::{PenaltyBy, final_score};
+use crate::class::policy::PenaltyBy;
 use crate::class::results::ClassResults;
 use crate::class::results::row::StudentResult;
 
@@ -35,14 +35,7 @@ pub fn withheld(results: &ClassResults, row: &StudentResult) -> Option<Withheld>
 /// Nobody gets a zero for handing in nothing: they may be excused, or graded elsewhere.
 pub fn graded(results: &ClassResults) -> impl Iterator<Item = (&StudentResult, u32)> {
     let is_platforms = results.provenance.policy().penalty_by == Some(PenaltyBy::Platform);
-    let score = move |row: &StudentResult| {
-        if is_platforms && row.by_hand.is_none() {
-            let adjustment = row.adjustment.as_ref().map(|own| own.points);
-            final_score(row.tested, None, adjustment, row.max_score)
-        } else {
-            row.score()
-        }
-    };
+    let score = move |row: &StudentResult| row.score_after(row.penalty.filter(|_| !is_platforms));
     let rows = results.rows.iter();
     let rows = rows.filter(|row| row.has_grade() && withheld(results, row).is_none());
     rows.filter_map(move |row| Some((row, score(row)?)))

@@ -78,6 +78,11 @@ pub fn supersede(results: &mut ClassResults, previous: Option<&ClassResults>) {
     }
 }
 
+/// The same for results that are about to be marked.
+pub fn revise(results: &mut ClassResults) {
+    results.platform.revision += u32::from(name(results) == Some(aplus::import::FILE));
+}
+
 /// How many students have a score that the import file leaves out.
 pub fn left_out(results: &ClassResults) -> usize {
     results.count(|row| withheld(results, row).is_some())

@@ -2,7 +2,10 @@
 
 pub mod breakdown;
 mod catches;
+mod colour;
 pub mod feedback;
 pub mod index;
+mod listing;
+pub mod marking;
 pub mod review;
 pub mod summary;

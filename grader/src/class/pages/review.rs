@@ -1,23 +1,22 @@
 //! review/ID.html: the instructor's page about one student, with the code beside every failure.
 
-use std::collections::BTreeMap;
-
 use askama::Template;
 use itertools::Itertools;
 
 use super::breakdown;
+use super::listing::{Listing, listings};
+use super::marking::Editing;
+use crate::class::download::others::OtherFile;
 use crate::class::names::{in_url, shown};
 use crate::class::policy::{AttemptRecord, Policy};
 use crate::class::results::ClassResults;
-use crate::class::results::row::StudentResult;
-use crate::model::{CaseReport, ExerciseReport, Location, Problem};
+use crate::class::results::marking::Held;
+use crate::class::results::row::{StudentResult, UNMARKED};
+use crate::class::results::sources::Source;
+use crate::model::{CaseReport, ExerciseReport, GroupKind};
 use crate::render::html::{self, STYLESHEET, in_full, prose, tone};
 use crate::render::words;
-use crate::util::files::Files;
-use crate::util::text::{self, count};
-
-/// A page shows so many lines of a file, and links to the rest.
-const MAX_LINES: usize = 3000;
+use crate::util::text::count;
 
 #[derive(Template)]
 #[template(path = "class/review.html")]
@@ -32,17 +31,7 @@ struct Review<'a> {
     report: &'a ExerciseReport,
     failed: Vec<&'a CaseReport>,
     listings: Vec<Listing<'a>>,
-}
-
-/// One file of source.
-struct Listing<'a> {
-    /// As the student called it, and as submissions/ does.
-    path: String,
-    name: &'a str,
-    lines: Vec<String>,
-    left_out: usize,
-    /// By line, with what was said of it; that may be empty.
-    marks: BTreeMap<usize, &'a str>,
+    editing: Option<&'a Editing<'a>>,
 }
 
 /// The page of the student at `index` among the rows.
@@ -50,7 +39,8 @@ pub fn page(
     results: &ClassResults,
     index: usize,
     report: &ExerciseReport,
-    source: &Files,
+    sources: &[Source],
+    editing: Option<&Editing>,
 ) -> String {
     let row = &results.rows[index];
     let failed = report.cases.iter().filter(|case| case.failure.is_some());
@@ -63,7 +53,13 @@ pub fn page(
         policy: results.provenance.policy(),
         report,
         failed: failed.collect(),
-        listings: listings(report, source),
+        listings: listings(
+            row,
+            report,
+            sources,
+            editing.is_some_and(|own| own.is_coloured),
+        ),
+        editing,
     })
 }
 
@@ -71,6 +67,36 @@ impl Review<'_> {
     fn is_hidden(&self, case: &CaseReport) -> bool {
         let mut groups = self.report.groups.iter();
         groups.any(|group| group.name == case.group && group.hidden)
+    }
+
+    /// The files that were handed in, and are not among the listings.
+    fn unlisted(&self) -> Vec<&OtherFile> {
+        let is_listed = |file: &OtherFile| {
+            let mut listed = self.listings.iter();
+            listed.any(|own| own.source.other.as_ref() == Some(&file.file))
+        };
+        let files = self.row.others().into_iter().flat_map(|own| &own.files);
+        files.filter(|file| !is_listed(file)).collect()
+    }
+
+    /// Whether the score's line or the marking panel has this `note` already.
+    fn is_said_above(&self, note: &str) -> bool {
+        let in_panel = self.editing.is_some_and(|own| !own.held.is_empty());
+        note == UNMARKED || (in_panel && self.row.held().map(Held::in_words) == Some(note))
+    }
+
+    fn team(&self) -> String {
+        let team = self.results.teammates(self.row);
+        team.map(StudentResult::called).join(", ")
+    }
+
+    /// For the attempt that counts, that is what was taken from the score.
+    fn penalty(&self, number: usize, attempt: &AttemptRecord) -> Option<u32> {
+        if self.counted() == Some(number) {
+            self.row.penalty_taken()
+        } else {
+            self.policy.penalty(attempt)
+        }
     }
 
     fn counted(&self) -> Option<usize> {
@@ -92,97 +118,5 @@ impl Review<'_> {
     /// Whether the table of attempts is worth showing.
     fn has_history(&self) -> bool {
         self.row.attempts.len() > 1 || self.row.attempts.iter().any(|own| own.time.is_some())
-    }
-}
-
-fn listings<'a>(report: &'a ExerciseReport, source: &'a Files) -> Vec<Listing<'a>> {
-    // The report has the student's names for the same files, in the same order.
-    let paths = Some(&report.files).filter(|paths| paths.len() == source.len());
-    let listing = |(index, (name, bytes)): (usize, (&'a String, &Vec<u8>))| {
-        let path = paths.map_or_else(|| shown(name), |paths| paths[index].clone());
-        let text = text::decode_to_string(bytes);
-        let line = |line: &str| line.split('\t').map(shown).join("\t");
-        let lines: Vec<String> = text.lines().take(MAX_LINES).map(line).collect();
-        let mut marks = marks(report, &path);
-        marks.retain(|number, _| (1..=lines.len()).contains(number));
-        Listing {
-            left_out: text.lines().skip(MAX_LINES).count(),
-            path,
-            name,
-            lines,
-            marks,
-        }
-    };
-    source.iter().enumerate().map(listing).collect()
-}
-
-/// The lines of the file at `path` that a compiler or a crash named, each with the first thing said.
-fn marks<'a>(report: &'a ExerciseReport, path: &str) -> BTreeMap<usize, &'a str> {
-    let line = |at: &Option<Location>| Some(at.as_ref().filter(|at| at.file == path)?.line);
-    let of_problem = |problem: &'a Problem| Some((line(&problem.location)?, &*problem.message));
-    let mut named = Vec::new();
-    if let Some(build) = &report.build {
-        named.extend(build.problems.iter().filter_map(of_problem));
-        named.extend(logged(&build.log, path));
-        named.extend(line(&build.location).map(|line| (line, &*build.summary)));
-    }
-    for failure in report.cases.iter().filter_map(|case| case.failure.as_ref()) {
-        named.extend(failure.problems.iter().filter_map(of_problem));
-        named.extend(line(&failure.location).map(|line| (line, &*failure.summary)));
-        // The other lines of a stack trace only led there.
-        named.extend(logged(&failure.log, path).map(|(line, _)| (line, "")));
-    }
-    named.extend(report.warnings.iter().filter_map(of_problem));
-    let mut marks = BTreeMap::new();
-    for (line, says) in named {
-        let mark: &mut &str = marks.entry(line).or_default();
-        if mark.is_empty() {
-            *mark = says;
-        }
-    }
-    marks
-}
-
-/// Each line of `path` that `log` names, with the message: rustc puts that on the line before.
-fn logged<'a>(log: &'a [String], path: &str) -> impl Iterator<Item = (usize, &'a str)> {
-    log.iter().enumerate().filter_map(move |(index, text)| {
-        let (line, rest) = line_in(text, path)?;
-        let before = log[..index].last().filter(|_| text.contains("--> "));
-        let after = rest.split_once(": ").map(|(_, message)| message);
-        let message = before.map(String::as_str).or(after);
-        Some((line, message.unwrap_or_default()))
-    })
-}
-
-/// The number in `PATH:12`, or in Python's `"PATH", line 12`, and the text after it.
-fn line_in<'a>(message: &'a str, path: &str) -> Option<(usize, &'a str)> {
-    let (before, after) = message.split_once(path)?;
-    let after = after
-        .strip_prefix(':')
-        .or(after.strip_prefix("\", line "))?;
-    let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
-    let line = after[..after.len() - rest.len()].parse().ok()?;
-    let is_whole_path = before.is_empty() || before.ends_with([' ', '"', '(']);
-    is_whole_path.then_some((line, rest))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_message_names_a_line_only_of_that_very_file() {
-        let log = [
-            "error: mismatched types",
-            "  --> my lib.rs:12:5",
-            "my lib.rs:7: error: ';' expected",
-            "  File \"my lib.rs\", line 3, in main",
-            "  --> /rustc/core/my lib.rs:13:5",
-            "my lib.rs: In function 'main':",
-        ];
-        assert_eq!(
-            logged(&log.map(String::from), "my lib.rs").collect::<Vec<_>>(),
-            [(12, log[0]), (7, "error: ';' expected"), (3, "")]
-        );
     }
 }

@@ -91,8 +91,10 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
     lists.first(NOTICE, "Cases that may be wrong", suspects);
 
     let noted = |row: &StudentResult| format!("{}: {}", row.who(), row.notes().join("; "));
-    let (scored, unscored): (Vec<&StudentResult>, Vec<&StudentResult>) =
-        results.rows.iter().partition(|row| row.score().is_some());
+    let (scored, unscored): (Vec<&StudentResult>, Vec<&StudentResult>) = results
+        .rows
+        .iter()
+        .partition(|row| row.score().is_some() || (row.awaits_marks() && row.tested.is_some()));
     let unscored = unscored.into_iter().map(noted);
     lists.first(BAD, "No score, as the grader failed", unscored);
     let doubtful = scored.into_iter().filter(|row| row.needs_a_look());
@@ -100,6 +102,12 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
     let strays = results.strays.iter();
     let strays = strays.map(|stray| names::shown(&format!("{}: {}", stray.entry, stray.reason)));
     lists.first(NOTICE, "Not graded", strays);
+    let absent = results.marked_but_absent.iter().map(|id| names::shown(id));
+    lists.all(
+        NOTICE,
+        "Marked, but not in the class; their marks are kept",
+        absent,
+    );
     if let Some(previous) = previous {
         let mut moved = moved(previous, results);
         if moved.is_empty() {
@@ -129,6 +137,21 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
     let zip = feedback_zip::name(results).map(|name| (name, "the pages, to upload after that"));
     lists.written(folder, always.into_iter().chain(import).chain(zip));
     lists.text
+}
+
+/// How far marking has come, in a line.
+pub fn marking(results: &ClassResults) -> String {
+    let (title, all) = (&results.provenance.exercise, results.present().count());
+    let (held, left) = (
+        results.count(|row| row.held().is_some()),
+        results.count(StudentResult::is_to_mark),
+    );
+    let held = (held > 0).then(|| format!(", {held} with marks that need another look"));
+    format!(
+        "{}: {all} handed in, {left} unmarked{}",
+        paint(STRONG, title),
+        held.unwrap_or_default()
+    )
 }
 
 /// Those in force, each as its flag and its value.
@@ -165,8 +188,12 @@ fn opening(results: &ClassResults) -> String {
     let having = |is_meant: fn(&StudentResult) -> bool| results.count(is_meant);
     let counts = [
         (having(StudentResult::has_full_marks), "with full marks"),
+        (having(StudentResult::awaits_marks), "to be marked"),
         (having(StudentResult::is_late), "late"),
-        (having(|row| row.penalty > Some(0)), "with a penalty"),
+        (
+            having(|row| row.penalty_taken() > Some(0)),
+            "with a penalty",
+        ),
         (having(|row| row.attempt.is_none()), "handed in nothing"),
         (having(StudentResult::is_excused), "excused"),
         (having(|row| row.by_hand.is_some()), "set by hand"),

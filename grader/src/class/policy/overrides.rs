@@ -24,7 +24,7 @@ const CUT_REASON: &str = "the comment seems to be the rest of the reason; put a 
     comma in \"quotes\", or remove the space before the comment";
 
 /// One line of the file.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
     pub score: Option<Override>,
     pub adjustment: Option<Adjustment>,
@@ -33,17 +33,23 @@ pub struct Decision {
 }
 
 /// A score that the instructor has set by hand. No penalty is taken from it.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Override {
     pub score: u32,
     pub reason: String,
 }
 
 /// Points that the instructor adds or takes, after the penalty.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Adjustment {
     pub points: i32,
     pub reason: String,
+}
+
+impl Decision {
+    pub fn has_points(&self) -> bool {
+        self.score.is_some() || self.adjustment.is_some()
+    }
 }
 
 /// By the student's id.
@@ -97,7 +103,7 @@ fn decision(cells: [Option<String>; 5], most: i32) -> Result<Decision, String> {
 }
 
 /// As a spreadsheet may write it: `85,0`, or with a typographic minus.
-fn whole_number(text: &str, what: &str, mut range: RangeInclusive<i32>) -> Result<i32, String> {
+pub fn whole_number(text: &str, what: &str, mut range: RangeInclusive<i32>) -> Result<i32, String> {
     let (least, most) = (*range.start(), *range.end());
     let number = decimal(&text.replace(['−', '–'], "-"));
     let whole = range.find(|&whole| number == Some(whole.into()));

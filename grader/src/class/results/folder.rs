@@ -2,49 +2,63 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use walkdir::WalkDir;
 
 use super::record::Record;
+use super::row::StudentResult;
 use super::shard::Shard;
+use super::sources::Source;
 use super::written::Written;
 use super::{ClassResults, FILE, grades_csv, place};
 use crate::class::lms::import;
+use crate::class::marks::Marks;
+use crate::class::marks::apply::apply;
+use crate::class::names::is_safe_stem;
 use crate::class::settings::Setting;
 use crate::store::Store;
 use crate::util::error::{Error, IoContext, Result};
 use crate::util::files::{self, Files};
 
+pub const SUBMISSIONS: &str = "submissions";
+pub const OTHER_FILES: &str = "other-files";
+pub const FEEDBACK: &str = "feedback";
+pub const REVIEW: &str = "review";
 /// The folders that have an entry for each student, with the entries' extension.
-const STUDENT_FOLDERS: [(&str, &str); 4] = [
-    ("submissions", ""),
-    ("feedback", ".html"),
+const STUDENT_FOLDERS: [(&str, &str); 5] = [
+    (SUBMISSIONS, ""),
+    (OTHER_FILES, ""),
     ("results", ".json"),
-    ("review", ".html"),
+    (FEEDBACK, ".html"),
+    (REVIEW, ".html"),
 ];
+/// A page shows so many bytes of the text that was not graded, and links to the rest.
+const MAX_OTHER_TEXT: usize = 256 << 10;
+/// `grader review` keeps the lock for a moment after each save.
+const LOCK_WAIT: Duration = Duration::from_secs(3);
 pub const INDEX: &str = "index.html";
 /// Holds the lock and the cache. Only in a folder that has it do we replace and remove files.
 const STATE: &str = ".class";
 /// A file in [`STATE`] that exists from the start of a run to its end.
 const UNFINISHED: &str = "unfinished";
-const USE_OVERRIDES: &str =
-    "To change a score or to add a comment, put it in a file for --overrides.";
+const USE_OVERRIDES: &str = "To change a score or to add a comment, use `grader review`, or put it in a file for --overrides.";
 
 pub struct Folder {
     pub path: PathBuf,
     /// What the last finished run left.
     pub previous: Option<ClassResults>,
     pub written: Written,
-    _lock: File,
+    lock: File,
 }
 
-/// One student's files in the folder.
+/// The files that one student's pages are made from.
 pub struct StudentFiles {
     pub result: Vec<u8>,
-    pub feedback: Vec<u8>,
     pub submission: Files,
+    pub others: Files,
 }
 
 impl Folder {
@@ -88,10 +102,7 @@ impl Folder {
         place::create(path)?;
         files::create_folder(&path.join(STATE))?;
         let lock = File::create(path.join(STATE).join("lock")).cannot("write in", path)?;
-        // Any other error means that the file system has no locks, which must not stop a class.
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(taken(path, "another grader is writing here"));
-        }
+        wait_for(&lock, path)?;
         let known_edited = |name: &str| {
             let has_other_scores = |old| grades_csv::has_other_scores(old, path);
             name == grades_csv::FILE && previous.as_ref().is_some_and(has_other_scores)
@@ -100,27 +111,54 @@ impl Folder {
             written: Written::open(path, STATE, &own_files(path)?, known_edited, USE_OVERRIDES)?,
             path: path.to_owned(),
             previous,
-            _lock: lock,
+            lock,
         })
     }
 
-    /// The results of a run that went to its end.
+    /// Like [`Self::claim`], for the results of a run that went to its end.
+    pub fn reopen(path: &Path) -> Result<Self> {
+        Self::claim(path, Some(read_finished(path)?))
+    }
+
+    /// The results of a run that went to its end, with the marks as they are now.
     pub fn finished(path: &Path) -> Result<ClassResults> {
-        fs::metadata(path).cannot("read", path)?;
-        let refuse = |cause: &str| Err(Error::in_file(path, None, cause));
-        if path.join(STATE).join(UNFINISHED).exists() {
-            return refuse("its grading has not finished; run its `grader class` again");
-        } else if !path.join(FILE).is_file() {
-            return refuse("this is no folder that `grader class` wrote");
-        }
-        let results = ClassResults::read(path)?;
-        if grades_csv::has_other_scores(&results, path) {
-            return refuse(&format!(
+        let mut results = read_finished(path)?;
+        let differed = grades_csv::has_other_scores(&results, path);
+        apply(
+            &Marks::read(path, &results.provenance.exercise)?,
+            &mut results,
+        );
+        // After a save, grades.csv is ahead of class.json; after a join, both are behind.
+        if differed && grades_csv::has_other_scores(&results, path) {
+            let cause = format!(
                 "a score in its grades.csv was edited, and would not count here. {USE_OVERRIDES} \
                 Then run its `grader class` again."
-            ));
+            );
+            return Err(Error::in_file(path, None, cause));
         }
         Ok(results)
+    }
+
+    pub fn lock(&self) -> Result<()> {
+        wait_for(&self.lock, &self.path)
+    }
+
+    pub fn unlock(&self) {
+        // It fails only where there are no locks.
+        let _ = self.lock.unlock();
+    }
+
+    /// The path of something that the grader keeps for itself.
+    pub fn state(&self, name: &str) -> PathBuf {
+        self.path.join(STATE).join(name)
+    }
+
+    pub fn unfinished(&self) -> PathBuf {
+        self.state(UNFINISHED)
+    }
+
+    pub fn discard(&self, name: &str) -> Result<()> {
+        remove(&self.path.join(name))
     }
 
     /// The path to each of `tables` from this folder, as class.json has it.
@@ -134,7 +172,7 @@ impl Folder {
 
     /// Where results and runs are kept between runs of the grader.
     pub fn store(&self, start_empty: bool) -> Result<Store> {
-        let root = self.path.join(STATE).join("cache");
+        let root = self.state("cache");
         if start_empty {
             remove(&root)?;
         }
@@ -142,27 +180,26 @@ impl Folder {
     }
 
     pub fn begin(&self) -> Result<()> {
-        files::write(&self.path.join(STATE).join(UNFINISHED), "")
+        files::write(&self.unfinished(), "")
     }
 
-    /// The result is written last, so that if it exists, the student's other files do too.
+    /// The result is written last, so that if it exists, the student's work does too.
     pub fn put(&self, stem: &str, own: &StudentFiles) -> Result<()> {
-        let [submission, feedback, result, _] = entries(stem);
-        let folder = self.path.join(&submission);
-        if submitted(&folder).ok().as_ref() != Some(&own.submission) {
-            remove(&folder)?;
+        let [submission, others, result, ..] = entries(stem);
+        for (folder, files) in [(submission, &own.submission), (others, &own.others)] {
+            if submitted(&self.path.join(&folder)).ok().as_ref() != Some(files) {
+                self.discard(&folder)?;
+            }
+            for (name, contents) in files {
+                self.written.update(&format!("{folder}/{name}"), contents)?;
+            }
         }
-        for (name, contents) in &own.submission {
-            self.written
-                .update(&format!("{submission}/{name}"), contents)?;
-        }
-        self.written.update(&feedback, &own.feedback)?;
         self.written.update(&result, &own.result)
     }
 
     /// One student's report and source, as [`Self::put`] stored them.
     pub fn graded(&self, stem: &str) -> Result<(Record, Files)> {
-        let [submission, _, result, _] = entries(stem).map(|name| self.path.join(name));
+        let [submission, _, result, ..] = entries(stem).map(|name| self.path.join(name));
         let record = Record::parse(&files::read(&result)?).map_err(|error| {
             let cause = "this student's result is damaged; run its `grader class` again";
             Error::in_file(&result, Some(error.line()), cause)
@@ -170,9 +207,40 @@ impl Folder {
         Ok((record, submitted(&submission)?))
     }
 
-    pub fn put_review(&self, stem: &str, page: &str) -> Result<()> {
-        let [.., review] = entries(stem);
-        self.written.update(&review, page)
+    /// The student's report, and the text of their work: what was graded, and then the rest.
+    pub fn work(&self, row: &StudentResult) -> Result<(Record, Vec<Source>)> {
+        let (record, graded) = self.graded(&row.file)?;
+        let (mut sources, mut room) = (Source::graded(record.report(), &graded), MAX_OTHER_TEXT);
+        let others = row.others().into_iter().flat_map(|own| &own.files);
+        for other in others.filter(|own| own.is_text()) {
+            let contents = self.other_file(row, &other.file)?;
+            if let Some(contents) = contents.filter(|own| own.len() <= room) {
+                room -= contents.len();
+                sources.push(Source::other(other, &contents));
+            }
+        }
+        Ok((record, sources))
+    }
+
+    /// None unless the student's row lists a file of this `name`.
+    pub fn other_file(&self, row: &StudentResult, name: &str) -> Result<Option<Vec<u8>>> {
+        let mut listed = row.others().into_iter().flat_map(|own| &own.files);
+        let is_theirs = is_safe_stem(name) && listed.any(|own| own.file == name);
+        let path = self.path.join(OTHER_FILES).join(&row.file).join(name);
+        is_theirs.then(|| files::read(&path)).transpose()
+    }
+
+    pub fn put_pages(
+        &self,
+        stem: &str,
+        feedback: &str,
+        review: &str,
+        result: Option<String>,
+    ) -> Result<()> {
+        let [.., result_file, feedback_file, review_file] = entries(stem);
+        self.written.update(&feedback_file, feedback)?;
+        self.written.update(&review_file, review)?;
+        result.map_or(Ok(()), |json| self.written.update(&result_file, json))
     }
 
     /// Removes the files of students who have left the class, and writes class.json.
@@ -181,7 +249,9 @@ impl Folder {
         let current: HashSet<PathBuf> = current.map(|name| self.path.join(name)).collect();
         for (name, extension) in STUDENT_FOLDERS {
             let folder = self.path.join(name);
-            files::create_folder(&folder)?;
+            if !folder.exists() {
+                continue;
+            }
             for entry in fs::read_dir(&folder).cannot("read", &folder)? {
                 let path = entry.cannot("read", &folder)?.path();
                 let own = path.file_name().unwrap_or_default().to_string_lossy();
@@ -197,19 +267,44 @@ impl Folder {
             remove(&self.path.join(stale))?;
         }
         self.written.update(FILE, results.to_json())?;
-        remove(&self.path.join(STATE).join(UNFINISHED))
+        remove(&self.unfinished())
     }
 }
 
 impl StudentFiles {
     pub fn read(folder: &Path, stem: &str) -> Result<Self> {
-        let [submission, feedback, result, _] = entries(stem).map(|name| folder.join(name));
+        let [submission, others, result, ..] = entries(stem).map(|name| folder.join(name));
         Ok(Self {
             result: files::read(&result)?,
-            feedback: files::read(&feedback)?,
             submission: submitted(&submission)?,
+            others: submitted(&others)?,
         })
     }
+}
+
+fn read_finished(path: &Path) -> Result<ClassResults> {
+    fs::metadata(path).cannot("read", path)?;
+    let cause = if path.join(STATE).join(UNFINISHED).exists() {
+        "its grading has not finished; if it has stopped, run its `grader class` again"
+    } else if !path.join(FILE).is_file() {
+        "this is no folder that `grader class` wrote"
+    } else {
+        return ClassResults::read(path);
+    };
+    Err(Error::in_file(path, None, cause))
+}
+
+fn wait_for(lock: &File, path: &Path) -> Result<()> {
+    let started = Instant::now();
+    // Any other error means that the file system has no locks, which must not stop a class.
+    while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+        if started.elapsed() > LOCK_WAIT {
+            let cause = "another grader is writing here; wait for it to finish";
+            return Err(Error::in_file(path, None, cause));
+        }
+        thread::sleep(Duration::from_millis(50));
+    }
+    Ok(())
 }
 
 fn taken(path: &Path, cause: &str) -> Error {
@@ -242,7 +337,7 @@ fn own_files(path: &Path) -> Result<Vec<String>> {
 }
 
 /// One student's entry in each of the [`STUDENT_FOLDERS`].
-fn entries(stem: &str) -> [String; 4] {
+fn entries(stem: &str) -> [String; 5] {
     STUDENT_FOLDERS.map(|(folder, extension)| format!("{folder}/{stem}{extension}"))
 }
 

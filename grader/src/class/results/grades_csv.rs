@@ -35,7 +35,7 @@ pub fn contents(results: &ClassResults) -> String {
             cells.push(number(row.groups.get(&group.name).copied()));
         }
         cells.push(row.notes().join(". "));
-        cells.extend([row.tested, row.penalty].map(number));
+        cells.extend([row.tested, row.penalty_taken()].map(number));
         for &heading in &identifiers {
             cells.push(
                 row.identifiers

@@ -5,11 +5,13 @@ pub mod catches;
 pub mod clusters;
 pub mod folder;
 pub mod grades_csv;
+pub mod marking;
 pub mod place;
 pub mod rates;
 pub mod record;
 pub mod row;
 pub mod shard;
+pub mod sources;
 mod symptom;
 pub mod written;
 
@@ -22,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use self::catches::Catch;
 use self::clusters::Cluster;
+use self::marking::Rubric;
 use self::rates::CaseRate;
 use self::row::StudentResult;
 use self::shard::Shard;
@@ -64,6 +67,9 @@ pub struct ClassResults {
     #[serde(default)]
     pub catches: Vec<Catch>,
     pub strays: Vec<Stray>,
+    /// The ids that have marks, but are not in the class.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marked_but_absent: Vec<String>,
     pub worksheet: Option<Worksheet>,
     /// The assignment in Canvas's gradebook, if that was the roster.
     pub column: Option<Column>,
@@ -94,6 +100,9 @@ pub struct Provenance {
 pub struct Group {
     pub name: String,
     pub points: u32,
+    /// As exercise.toml has it, if the group is marked by hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rubric: Option<Rubric>,
 }
 
 /// A cluster, with what its representative's report says.
@@ -186,6 +195,16 @@ impl ClassResults {
     pub fn row(&self, id: &str) -> Option<&StudentResult> {
         let index = self.rows.binary_search_by(|row| row.id.as_str().cmp(id));
         self.rows.get(index.ok()?)
+    }
+
+    /// The others who handed in the work of `row`.
+    pub fn teammates<'a>(
+        &'a self,
+        row: &'a StudentResult,
+    ) -> impl Iterator<Item = &'a StudentResult> {
+        let label = |row: &'a StudentResult| row.attempt.as_ref().map(|own| &own.label);
+        let others = self.present().filter(|other| other.id != row.id);
+        others.filter(move |other| label(other) == label(row) && other.work() == row.work())
     }
 
     /// The clusters that the student with this `id` is in, each with its number from 1.

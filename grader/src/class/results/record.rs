@@ -1,9 +1,10 @@
 //! results/ID.json: the instructor's report on one student, with their row and their failures.
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::row::StudentResult;
-use crate::model::{Behaviour, Behaviours, ExerciseReport, GroupKind, Report, Verdict};
+use crate::model::{Behaviour, Behaviours, CourseInfo, ExerciseReport, GroupKind, Report, Verdict};
 
 #[derive(Serialize)]
 struct Written<'a> {
@@ -16,10 +17,22 @@ struct Written<'a> {
 /// The part of the file that the class's pages are made from.
 #[derive(Deserialize)]
 pub struct Record {
+    grader: String,
+    course: CourseInfo,
+    seed: Option<u64>,
     exercises: [ExerciseReport; 1],
+    /// The same, with the commands that repeat a case.
+    #[serde(skip)]
+    for_student: ExerciseReport,
+    student: StoredRow,
     /// What the work did on each case that it failed. Version 0.1 did not store it.
     #[serde(default)]
     failures: Behaviours,
+}
+
+#[derive(Deserialize)]
+struct StoredRow {
+    marking: Option<IgnoredAny>,
 }
 
 pub fn to_json(report: &Report, student: &StudentResult, failures: &Behaviours) -> String {
@@ -32,7 +45,6 @@ pub fn to_json(report: &Report, student: &StudentResult, failures: &Behaviours) 
 }
 
 impl Record {
-    /// It drops the commands that repeat a case: they are for the student's own workspace.
     pub fn parse(json: &[u8]) -> serde_json::Result<Self> {
         let mut record: Self = serde_json::from_slice(json)?;
         let [report] = &mut record.exercises;
@@ -45,6 +57,7 @@ impl Record {
                 *verdict = verdict.in_language(language);
             }
         }
+        record.for_student = report.clone();
         let of_cases = report.cases.iter_mut().filter_map(|c| c.failure.as_mut());
         let of_conditions = report.conditions.iter_mut().map(|c| &mut c.failure);
         of_cases
@@ -53,6 +66,24 @@ impl Record {
         Ok(record)
     }
 
+    pub fn whole(&self) -> Report {
+        Report {
+            grader: self.grader.clone(),
+            ..Report::new(
+                self.course.clone(),
+                self.seed,
+                vec![self.for_student.clone()],
+            )
+        }
+    }
+
+    /// The file with `row` in it, unless marks have no part in either that or the stored one.
+    pub fn with_marks(&self, row: &StudentResult) -> Option<String> {
+        let has_marks = row.marking.is_some() || self.student.marking.is_some();
+        has_marks.then(|| to_json(&self.whole(), row, &self.failures))
+    }
+
+    /// Without the commands that repeat a case: they are for the student's own workspace.
     pub fn report(&self) -> &ExerciseReport {
         &self.exercises[0]
     }

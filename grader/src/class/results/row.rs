@@ -5,13 +5,18 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::marking::{Held, LineComment, Marking};
 use crate::class::dates::Time;
+use crate::class::download::others::Others;
 use crate::class::names;
 use crate::class::people::students::Student;
 use crate::class::policy::overrides::{Adjustment, Decision, Override};
 use crate::class::policy::{self, AttemptRecord, Policy};
 use crate::model::{ExerciseReport, GroupKind, Verdict};
 use crate::render::html;
+use crate::util::digest::Digest;
+
+pub const UNMARKED: &str = "unmarked";
 
 #[derive(Serialize, Deserialize)]
 pub struct StudentResult {
@@ -38,6 +43,9 @@ pub struct StudentResult {
     pub adjustment: Option<Adjustment>,
     /// The instructor's words to the student.
     pub comment: Option<String>,
+    /// None if they have no marks, and need none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marking: Option<Marking>,
     pub max_score: u32,
     pub verdict: Verdict,
     /// None if it cannot be told.
@@ -85,6 +93,9 @@ pub struct Attempt {
     pub time: Option<Time>,
     /// Of the files that were graded.
     pub digest: Option<String>,
+    /// What else was handed in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub others: Option<Others>,
     #[serde(rename = "starter")]
     pub is_starter: bool,
 }
@@ -132,6 +143,7 @@ impl StudentResult {
             by_hand: decision.score,
             adjustment: decision.adjustment,
             comment: decision.comment,
+            marking: None,
             max_score: report.max_score,
             verdict: report.verdict,
             late: match counted {
@@ -155,11 +167,72 @@ impl StudentResult {
         }
     }
 
-    /// The final score. None if the grader failed, and no score is set by hand.
+    /// The final score. None if the grader failed or marks are awaited, and none is set by hand.
     pub fn score(&self) -> Option<u32> {
+        self.score_after(self.penalty)
+    }
+
+    /// What the final score would be with this `penalty`.
+    pub fn score_after(&self, penalty: Option<u32>) -> Option<u32> {
+        let earned = self.earned().filter(|_| !self.awaits_marks());
         let adjustment = self.adjustment.as_ref().map(|own| own.points);
-        let computed = policy::final_score(self.tested, self.penalty, adjustment, self.max_score);
+        let computed = policy::final_score(earned, penalty, adjustment, self.max_score);
         self.by_hand.as_ref().map(|set| set.score).or(computed)
+    }
+
+    /// The points of the tests and of the manual groups, before any penalty.
+    pub fn earned(&self) -> Option<u32> {
+        Some(self.tested? + self.marking.as_ref().map_or(0, Marking::points))
+    }
+
+    /// None is taken from a score that is set by hand.
+    pub fn penalty_taken(&self) -> Option<u32> {
+        self.by_hand.as_ref().map_or(self.penalty, |_| Some(0))
+    }
+
+    /// Whether only a marker can give them a final score.
+    pub fn awaits_marks(&self) -> bool {
+        self.by_hand.is_none() && self.marking.as_ref().is_some_and(|own| !own.is_finished())
+    }
+
+    /// Where no group is manual, that is all work about which nothing has been said.
+    pub fn is_to_mark(&self) -> bool {
+        let is_untouched = self.attempt.is_some() && self.marking.is_none() && !self.is_by_hand();
+        !self.is_excused() && (self.awaits_marks() || is_untouched)
+    }
+
+    pub fn held(&self) -> Option<Held> {
+        self.marking.as_ref()?.held
+    }
+
+    pub fn line_comments(&self) -> &[LineComment] {
+        self.marking.as_ref().map_or(&[], |own| &own.lines)
+    }
+
+    pub fn others(&self) -> Option<&Others> {
+        self.attempt.as_ref()?.others.as_ref()
+    }
+
+    /// A digest of all that a marker can see of the work.
+    pub fn work(&self) -> Option<String> {
+        let graded = self.attempt.as_ref()?.digest.as_deref().unwrap_or_default();
+        let others = self.others().map_or("", |own| &own.digest);
+        Some(Digest::default().with(graded).with(others).finish())
+    }
+
+    /// What is decided by hand, in `--overrides` or by a marker.
+    pub fn decision(&self) -> Decision {
+        Decision {
+            score: self.by_hand.clone(),
+            adjustment: self.adjustment.clone(),
+            comment: self.comment.clone(),
+        }
+    }
+
+    /// What `--overrides` alone has decided.
+    pub fn overrides(&self) -> Decision {
+        let apart = self.marking.as_ref().map(|own| own.overrides.clone());
+        apart.unwrap_or_else(|| self.decision())
     }
 
     /// The attempt that counts. The earliest results have no list of attempts.
@@ -219,14 +292,34 @@ impl StudentResult {
     /// What the instructor should know beside the score, safe to show.
     pub fn notes(&self) -> Vec<String> {
         let by_hand = self.by_hand.as_ref().map(|set| {
-            let tested = self.tested.map(|score| format!(", not {score}"));
+            let is_whole = self.marking.as_ref().is_none_or(Marking::is_finished);
+            let tested = self
+                .earned()
+                .filter(|_| is_whole)
+                .map(|score| format!(", not {score}"));
             format!("set by hand{}: {}", tested.unwrap_or_default(), set.reason)
         });
         let adjusted = self.adjustment.as_ref();
         let adjusted = adjusted.map(|own| format!("adjusted by {:+}: {}", own.points, own.reason));
         let unlisted = self.unlisted.then(|| "not on the roster".to_owned());
         let excused = self.is_excused().then(|| "excused".to_owned());
-        let notes = [by_hand, adjusted, excused, self.problem.clone(), unlisted];
+        let unmarked = self.awaits_marks().then_some(UNMARKED);
+        let marks = self
+            .held()
+            .map(Held::in_words)
+            .or(unmarked)
+            .map(String::from);
+        let private = self.marking.as_ref().map(|own| own.note.clone());
+        let private = private.filter(|note| !note.is_empty());
+        let notes = [
+            marks,
+            by_hand,
+            adjusted,
+            private,
+            excused,
+            self.problem.clone(),
+            unlisted,
+        ];
         let notes = notes.iter().flatten().chain(&self.doubts);
         let one_line = |note: &String| names::shown(&note.replace('\n', " "));
         notes.chain(&self.remarks).map(one_line).collect()
@@ -241,7 +334,8 @@ impl StudentResult {
 
     pub fn needs_a_look(&self) -> bool {
         let has_remarks = !self.remarks.is_empty() && self.by_hand.is_none();
-        self.is_in_doubt() || has_remarks || (self.attempt.is_some() && self.unlisted)
+        let is_unlisted = self.attempt.is_some() && self.unlisted;
+        self.is_in_doubt() || has_remarks || is_unlisted || self.held().is_some()
     }
 }
 

@@ -52,7 +52,7 @@ pub fn read(test: &str, report: &[u8], output: &Output) -> Option<Reported> {
     let report = String::from_utf8_lossy(report);
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|own| String::from_utf8_lossy(own));
     let Some(outcome) = report.trim_end().strip_suffix(test).map(str::trim_end) else {
-        let message = "your code has no test by this name";
+        let message = "the code has no test by this name";
         return stdout.contains("running 0 tests").then(|| failed(message));
     };
     let mut reported = match output.ending {

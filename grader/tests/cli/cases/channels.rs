@@ -53,17 +53,17 @@ fn each_channel_and_the_exit_status_are_judged() {
         (
             "exit 3",
             "exit 0",
-            "wrong_output: your output is right, but the exit status is 0, and must be 3",
+            "wrong_output: the output is right, but the exit status is 0, and must be 3",
         ),
         (
             "exit 3",
             "exit 4",
-            "crashed: your output is right, but the exit status is 4, and must be 3",
+            "crashed: the output is right, but the exit status is 4, and must be 3",
         ),
         (
             ">sum.txt",
             ">sum.txt; exit 2",
-            "crashed: your output is right, but the exit status is 2, and must be 0",
+            "crashed: the output is right, but the exit status is 2, and must be 0",
         ),
     ] {
         assert_eq!(first_failure(&course, &changed(find, replace)), told);

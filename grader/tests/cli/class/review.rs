@@ -19,6 +19,7 @@ fn the_code_and_hidden_failures_are_in_the_review_and_not_in_the_feedback() {
         "<tr><th>2</th><td>read n;",
         "large/secret",
         "777777",
+        "<th>actual</th>",
         "rel=\"prev\" href=\"ann.html\"",
         "rel=\"next\" href=\"cy.html\"",
         "cluster 1",
@@ -27,6 +28,9 @@ fn the_code_and_hidden_failures_are_in_the_review_and_not_in_the_feedback() {
         assert!(!feedback.contains(private), "{private}");
     }
     assert!(!feedback.contains("review"));
+    for staff in [review, scene.read("out/index.html")] {
+        assert!(!staff.contains("yours") && !staff.contains("Your output"));
+    }
 }
 
 #[test]

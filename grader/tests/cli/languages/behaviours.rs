@@ -190,7 +190,7 @@ fn endless_recursion_names_the_function(own: &Dialect) {
 }
 
 fn a_wrong_exit_status_is_told_apart_from_the_output(own: &Dialect) {
-    let told = "your output is right, but the exit status is 2";
+    let told = "the output is right, but the exit status is 2";
     own.assert_fails(&(own.print("2 * n") + own.exit), ("crashed", told, None));
 }
 

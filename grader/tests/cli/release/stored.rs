@@ -5,6 +5,7 @@ use std::fs;
 use predicates::str::contains;
 
 use super::{Stored, assert_keeps_keys, assert_same_report};
+use crate::common::review::Review;
 use crate::common::{self, files_below};
 
 const OWN: &str = "workspace/exercises/words/src/lib.rs";
@@ -175,4 +176,17 @@ fn the_results_open_in_a_gradebook() {
     );
     let page = stored.read("book/index.html");
     assert!(page.contains("href=\"../results/feedback/"), "{page}");
+}
+
+#[test]
+fn the_results_can_be_marked_as_they_are() {
+    let stored = Stored::new();
+    let mut command = common::process_in(&stored.path(""));
+    command.args(["review", "results"]);
+    let review = Review::spawn(command);
+    assert_same_results(&stored, "results");
+    let id = &stored.grades("results")[4]["id"];
+    review.mark(id, serde_json::json!({ "do": "adjust", "value": "-1" }));
+    stored.class("--out results").assert().success();
+    assert_eq!(stored.grades("results")[4]["score"], "99");
 }

@@ -78,7 +78,7 @@ fn with_own_tests_the_student_must_make_the_references_tests_pass() {
     assert_eq!(report["score"], 50);
     assert_eq!(
         report["cases"][1]["failure"]["summary"],
-        "your code has no test by this name"
+        "the code has no test by this name"
     );
 }
 
