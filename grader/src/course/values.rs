@@ -1,5 +1,7 @@
 //! The kinds of value in a course's files. Each is checked as it is read.
 
+use std::path::Path;
+
 use regex_lite::Regex;
 use serde::Deserialize;
 use toml::Value;
@@ -96,12 +98,16 @@ impl Default for Generator {
 }
 
 impl Generator {
-    pub fn iter(&self) -> impl Iterator<Item = &CommandLine> {
+    /// Whether the file with this `name`, beside the reference, is a part of it.
+    pub fn has(&self, name: &str) -> bool {
+        let is_it = |path: &String| Path::new(name).starts_with(path.trim_start_matches("./"));
         match self {
-            Self::Command(line) => Some(line),
-            Self::Source(_) => None,
+            Self::Source(path) => is_it(path),
+            Self::Command(line) => {
+                let mut words = line.arguments.iter().chain([&line.program]);
+                words.any(|word| word.trim_start_matches("./") == name)
+            }
         }
-        .into_iter()
     }
 }
 

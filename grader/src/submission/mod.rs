@@ -81,14 +81,9 @@ impl Submission {
     pub fn reference(exercise: &Exercise) -> Result<Self> {
         let folder = exercise.solution_folder();
         let mut tree = Tree::from_folder(exercise, &folder, Links::Follow)?;
-        let generator = exercise.generator.iter();
-        let generator = generator.flat_map(|line| line.arguments.iter().chain([&line.program]));
-        let generator: Vec<&str> = generator
-            .map(|word| word.trim_start_matches("./"))
-            .collect();
         tree.files.retain(|name, _| {
             !NOT_THE_REFERENCE.iter().any(|top| name.starts_with(top))
-                && !generator.contains(&name.as_str())
+                && !exercise.generator.has(name)
         });
         let mut names = named_in_place(exercise, &tree);
         if names.is_empty() {
