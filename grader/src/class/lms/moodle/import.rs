@@ -2,23 +2,15 @@
 //! student, so all but our grades and comments go back exactly as they came.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
+use super::comment::Comment;
 use super::worksheet::Worksheet;
 use crate::class::lms::grades::{differ, graded, naming, scaled};
-use crate::class::names::squashed;
-use crate::class::pages::breakdown;
 use crate::class::results::ClassResults;
 use crate::class::results::row::StudentResult;
 use crate::class::sheet::{self, decimal};
-use crate::util::text::regex;
 
 pub const FILE: &str = "moodle.csv";
-
-/// What Moodle strips from a comment, or turns into punctuation, when it writes the worksheet.
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| regex(r"<[^>]*>|&#?\w+;"));
 
 /// A row of the worksheet for which we have a grade.
 struct Grade<'a> {
@@ -26,27 +18,35 @@ struct Grade<'a> {
     cells: &'a [String],
     old: Option<f64>,
     new: f64,
+    comment: Comment,
+}
+
+impl Grade<'_> {
+    fn is_changed(&self) -> bool {
+        self.old.is_none_or(|old| differ(old, self.new))
+    }
 }
 
 pub fn file(results: &ClassResults, worksheet: &Worksheet) -> String {
-    let changes = changes(results, worksheet).map(|grade| (&grade.student.id, grade.new));
-    let changes: HashMap<&String, f64> = changes.collect();
-    let comments = grades(results, worksheet).filter_map(|grade| {
-        let comment = comment(results, worksheet, &grade)?.ok()?;
-        Some((&grade.student.id, comment))
-    });
-    let comments: HashMap<&String, (usize, String)> = comments.collect();
+    let grades = grades(results, worksheet).map(|grade| (&grade.student.id, grade));
+    let (grades, comments) = (
+        grades.collect::<HashMap<_, _>>(),
+        worksheet.comment_column(),
+    );
     let rows = worksheet.rows.iter().map(|(id, cells)| {
         let mut cells = cells.clone();
         cells.resize(worksheet.header.len(), String::new());
-        if let Some(new) = changes.get(id)
-            && let Some([grade, most, ..]) = cells.get_mut(worksheet.grade_column..)
+        let Some(grade) = grades.get(id) else {
+            return cells;
+        };
+        if grade.is_changed()
+            && let Some([cell, most, ..]) = cells.get_mut(worksheet.grade_column..)
         {
             let mark = if most.contains(',') { "," } else { "." };
-            *grade = format!("{new:.2}").replace('.', mark);
+            *cell = format!("{:.2}", grade.new).replace('.', mark);
         }
-        if let Some((column, comment)) = comments.get(id) {
-            cells[*column].clone_from(comment);
+        if let (Comment::Html(html), Some(column)) = (&grade.comment, comments) {
+            cells[column].clone_from(html);
         }
         cells
     });
@@ -66,9 +66,9 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
         let (who, old) = (grade.student.who(), grade.old?);
         Some(format!("{who}: {old} → {}", grade.new))
     });
-    let lost_comments = grades(results, worksheet).filter_map(|grade| {
-        let cause = comment(results, worksheet, &grade)?.err()?;
-        Some(format!("{}: {cause}", grade.student.who()))
+    let lost_comments = grades(results, worksheet).filter_map(|grade| match grade.comment {
+        Comment::Lost(cause) => Some(format!("{}: {cause}", grade.student.who())),
+        _ => None,
     });
     vec![
         naming(
@@ -91,26 +91,6 @@ pub fn advice(results: &ClassResults, previous: Option<&ClassResults>) -> Vec<Op
     ]
 }
 
-/// The steps to the score and the instructor's comment, in HTML and with their column, or why they
-/// cannot go back. None if there is nothing to say.
-fn comment(
-    results: &ClassResults,
-    worksheet: &Worksheet,
-    grade: &Grade,
-) -> Option<Result<(usize, String), &'static str>> {
-    let html = breakdown::html(grade.student, results.provenance.policy());
-    let html = Some(html.trim().replace('\n', " ")).filter(|own| !own.is_empty())?;
-    let Some(column) = worksheet.comment_column() else {
-        let cause = "the worksheet has no column for feedback comments";
-        return grade.student.comment.as_ref().map(|_| Err(cause));
-    };
-    let theirs = grade.cells.get(column).map_or("", |cell| cell.trim());
-    // A worksheet that was downloaded after an import has our own comment, as plain text.
-    let is_free = theirs.is_empty() || squashed(theirs) == squashed(&MARKUP.replace_all(&html, ""));
-    let taken = "Moodle has another; to replace it, empty its cell in the worksheet";
-    Some(is_free.then_some((column, html)).ok_or(taken))
-}
-
 /// Scaled to the worksheet's maximum.
 fn grades<'a>(
     results: &'a ClassResults,
@@ -118,7 +98,9 @@ fn grades<'a>(
 ) -> impl Iterator<Item = Grade<'a>> {
     let scores = graded(results).map(|(row, score)| (&row.id, (row, score)));
     let scores: HashMap<_, _> = scores.collect();
+    let comments = worksheet.comment_column();
     worksheet.rows.iter().filter_map(move |(id, cells)| {
+        let comment = comments.map(|at| cells.get(at).map_or("", String::as_str));
         let &(student, score) = scores.get(id)?;
         let old = cells.get(worksheet.grade_column);
         let most = worksheet.maximum()?;
@@ -127,6 +109,7 @@ fn grades<'a>(
             cells,
             old: old.and_then(|cell| decimal(cell)),
             new: scaled(score, student.max_score, most, 100.0),
+            comment: Comment::new(student, results.provenance.policy(), comment),
         })
     })
 }
@@ -135,7 +118,7 @@ fn changes<'a>(
     results: &'a ClassResults,
     worksheet: &'a Worksheet,
 ) -> impl Iterator<Item = Grade<'a>> {
-    grades(results, worksheet).filter(|grade| grade.old.is_none_or(|old| differ(old, grade.new)))
+    grades(results, worksheet).filter(Grade::is_changed)
 }
 
 /// Moodle skips a row whose grade has been set since the worksheet was downloaded.
