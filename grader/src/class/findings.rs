@@ -38,7 +38,7 @@ pub fn add(
     let describe = |cluster: &Cluster, _: &Cancel| describe(cluster, results, folder);
     results.clusters = parallel::map(&clusters::find(&members), jobs, cancel, describe)?;
     results.cases = rates.finish();
-    results.catches = catches.finish();
+    results.catches = catches.finish(&folder.path);
     Ok(())
 }
 

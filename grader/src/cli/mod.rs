@@ -1,5 +1,6 @@
 //! The command line, with a module for each subcommand.
 
+mod add_case;
 mod bless;
 mod check;
 mod choice;
@@ -91,6 +92,8 @@ enum Command {
     Import(import::Args),
     /// Write each output.txt from the reference, and show what changed
     Bless(bless::Args),
+    /// Store an input that a class page lists as a case
+    AddCase(add_case::Args),
     /// Prove the course sound
     Verify(verify::Args),
     /// Grade a whole class, from a course system's download or a folder
@@ -201,6 +204,7 @@ impl Cli {
             Command::Merge(args) => merge::run(&args, context),
             Command::Gradebook(args) => gradebook::run(&args),
             Command::Completions(args) => completions::run(&args),
+            Command::AddCase(args) => add_case::run(&args, context),
             Command::Bless(args) => bless::run(&args, context),
             Command::Verify(args) => verify::run(&args, context),
             Command::Export(args) => export::run(&args, context),

@@ -184,13 +184,15 @@ impl Gradebook {
         doubts.collect()
     }
 
-    /// Those who have a score that counts, and is not known.
-    pub fn without_total(&self) -> Vec<&Person> {
-        let is_unknown = |entry: &Entry| entry.is_due() && entry.grade.share().is_none();
-        let people = self.people.iter();
-        people
-            .filter(|own| self.entries(own).iter().any(is_unknown))
-            .collect()
+    /// Those who have a score that counts and is not known, with which it is and why.
+    pub fn without_total(&self) -> Vec<(&Person, String)> {
+        let cause = |entry: &Entry| {
+            let is_unknown = entry.is_due() && entry.grade.share().is_none();
+            is_unknown.then(|| format!("{}: {}", entry.exercise.name(), entry.why()))
+        };
+        let causes = |person| self.entries(person).iter().filter_map(cause).join("; ");
+        let people = self.people.iter().map(|person| (person, causes(person)));
+        people.filter(|(_, causes)| !causes.is_empty()).collect()
     }
 
     /// The exercise with the lowest mean, if there are several.
@@ -280,6 +282,8 @@ impl Entry<'_> {
             (Grade::Score { .. }, Some(row)) => grade::losses(row, &self.exercise.results),
             (Grade::Missing, Some(_)) => vec!["handed in nothing".to_owned()],
             (Grade::Missing, None) => vec!["not found in its results".to_owned()],
+            (Grade::Unmarked, _) => vec!["not marked yet".to_owned()],
+            (Grade::Error, _) => vec!["the grader failed".to_owned()],
             _ => Vec::new(),
         };
         causes.extend(self.is_dropped.then(|| "dropped from the total".to_owned()));

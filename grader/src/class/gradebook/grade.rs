@@ -18,6 +18,8 @@ pub enum Grade {
     Missing,
     /// The other exercises make up the total.
     Excused,
+    /// A part has yet to be marked by hand, so the total is not known.
+    Unmarked,
     /// The grader failed, so the total is not known.
     Error,
 }
@@ -30,6 +32,9 @@ impl Grade {
         let Some(row) = row.filter(|row| row.has_grade()) else {
             return Self::Missing;
         };
+        if row.tested.is_some() && row.awaits_marks() {
+            return Self::Unmarked;
+        }
         let of = row.max_score;
         row.score()
             .map_or(Self::Error, |points| Self::Score { points, of })
@@ -40,7 +45,7 @@ impl Grade {
         match self {
             Self::Score { points, of } => Some(f64::from(points) / f64::from(of.max(1))),
             Self::Missing => Some(0.0),
-            Self::Excused | Self::Error => None,
+            Self::Excused | Self::Unmarked | Self::Error => None,
         }
     }
 
@@ -52,7 +57,7 @@ impl Grade {
     pub fn tone(self) -> &'static str {
         match self {
             Self::Missing | Self::Excused => "absent",
-            Self::Error => "some",
+            Self::Unmarked | Self::Error => "some",
             Self::Score { .. } if self.is_low() => "none",
             Self::Score { .. } => "",
         }
@@ -67,6 +72,7 @@ impl fmt::Display for Grade {
             Self::Score { points, .. } => write!(f, "{points}"),
             Self::Missing => f.write_str("missing"),
             Self::Excused => f.write_str("excused"),
+            Self::Unmarked => f.write_str("unmarked"),
             Self::Error => f.write_str("error"),
         }
     }
@@ -84,10 +90,16 @@ pub fn losses(row: &StudentResult, results: &ClassResults) -> Vec<String> {
     });
     let taken = row.adjustment.as_ref().filter(|own| own.points < 0);
     let taken = taken.map(|own| format!("{} taken by hand", -own.points));
-    [failure(row, results), late, taken]
-        .into_iter()
-        .flatten()
-        .collect()
+    let marked = row.marking.iter().flat_map(|own| &own.groups);
+    let marked = marked.filter_map(|group| {
+        let score = group.score.filter(|&score| score < group.points)?;
+        Some(format!(
+            "marked {score} of {} in {}",
+            group.points, group.name
+        ))
+    });
+    let causes = failure(row, results).into_iter().chain(marked);
+    causes.chain(late).chain(taken).collect()
 }
 
 fn failure(row: &StudentResult, results: &ClassResults) -> Option<String> {

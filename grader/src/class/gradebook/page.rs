@@ -27,7 +27,7 @@ struct Page<'a> {
     columns: Vec<Column<'a>>,
     behind: Vec<(&'a Person, Vec<Entry<'a>>)>,
     unmatched: Vec<(&'a Person, &'a str)>,
-    without_total: Vec<&'a Person>,
+    without_total: Vec<(&'a Person, String)>,
     has_names: bool,
 }
 

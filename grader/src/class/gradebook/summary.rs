@@ -5,7 +5,6 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::book::{Entry, Exercise, Gradebook};
-use super::join::Person;
 use super::page::CSV;
 use crate::class::pages::summary::Lists;
 use crate::class::results::folder::INDEX;
@@ -46,8 +45,9 @@ pub fn summary(book: &Gradebook, out: &Path) -> String {
     };
     let behind = behind.map(|(person, low)| person.who() + &low.iter().map(told).join(""));
     lists.first(STRONG, "Falling behind", behind);
-    let failed = book.without_total().into_iter().map(Person::who);
-    lists.first(BAD, "No total, as the grader failed", failed);
+    let unknown = book.without_total().into_iter();
+    let unknown = unknown.map(|(person, why)| format!("{} in {why}", person.who()));
+    lists.first(BAD, "No total", unknown);
     let unmatched = book.unmatched().into_iter();
     let unmatched = unmatched.map(|(person, why)| format!("{} {why}", person.who()));
     lists.first(NOTICE, "Not matched for certain", unmatched);

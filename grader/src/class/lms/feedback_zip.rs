@@ -73,8 +73,15 @@ fn deliveries(results: &ClassResults) -> Vec<(Vec<&StudentResult>, Result<&str, 
     let teams = grouped(graded(results).filter_map(|(row, _)| Some((label(row)?, row))));
     let mut deliveries = Vec::new();
     for (label, team) in teams {
-        let told = |row: &&StudentResult| (row.score(), feedback::short(results, row));
-        let is_shared = team.len() == sizes[label] && team.iter().map(told).all_equal();
+        let told = |row: &&StudentResult| {
+            (
+                row.score(),
+                feedback::short(results, row),
+                row.line_comments().to_vec(),
+            )
+        };
+        let is_shared =
+            team.len() == sizes[label] && (team.len() == 1 || team.iter().map(told).all_equal());
         let address = match results.platform.addresses.get(label) {
             None => Err("the platform could not tell from a file's name that it is theirs"),
             Some(address) if is_shared => Ok(address.as_str()),

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::scene::Scene;
-use crate::common::assert_has;
 use crate::common::double::{RIGHT, SMALL_ONLY, WRONG};
+use crate::common::{assert_has, printed};
 
 /// Three ways to write one mistake, two to write another, and one student alone with a third.
 fn class() -> Scene {
@@ -155,5 +155,92 @@ fn one_condition_is_one_cluster_whatever_is_printed() {
     assert_has(
         &scene.read("out/review/bo.html"),
         "Fails whenever n is negative",
+    );
+}
+
+/// A class in which two students pass every stored case, but fail on negative numbers. `key` is the
+/// part of the template that gives the number, and `read` puts it in `n`.
+fn caught(key: &str, read: &str) -> Scene {
+    let scene = Scene::new();
+    let settings = scene.settings();
+    scene.edit(
+        &settings,
+        "points = 40\nhidden = true",
+        "points = 20\nhidden = true",
+    );
+    let group = "[[groups]]\nname = 'random'\nkind = 'generated'\npoints = 20\ncount = 20\n";
+    scene.append(
+        &settings,
+        &format!("{group}{key}\nvalues = {{ n = '-9..9' }}\n"),
+    );
+    let answer = |number: &str| format!("{read}; echo $(({number} * 2))\n");
+    scene.reference("answer.sh", &answer("n"));
+    scene.hand_in(&[
+        ("ann.sh", answer("${n#-}")),
+        ("bo.sh", answer("(n < 0 ? 0 : n)")),
+        ("cy.sh", answer("n")),
+        ("di.sh", answer("1000")),
+    ]);
+    scene.grade("");
+    scene
+}
+
+#[test]
+fn the_command_under_an_input_stores_a_case_that_catches_those_students() {
+    for (key, read, file) in [
+        ("input = \"{n}\\n\"", "read n", "output.txt"),
+        (
+            "args = ['{n}', \"it's $(x)\"]",
+            "n=$1; [ $# = 2 ] || read n",
+            "case.toml",
+        ),
+        ("typed = \"{n}\\n\"", "read n", "dialogue.txt"),
+    ] {
+        let scene = caught(key, read);
+        let catches = scene.json("out/class.json")["catches"].take();
+        assert_eq!(catches[0]["students"], json!(["ann", "bo"]), "{key}");
+        let id = catches[0]["id"].as_str().unwrap();
+        let command = format!("add-case out {id}");
+        assert_has(
+            &scene.read("out/index.html"),
+            &format!(">grader {command}</pre>"),
+        );
+
+        scene.run(&command).success();
+        assert_has(
+            &scene.read(&format!("fixtures/double/small/caught-{id}/{file}")),
+            "-",
+        );
+        assert_has(&printed(&scene.run(&command).code(2)), "added already");
+        scene.grade("");
+        assert_eq!(
+            scene.grades("group:small"),
+            ["40", "40", "60", "0"],
+            "{key}"
+        );
+        assert_eq!(scene.json("out/class.json")["catches"], json!([]));
+    }
+}
+
+#[test]
+fn a_case_that_cannot_be_added_leaves_nothing_behind() {
+    let scene = caught("input = \"{n}\\n\"", "read n");
+    let id = scene.json("out/class.json")["catches"][0]["id"].take();
+    let id = id.as_str().unwrap();
+    scene.reference("answer.sh", "read n; echo $((n < 0 ? $$ : n * 2))\n");
+    for (arguments, message) in [
+        ("../x", "lists no input `../x`"),
+        (&format!("{id} --group random"), "in `double`: small, large"),
+        (id, "caught-"),
+    ] {
+        assert_has(
+            &printed(&scene.run(&format!("add-case out {arguments}")).code(2)),
+            message,
+        );
+    }
+    assert!(
+        !scene
+            .path(&format!("fixtures/double/small/caught-{id}"))
+            .exists()
     );
 }

@@ -150,6 +150,21 @@ fn it_says_where_the_points_of_those_who_are_behind_went() {
 }
 
 #[test]
+fn work_that_is_not_marked_yet_is_no_error_of_the_graders() {
+    let scene = Scene::new();
+    scene.edit(&scene.settings(), "points = 40", "points = 20");
+    scene.append(
+        &scene.settings(),
+        "[[groups]]\nname = 'design'\nkind = 'manual'\npoints = 20\n",
+    );
+    scene.hand_in(&[("ann.sh", RIGHT)]);
+    let _ = scene.run("class double in --out out");
+    let said = printed(&scene.run("gradebook out --out book").code(2));
+    assert_has(&said, "No total\n  ann in double: not marked yet\n");
+    assert_has(&scene.read("book/gradebook.csv"), "ann,,unmarked,\n");
+}
+
+#[test]
 fn missing_work_a_grader_error_and_a_zero_are_three_things() {
     let scene = two_exercises();
     let language = "[languages.other]\nfiles = [\"answer.x\"]\nrun = [\"no-such-tool\"]\n";
@@ -158,7 +173,7 @@ fn missing_work_a_grader_error_and_a_zero_are_three_things() {
     scene.hand_in(&[("failed.x", RIGHT), ("zero.sh", WRONG)]);
     scene.refusal("--roster roster.csv");
     let said = printed(&scene.run("gradebook out --out book").code(2));
-    assert_has(&said, "No total, as the grader failed\n  failed\n");
+    assert_has(&said, "No total\n  failed in double: the grader failed\n");
     assert_eq!(
         scene.read("book/gradebook.csv"),
         "id,name,double,total\nabsent,,missing,0\nfailed,,error,\nzero,,0,0\n"
