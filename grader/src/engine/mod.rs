@@ -14,6 +14,7 @@ mod turn;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use once_cell::sync::OnceCell;
@@ -30,7 +31,7 @@ pub use self::suite::{TestGroup, TestSuite};
 use self::turn::Turns;
 pub use self::turn::{Failed, Observer};
 use crate::course::language::Language;
-use crate::language::{self, Builder};
+use crate::language::Builder;
 use crate::model::{Audience, CourseInfo, ExerciseReport, GroupRun, Protections, Report};
 use crate::sandbox::Trust;
 use crate::store::Store;
@@ -84,7 +85,7 @@ impl Default for Options {
 }
 
 struct Tools {
-    builder: Box<dyn Builder>,
+    builder: Arc<dyn Builder>,
     protections: Protections,
 }
 
@@ -224,11 +225,9 @@ impl Grader {
     }
 
     fn tools(&self, language: &Language, cancel: &Cancel) -> Result<&Tools> {
-        let exercise = &self.suite.exercise;
-        let mut languages = exercise.languages.iter();
-        let index = languages.position(|known| known.name() == language.name());
-        self.tools[index.unwrap_or(0)].get_or_try_init(|| {
-            let builder = language::builder(exercise, language, cancel)?;
+        let reference = &self.suite.reference;
+        self.tools[reference.place_of(language)].get_or_try_init(|| {
+            let builder = Arc::clone(reference.builder(language, cancel)?);
             let protections = self.protections(&builder.confinement(Trust::Student))?;
             log::debug!("{} is confined by {protections:?}", language.name());
             Ok(Tools {

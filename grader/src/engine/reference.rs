@@ -1,6 +1,7 @@
 //! The reference: it gives the expected output of inputs that have none stored.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
@@ -8,9 +9,10 @@ use crate::compare::Masks;
 use crate::course::Exercise;
 use crate::course::cases::Listing;
 use crate::course::config::Group;
+use crate::course::language::Language;
 use crate::course::layout::EXERCISE_FILE;
 use crate::course::template::Mentions;
-use crate::language::{self, ending};
+use crate::language::{self, Builder, ending};
 use crate::model::{Case, Expected, Output, Trial};
 use crate::sandbox::Program;
 use crate::store::Store;
@@ -23,6 +25,8 @@ use crate::util::parallel;
 /// It is built when it is first run.
 pub struct Reference {
     pub exercise: Exercise,
+    /// For each of the exercise's languages. Making one checks every file of its libraries.
+    builders: Vec<OnceCell<Arc<dyn Builder>>>,
     built: OnceCell<Built>,
     mentions: OnceCell<Mentions>,
 }
@@ -37,9 +41,23 @@ impl Reference {
     pub fn new(exercise: &Exercise) -> Self {
         Self {
             exercise: exercise.clone(),
+            builders: exercise.languages.iter().map(|_| OnceCell::new()).collect(),
             built: OnceCell::new(),
             mentions: OnceCell::new(),
         }
+    }
+
+    /// The one builder with which a test suite lists its tests and builds work in `language`.
+    pub(super) fn builder(&self, language: &Language, cancel: &Cancel) -> Result<&Arc<dyn Builder>> {
+        let make = || language::builder(&self.exercise, language, cancel).map(Arc::from);
+        self.builders[self.place_of(language)].get_or_try_init(make)
+    }
+
+    /// Among the exercise's languages.
+    pub(super) fn place_of(&self, language: &Language) -> usize {
+        let mut languages = self.exercise.languages.iter();
+        let place = languages.position(|known| known.name() == language.name());
+        place.unwrap_or(0)
     }
 
     fn built(&self, cancel: &Cancel) -> Result<&Built> {

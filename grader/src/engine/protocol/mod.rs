@@ -133,7 +133,7 @@ pub fn load(
     Ok(match group.kind {
         GroupKind::Cases => Box::new(Batch::of_group(exercise, group)?),
         GroupKind::Runs => Box::new(Batch::just_running(exercise, group)),
-        GroupKind::Tests => Box::new(tests::Tests::new(exercise, group)?),
+        GroupKind::Tests => Box::new(tests::Tests::new(reference, group)?),
         GroupKind::Lint => Box::new(lint::Lint::new(exercise, group)?),
         GroupKind::Generated if group.has_separate_trials() => {
             Box::new(separate::Separate::new(group, reference, source()?))

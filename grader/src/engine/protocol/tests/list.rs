@@ -9,7 +9,7 @@ use crate::course::Exercise;
 use crate::course::config::Group;
 use crate::course::layout::{EXERCISE_FILE, FIXTURES};
 use crate::course::toml_file::{FORMAT_VERSION, unreadable_version};
-use crate::language;
+use crate::engine::Reference;
 use crate::language::testing::{ALL, TestFiles, Testee};
 use crate::model::Limits;
 use crate::sandbox::Trust;
@@ -37,7 +37,8 @@ struct ListFile {
 
 /// The name and the contents of the file that lists the tests in a student's copy of the course.
 pub fn list_file(exercise: &Exercise, group: &Group) -> Result<(String, String)> {
-    let tests = of(exercise, group, &TestFiles::read(exercise, group)?)?;
+    let files = TestFiles::read(exercise, group)?;
+    let tests = of(&Reference::new(exercise), group, &files)?;
     let version = FORMAT_VERSION;
     let json = serde_json::to_string_pretty(&ListFile { version, tests });
     let json = json.expect("the list is plain data") + "\n";
@@ -48,13 +49,14 @@ fn file_name(exercise: &Exercise, group: &Group) -> String {
     format!("{FIXTURES}/{}/{}.tests.json", exercise.name, group.name)
 }
 
-pub fn of(exercise: &Exercise, group: &Group, files: &TestFiles) -> Result<Vec<Listed>> {
+pub fn of(reference: &Reference, group: &Group, files: &TestFiles) -> Result<Vec<Listed>> {
+    let exercise = &reference.exercise;
     let path = exercise.root.join(file_name(exercise, group));
     // A student's exercise.toml does not even say where hidden tests are.
     if group.hidden && group.files.0.is_empty() && group.command.is_none() {
         return Ok(Vec::new());
     } else if exercise.has_reference() || !path.is_file() {
-        return chosen(exercise, group, ask(exercise, group, files)?);
+        return chosen(exercise, group, ask(reference, group, files)?);
     }
     let damaged = |error: serde_json::Error| {
         let cause = "this file is damaged; `grader init . --update` writes it again";
@@ -70,14 +72,14 @@ pub fn of(exercise: &Exercise, group: &Group, files: &TestFiles) -> Result<Vec<L
 
 /// The unit and the name of each test. A course that has no solutions lists the starter's, and a
 /// unit that needs more than the starter has is one case.
-fn ask(exercise: &Exercise, group: &Group, files: &TestFiles) -> Result<Vec<(String, String)>> {
-    let cancel = &Cancel::on_interrupt();
+fn ask(reference: &Reference, group: &Group, files: &TestFiles) -> Result<Vec<(String, String)>> {
+    let (exercise, cancel) = (&reference.exercise, &Cancel::on_interrupt());
     let (whose, work) = if exercise.has_reference() {
         ("reference", &Submission::reference(exercise)?)
     } else {
         ("starter", &Submission::starter(exercise)?)
     };
-    let builder = &*language::builder(exercise, &work.language, cancel)?;
+    let builder = &**reference.builder(&work.language, cancel)?;
     let picks_tests = !group.only.is_empty() || !group.except.is_empty();
     let may_be_whole = !exercise.has_reference() && !picks_tests && group.command.is_none();
     let key = files.digest(builder.key().with_files(&work.files));

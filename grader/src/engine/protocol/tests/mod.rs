@@ -9,8 +9,8 @@ use self::failure::Test;
 use self::list::Listed;
 pub use self::list::list_file;
 use super::{Attached, Protocol, Turn};
-use crate::course::Exercise;
 use crate::course::config::Group;
+use crate::engine::Reference;
 use crate::engine::judge::Judged;
 use crate::language::testing::{ALL, TestFiles, Unit};
 use crate::model::{Behaviour, Exit, Failure, Limits, Observation, Rejection, Verdict};
@@ -26,10 +26,11 @@ pub struct Tests {
 }
 
 impl Tests {
-    pub fn new(exercise: &Exercise, group: &Group) -> Result<Self> {
+    pub fn new(reference: &Reference, group: &Group) -> Result<Self> {
+        let exercise = &reference.exercise;
         let files = TestFiles::read(exercise, group)?;
         Ok(Self {
-            listed: list::of(exercise, group, &files)?,
+            listed: list::of(reference, group, &files)?,
             limits: group.limits.over(exercise.limits),
             files,
         })
