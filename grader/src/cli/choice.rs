@@ -161,7 +161,7 @@ fn no_match(pattern: &str, suites: &[TestSuite], audience: Audience) -> Error {
 }
 
 /// Saves a shrunk case as a fixture, which outlives the seed and can go into the course.
-fn save(exercise: &Exercise, case: &Case) -> Result<PathBuf> {
+pub fn save(exercise: &Exercise, case: &Case) -> Result<PathBuf> {
     let name = format!("{}-{}", exercise.name, &case.input.digest().finish()[..6]);
     let folder = exercise.root.join(STATE).join("shrunk").join(name);
     // Under `--fixtures` no group applies, so the case must carry the group's rule.

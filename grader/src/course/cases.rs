@@ -179,6 +179,7 @@ impl StoredCase {
             compare,
             limits: settings.limits.over(group.limits.over(exercise.limits)),
             hint: settings.hint,
+            tags: String::new(),
         };
         if self.path.join(DIALOGUE).is_file() {
             self.read_dialogue(&mut case)?;

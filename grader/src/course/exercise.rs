@@ -147,6 +147,9 @@ impl Exercise {
         limits.output_mib *= count.map_or(1.0, f64::from);
         let mut case = Case::generated(name, input.into(), limits, compare);
         case.expected.stdout = Some(answer.into());
+        if let [only] = trials {
+            case.tags.clone_from(&only.tags);
+        }
         case
     }
 
@@ -163,6 +166,7 @@ impl Exercise {
             self.compare_in(group),
         );
         case.input.args.clone_from(&trial.args);
+        case.tags.clone_from(&trial.tags);
         if group.typed.is_some() {
             case.input.feed = Feed::Terminal;
         }

@@ -1,5 +1,6 @@
 //! The `[[explain]]` tables of exercise.toml, which put a difference in the exercise's own words.
 
+use regex_lite::Captures;
 use serde::Deserialize;
 
 use super::values::Pattern;
@@ -12,6 +13,7 @@ pub struct Explanation {
     pub between: Option<Pattern>,
     pub cell: Option<Pattern>,
     pub item: Option<Pattern>,
+    pub place: Option<Place>,
     #[serde(default = "one")]
     pub count_from: u16,
     pub extra: Option<Sentence>,
@@ -21,6 +23,33 @@ pub struct Explanation {
 
 fn one() -> u16 {
     1
+}
+
+/// How a text names a cell: a pattern whose two groups are its row and its column.
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "Pattern")]
+pub struct Place(Pattern);
+
+impl Place {
+    /// The row and the column of each cell that `text` names.
+    pub fn all_in(&self, text: &str) -> Vec<[usize; 2]> {
+        let place = |found: Captures| {
+            let number = |group| found.get(group)?.as_str().parse().ok();
+            Some([number(1)?, number(2)?])
+        };
+        self.0.0.captures_iter(text).filter_map(place).collect()
+    }
+}
+
+impl TryFrom<Pattern> for Place {
+    type Error = &'static str;
+
+    fn try_from(pattern: Pattern) -> Result<Self, Self::Error> {
+        // The whole match counts as a group too.
+        let has_two = pattern.0.captures_len() == 3;
+        let cause = "`place` needs two groups in brackets: the row and the column";
+        has_two.then_some(Self(pattern)).ok_or(cause)
+    }
 }
 
 /// Words for a student, with blanks such as `{row}`.

@@ -275,6 +275,11 @@ impl View<'_> {
                 && self.group.idea.is_some();
             let focus = focus.unwrap_or(Focus::Nowhere);
             failure.input = Some(excerpt::excerpt(case, &focus, is_brief));
+            let lines = match focus {
+                Focus::Question(part) => part,
+                _ => 0..usize::MAX,
+            };
+            cells::mark_board(&exercise.explain, case, lines, failure);
         }
         failure.files = excerpt::data_files(case);
         let is_generated = case.path.is_none() && input.stdin.len() <= KEPT_INPUT_BYTES;

@@ -20,6 +20,8 @@ pub struct Case {
     pub compare: Compare,
     pub limits: Limits,
     pub hint: Option<String>,
+    /// Its trial's, if it is just one.
+    pub tags: String,
 }
 
 #[derive(Clone, Default)]
@@ -162,6 +164,7 @@ impl Case {
             compare,
             limits,
             hint: None,
+            tags: String::new(),
         }
     }
 

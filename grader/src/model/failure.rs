@@ -273,6 +273,9 @@ pub struct Row {
     /// The bytes of `text` that differ from the other side.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mark: Option<Range<usize>>,
+    /// On a board in the input, the bytes of each cell that matters, from left to right.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<Range<usize>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -298,6 +301,7 @@ impl Row {
             number,
             text,
             mark: None,
+            cells: Vec::new(),
         }
     }
 
@@ -337,6 +341,20 @@ impl Row {
         rows.extend(Self::left_out(total - end, "after"));
         rows.extend((total == 0).then(|| Self::note("empty")));
         rows
+    }
+
+    /// The text in pieces, each with whether it is the mark or one of the cells.
+    pub fn pieces(&self) -> Vec<(&str, bool)> {
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for range in self.mark.iter().chain(&self.cells) {
+            let [before, marked] = [done..range.start, range.clone()].map(|own| self.text.get(own));
+            if let Some((before, marked)) = before.zip(marked) {
+                pieces.extend([(before, false), (marked, true)]);
+                done = range.end;
+            }
+        }
+        pieces.push((&self.text[done..], false));
+        pieces
     }
 
     /// The text before, inside and after the mark.

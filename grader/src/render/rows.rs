@@ -41,7 +41,17 @@ impl Margin {
                 self.lead(RowKind::Context, None),
             ];
             let leads = leads.each_ref().map(String::as_str);
-            self.layout.data(leads, self.side(row.kind).1, &row.text)
+            let style = self.side(row.kind).1;
+            if row.cells.is_empty() || row.text.width() > self.layout.room_after(leads[0]) {
+                return self.layout.data(leads, style, &row.text);
+            }
+            let [mut text, mut pointers] = leads.map(String::from);
+            for (piece, is_cell) in row.pieces() {
+                let (style, sign) = if is_cell { (style.invert(), "^") } else { (style, " ") };
+                text += &paint(style, piece);
+                pointers += &sign.repeat(piece.width());
+            }
+            vec![text, pointers]
         };
         let lines = rows.iter().flat_map(lines);
         lines.map(|line| line.trim_end().to_owned()).collect()

@@ -88,6 +88,7 @@ impl LinePair {
             number: Some(number),
             text,
             mark: differs.then_some(mark),
+            cells: Vec::new(),
         }
     }
 
