@@ -42,6 +42,10 @@ pub struct Args {
     #[arg(long, short)]
     verbose: bool,
 
+    /// Run every case, however many time out
+    #[arg(long)]
+    keep_going: bool,
+
     /// Only score the work, and look for no cause of a failure
     #[arg(long)]
     no_diagnosis: bool,
@@ -70,7 +74,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     };
 
     let (mut reports, mut status) = (Vec::new(), Status::Passed);
-    for suite in suites {
+    for mut suite in suites {
+        suite.stops_early = args.is_only_feedback();
         let grader = Grader::new(suite, args.options());
         let mut screen = Screen::new(args, &grader.suite.exercise, &context.grader);
         let work = args.choice.work(&course, &grader.suite.exercise)?;
@@ -102,7 +107,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         console::out_with_commands(&args.format.render(&report))?;
         github::summarise(&report)?;
     } else if args.format != Format::Text {
-        console::out(&args.format.render(&report))?;
+        console::verbatim(&args.format.render(&report))?;
     } else if status != Status::Error {
         console::out(&text::closing(&report))?;
     }
@@ -117,6 +122,12 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 }
 
 impl Args {
+    /// Whether nobody could take the result for a grade.
+    fn is_only_feedback(&self) -> bool {
+        let is_read_once = self.format == Format::Text && self.reports.is_empty();
+        is_read_once && self.choice.audience == Audience::Student && !self.keep_going
+    }
+
     fn options(&self) -> Options {
         Options {
             jobs: self.jobs.unwrap_or_else(parallel::all_cores),

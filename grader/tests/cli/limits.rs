@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::common::{Scratch, double, report, verdicts};
+use crate::common::{Scratch, assert_has, double, report, verdicts};
 
 #[test]
 fn hanging_work_costs_two_time_outs_a_group() {
@@ -19,6 +19,62 @@ fn hanging_work_costs_two_time_outs_a_group() {
     assert_eq!(verdicts(&report), expected);
     assert_eq!(report["score"], 0);
     course.assert_nothing_is_left();
+}
+
+/// Three groups. The work hangs in the first two, and is right in the last.
+fn slow_at_first() -> Scratch {
+    let course = Scratch::double();
+    let last = "points = 10\n[[groups]]\nname = 'last'\npoints = 30";
+    course.edit(&course.settings(), "points = 40\nhidden = true", last);
+    for case in ["small/0", "small/1", "large/0", "large/1"] {
+        course.case(case, "0\n", "0\n").short_limit(case);
+    }
+    course.case("last/one", "1\n", "2\n");
+    let hangs_on_zero = "read n; while [ $n = 0 ]; do :; done; echo $((n * 2))\n";
+    course.write("exercises/double/answer.sh", hangs_on_zero);
+    course.write("in/ann/answer.sh", hangs_on_zero);
+    course
+}
+
+#[test]
+fn a_student_is_spared_all_after_the_third_time_out_and_is_told_so() {
+    let course = slow_at_first();
+    let [text, other] = ["check --jobs 1", "check --jobs 8"].map(|line| course.stdout(line));
+    assert_eq!(text, other);
+    assert_has(&text, "0 of 3 cases passed; grading stopped with 2 to go");
+    assert_has(&text, "- last    0/30  skipped: grading had stopped");
+    assert_has(
+        &text,
+        "Score: at least 0 of 100\nGrading stopped at the third",
+    );
+    assert_has(&course.stdout("list"), "≥0/100");
+}
+
+#[test]
+fn no_grade_rests_on_stopping_early() {
+    let course = slow_at_first();
+    for line in [
+        "check --keep-going",
+        "check --audience instructor",
+        "check --report json=report.json",
+        "pack",
+    ] {
+        assert_has(&course.stdout(line), "Score: 30 of 100\n");
+    }
+    assert_eq!(course.report("check")["score"], 30);
+    let class = "class double in --out out --allow-unconfined";
+    course.run(class).success();
+    assert_eq!(course.grades("score"), ["30"]);
+}
+
+#[test]
+fn a_score_is_exact_if_the_third_time_out_leaves_nothing_to_run() {
+    let course = Scratch::double();
+    for case in ["small/one", "small/two", "large/secret"] {
+        course.short_limit(case);
+    }
+    course.write("exercises/double/answer.sh", double::HANGS);
+    assert_has(&course.stdout("check"), "Score: 0 of 100\n");
 }
 
 #[test]
