@@ -29,6 +29,28 @@ fn run_lets_all_through_and_compares_nothing() {
 }
 
 #[test]
+fn run_takes_the_first_case_that_fails_and_never_a_hidden_one() {
+    let course = Scratch::double();
+    course.write(ANSWER, "read n; echo $((n + 1))");
+    let run = course.run("run").success().stdout("3\n");
+    run.stderr(contains("running small/two of double"));
+    course.write(ANSWER, double::SMALL_ONLY);
+    let refusal = course.run("run").code(2).stdout("");
+    refusal.stderr(contains("secret").not());
+}
+
+#[test]
+fn run_takes_a_generated_failure_as_it_was_cut_down_and_tells_of_a_failed_build() {
+    let course = Scratch::tally();
+    course.write(LIB, tally::check_first("return true;"));
+    let run = course.run("run --case generated").success();
+    run.stderr(contains(".grader/shrunk/tally-"));
+    course.write(LIB, "fn");
+    let broken = course.run("run").code(1);
+    broken.stdout("").stderr(contains("does not compile"));
+}
+
+#[test]
 fn run_needs_one_case_that_its_user_may_see() {
     let course = Scratch::double();
     course.write(ANSWER, double::RIGHT);
