@@ -11,6 +11,7 @@ mod marking;
 mod peer;
 mod single;
 mod unit_tests;
+mod waiting;
 mod watch;
 mod work;
 
@@ -21,13 +22,15 @@ use common::Scratch;
 /// Measures on a fresh copy of the exercise, and prints a table.
 type Part = fn(&Scratch);
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 10] = [
     ("rust", single::rust),
     ("java", single::java),
     ("unit-tests", unit_tests::beside_their_runners),
     ("dialogue", dialogue::beside_plain_cases),
     ("watch", watch::save_to_verdict),
     ("marking", marking::save_beside_a_rewrite),
+    ("init", waiting::first_init),
+    ("endless", waiting::endless_loop),
     ("class-100", |course| class::of(100, course)),
     ("class-1000", |course| class::of(1000, course)),
 ];

@@ -15,7 +15,12 @@ pub fn rust_panicking() -> String {
     edited(RUST, &[("j > 8", "j > 9")])
 }
 
-/// The same two in Java.
+pub fn rust_endless() -> String {
+    let head = "pub fn check(&self) -> bool {";
+    edited(RUST, &[(head, &format!("{head} loop {{}}"))])
+}
+
+/// The wrong and the panicking work in Java.
 pub fn java_wrong() -> String {
     let upwards = "digit = '1'; digit <= '9'; digit++";
     edited(JAVA, &[(upwards, "digit = '9'; digit >= '1'; digit--")])

@@ -50,13 +50,24 @@ pub fn mark_board(rules: &[Explanation], case: &Case, lines: Range<usize>, failu
     let Some(excerpt) = &mut failure.input else {
         return;
     };
-    for (rule, place) in rules.iter().filter_map(|rule| Some((rule, rule.place.as_ref()?))) {
+    for (rule, place) in rules
+        .iter()
+        .filter_map(|rule| Some((rule, rule.place.as_ref()?)))
+    {
         let input = (1..).zip(text::lines(&case.input.stdin).map(whole));
         let input: Vec<(usize, String)> = input.take(lines.end).skip(lines.start).collect();
         let comments = input.iter().map(|(_, line)| line);
         let comments = comments.filter(|line| line.starts_with('#')).join("\n");
-        let expected = failure.difference.as_ref().and_then(|at| at.expected.as_deref());
-        let texts = [expected.unwrap_or_default(), &failure.summary, &comments, &case.tags];
+        let expected = failure
+            .difference
+            .as_ref()
+            .and_then(|at| at.expected.as_deref());
+        let texts = [
+            expected.unwrap_or_default(),
+            &failure.summary,
+            &comments,
+            &case.tags,
+        ];
         let mut named = texts.into_iter().map(|text| place.all_in(text));
         let named = named.find(|all| !all.is_empty()).unwrap_or_default();
         let board = only_board(rule, &input);
@@ -69,8 +80,13 @@ pub fn mark_board(rules: &[Explanation], case: &Case, lines: Range<usize>, failu
             row.cells.sort_by_key(|cell| cell.start);
             Some(())
         };
-        let marked = named.into_iter().unique().filter(|place| mark(*place).is_some());
-        let marked = marked.map(|[row, column]| format!("({row}, {column})")).join(" and ");
+        let marked = named
+            .into_iter()
+            .unique()
+            .filter(|place| mark(*place).is_some());
+        let marked = marked
+            .map(|[row, column]| format!("({row}, {column})"))
+            .join(" and ");
         if !marked.is_empty() {
             return excerpt.rows.push(Row::note(&format!("marked: {marked}")));
         }
@@ -210,7 +226,12 @@ mod tests {
             between = '^-+$'
             cell = '[a-z]'
             place = '\((\d+),(\d+)\)'";
-        let mut case = Case::generated(String::new(), input.into(), Limits::CASE, Compare::default());
+        let mut case = Case::generated(
+            String::new(),
+            input.into(),
+            Limits::CASE,
+            Compare::default(),
+        );
         case.tags = tags.to_owned();
         let mut failure = first_difference(expected.as_bytes(), b"no").unwrap();
         failure.input = Some(excerpt(&case, &Focus::Nowhere, false));

@@ -48,7 +48,11 @@ impl Reference {
     }
 
     /// The one builder with which a test suite lists its tests and builds work in `language`.
-    pub(super) fn builder(&self, language: &Language, cancel: &Cancel) -> Result<&Arc<dyn Builder>> {
+    pub(super) fn builder(
+        &self,
+        language: &Language,
+        cancel: &Cancel,
+    ) -> Result<&Arc<dyn Builder>> {
         let make = || language::builder(&self.exercise, language, cancel).map(Arc::from);
         self.builders[self.place_of(language)].get_or_try_init(make)
     }

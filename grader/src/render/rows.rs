@@ -47,7 +47,11 @@ impl Margin {
             }
             let [mut text, mut pointers] = leads.map(String::from);
             for (piece, is_cell) in row.pieces() {
-                let (style, sign) = if is_cell { (style.invert(), "^") } else { (style, " ") };
+                let (style, sign) = if is_cell {
+                    (style.invert(), "^")
+                } else {
+                    (style, " ")
+                };
                 text += &paint(style, piece);
                 pointers += &sign.repeat(piece.width());
             }
