@@ -68,13 +68,14 @@ const EXIT_STATUS: &str = "Exit status: 0 all passed; 1 the work failed; \
 
 #[derive(Subcommand)]
 enum Command {
-    /// Grade one piece of work
+    /// Grade your work once
+    #[command(alias = "test")]
     Check(check::Args),
     /// Grade your work each time that you save it
     Watch(watch::Args),
     /// Print an assignment, or its solution once you have passed
     Show(show::Args),
-    /// Run your code on one case, and see all that it prints
+    /// Run your code on the case that fails, and see all that it prints
     Run(run::Args),
     /// Write a zip of the files to hand in, and grade it
     Pack(pack::Args),

@@ -51,6 +51,14 @@ fn run_takes_a_generated_failure_as_it_was_cut_down_and_tells_of_a_failed_build(
 }
 
 #[test]
+fn test_is_another_name_for_check() {
+    let course = Scratch::double();
+    course.write(ANSWER, double::SMALL_ONLY);
+    let test = course.run("test double").code(1);
+    test.stdout(course.stdout("check double"));
+}
+
+#[test]
 fn run_needs_one_case_that_its_user_may_see() {
     let course = Scratch::double();
     course.write(ANSWER, double::RIGHT);
