@@ -194,7 +194,9 @@ def before_the_kill(page: Page, server: Server, scores: dict[int, int]) -> None:
 
     server.process.kill()
     server.process.wait()
-    press(page, "1u")
+    press(page, "1")
+    expect(page.locator("#said.bad")).to_contain_text("Not saved")
+    press(page, "u")
     expect(page.locator("#said.bad")).to_contain_text("Not saved")
     arrive(page, 115)
 
@@ -285,6 +287,18 @@ def assert_files_agree(scores: dict[int, int]) -> None:
         assert "in the lecture" not in feedback and "second tab" not in feedback
 
 
+def mark_two_groups(page: Page) -> None:
+    """`0` means the group that is still unmarked, also before the first one's save is back."""
+    report = '[[groups]]\nname = "report"\nkind = "manual"\npoints = 10\n'
+    write("fixtures/largest/exercise.toml", SETTINGS.replace("= 50", "= 40") + report)
+    hand_in(131, RIGHT)
+    grade(status=2)
+    with Server() as server:
+        page.goto(server.page_of(131))
+        page.evaluate("for (const key of '20') dispatchEvent(new KeyboardEvent('keydown', { key }))")
+        expect(page.locator("#standing")).to_contain_text("98 of 100")
+
+
 def mark(tabs: BrowserContext) -> None:
     page, errors = tabs.new_page(), list[object]()
     page.on("pageerror", lambda error: errors.append(error))
@@ -310,6 +324,7 @@ def mark(tabs: BrowserContext) -> None:
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(Path("out/feedback/125.html").resolve().as_uri())
     screenshots(page, "feedback")
+    mark_two_groups(page)
     assert not errors, errors
 
 

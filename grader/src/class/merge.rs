@@ -52,6 +52,9 @@ fn read<'a>(paths: &'a [PathBuf]) -> Result<Vec<(&'a Path, ClassResults)>> {
         let differences = differences(&a.provenance, &b.provenance);
         let mismatch = if a.shard.of != b.shard.of {
             format!("are shards {} and {}", a.shard, b.shard)
+        } else if a.shard == Shard::WHOLE {
+            "are whole classes; to join their marks, copy the files of one marks/ into the other"
+                .to_owned()
         } else if a.shard == b.shard {
             format!("are both shard {}", a.shard)
         } else if !differences.is_empty() {

@@ -10,12 +10,15 @@ function say(text, tone) {
 // Changes go one at a time, each resting on the page that the one before it gave.
 let queue = Promise.resolve(true);
 let waiting = 0;
+// The groups that have been marked since the queue was last empty.
+const touched = new Set();
 
 // `change` is called when its turn comes. Those behind one that fails are not sent.
-function save(change, field) {
+function save(change, field, group) {
   if (waiting++ === 0) queue = Promise.resolve(true);
+  touched.add(group);
   say("Saving…", "faint");
-  queue = queue.then((isWell) => isWell && send(change(), field)).finally(() => waiting--);
+  queue = queue.then((isWell) => isWell && send(change(), field)).finally(() => --waiting || touched.clear());
   return queue;
 }
 
@@ -69,13 +72,17 @@ function show(page, saved) {
 
 // Buttons.
 
+// A field keeps what was not saved, but a key leaves no trace, and a quick marker has pressed the next.
+let hasLostClick = false;
+
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button[data-do]");
   if (!button) return;
   const { do: action, item, name, version } = button.dataset;
   const group = button.closest(".group")?.dataset.group;
   const isOn = () => action === "tick" && byId(button.id)?.ariaPressed !== "true";
-  save(() => ({ do: action, group, item, name, version: version && Number(version), on: isOn() }));
+  const change = () => ({ do: action, group, item, name, version: version && Number(version), on: isOn() });
+  save(change, null, group).then((isSaved) => (hasLostClick ||= !isSaved));
 });
 
 const itemEditor = byId("item-editor");
@@ -107,12 +114,16 @@ function commit(field) {
   if (!typedIn.delete(field) || !isUnsaved(field)) return;
   const [value, group] = [field.value, field.closest(".group")?.dataset.group];
   const place = field === lineField ? placeOf(commented) : {};
-  save(() => ({ do: field.dataset.do, group, value, ...place }), field);
+  save(() => ({ do: field.dataset.do, group, value, ...place }), field, group);
 }
 
 for (const field of fields) {
   const box = field.closest(".writing") ?? field;
-  field.addEventListener("input", () => (typedIn.add(field), offer()));
+  field.addEventListener("input", () => {
+    typedIn.add(field);
+    if (byId("said").className === "good") say("", "");
+    offer();
+  });
   field.addEventListener("focus", offer);
   box.addEventListener("focusout", ({ relatedTarget }) => {
     if (box.contains(relatedTarget)) return;
@@ -219,12 +230,15 @@ document.querySelector("nav").addEventListener("click", async (event) => {
   isLeaving = true;
   const isWell = waiting === 0 || (await queue);
   const unsaved = fields.find(isUnsaved);
-  isLeaving = isWell && !unsaved && Boolean(link.href);
+  isLeaving = isWell && !hasLostClick && !unsaved && Boolean(link.href);
   if (isLeaving) location.href = link.href;
   else if (isWell && unsaved) {
     unsaved.focus();
     say("This is not saved yet. Esc saves it.", "bad");
+  } else if (hasLostClick && byId("said").className !== "bad") {
+    say("An earlier change was not saved. Check the marks before you go on.", "bad");
   }
+  hasLostClick = false;
 });
 addEventListener("beforeunload", (event) => (waiting > 0 || fields.some(isUnsaved)) && event.preventDefault());
 
@@ -234,8 +248,8 @@ addEventListener("keydown", (event) => {
   if (!isShortcut(event) || isLeaving) return;
   const keyed = all("[data-key]").filter((own) => own.dataset.key === event.key);
   // Of the groups that share a key, the first that is not marked yet is meant.
-  const isUnmarked = (own) => own.closest(".group")?.querySelector("input").placeholder === "–";
-  const target = keyed.find(isUnmarked) ?? keyed[0];
+  const isUnmarked = (group) => group?.querySelector("input").placeholder === "–" && !touched.has(group.dataset.group);
+  const target = keyed.find((own) => isUnmarked(own.closest(".group"))) ?? keyed[0];
   if (!target && !moves[event.key]) return;
   event.preventDefault();
   if (!target) moves[event.key]();

@@ -11,8 +11,8 @@ use crate::class::results::ClassResults;
 use crate::class::results::marking::{Held, Marking};
 use crate::class::results::row::StudentResult;
 
-/// The reason for a score or an adjustment that was typed in the browser.
-const REASON: &str = "in `grader review`";
+/// The note, if there is one, stands beside this.
+const REASON: &str = "typed in the browser";
 
 /// Returns the indices of the rows that this changed.
 pub fn apply(marks: &Marks, results: &mut ClassResults) -> Vec<usize> {

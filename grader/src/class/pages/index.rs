@@ -98,10 +98,11 @@ fn histogram(results: &ClassResults) -> Vec<Bar> {
     counted.into_iter().map(bar).collect()
 }
 
-/// For each group, how many of those who were graded earned all its points.
+/// For each group of tests, how many of those who were graded earned all its points.
 fn rates(results: &ClassResults) -> Vec<Bar> {
     let graded = results.present().filter(|row| row.tested.is_some());
-    let bars = results.groups.iter().map(|group| {
+    let tested = results.groups.iter().filter(|own| own.rubric.is_none());
+    let bars = tested.map(|group| {
         let passed = |row: &&StudentResult| row.groups.get(&group.name) == Some(&group.points);
         let count = graded.clone().filter(passed).count();
         let (label, of) = (group.name.clone(), graded.clone().count());

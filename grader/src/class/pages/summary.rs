@@ -133,6 +133,9 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
     if let withheld @ 1.. = import::left_out(results) {
         let _ = write!(purpose, ", without {}", count(withheld, "withheld grade"));
     }
+    if let unmarked @ 1.. = results.count(StudentResult::awaits_marks) {
+        let _ = write!(purpose, "; it lacks the {unmarked} to be marked");
+    }
     let import = import::name(results).map(|name| (name, &*purpose));
     let zip = feedback_zip::name(results).map(|name| (name, "the pages, to upload after that"));
     lists.written(folder, always.into_iter().chain(import).chain(zip));

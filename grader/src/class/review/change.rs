@@ -317,7 +317,7 @@ impl Page<'_> {
     ) -> Result<ItemEdit, Refusal> {
         let (rubric, says) = (self.rubric(group)?, says.trim().to_owned());
         let most = rubric.points.cast_signed();
-        let points = number(points, "number", -most, most)?.filter(|_| !says.is_empty());
+        let points = number(points, "value", -most, most)?.filter(|_| !says.is_empty());
         let points = points.ok_or("An item needs both its points and its words.")?;
         let known = name.map(|name| rubric.items.iter().position(|own| own.name == *name));
         let place = known.map_or(Ok(rubric.items.len()), |place| place.ok_or(GONE))?;

@@ -102,14 +102,15 @@ fn the_pages_sort_filter_link_and_obey_no_student() {
         return { sorted, filtered: ids(), identical: texts("#identical li"),
           commonest: texts("#clusters summary .tag")[0], groups: all("#rates tr").length,
           counted: texts("#histogram b").reduce((sum, n) => sum + +n, 0),
-          link: all("#students tbody th a")[2].getAttribute("href") };"##;
+          link: all("#students tbody th a")[2].getAttribute("href").split("&") };"##;
     assert_eq!(
         evaluate(&scene, "out/index.html", script),
         json!({
             "title": "A tally of digits: the class", "overflows": false, "images": 0,
             "sorted": ["s5 s6 s10 s3 s2 s4 s1", "s1 s2 s4 s3 s10 s5 s6", "s1 s2 s3 s4 s5 s6 s10"],
             "filtered": "s2 s4", "identical": ["Zéro · Zero, again"],
-            "commonest": "accepts-zero", "groups": 5, "counted": 6, "link": "review/s3.html",
+            "commonest": "accepts-zero", "groups": 5, "counted": 6,
+            "link": ["review/s3.html?filter=accepts-ZERO", "ascending=0"],
         })
     );
 

@@ -373,6 +373,9 @@ fn two_markers_join_their_marks_by_copying_and_settle_where_they_differ() {
     for id in ["2", "3", "4"] {
         theirs.mark(id, tick("names"));
     }
+    theirs.settle();
+    let merged = scene.run("merge out theirs --out both").code(2);
+    assert_has(&printed(&merged), "copy the files of one marks/ into");
     let join = || copy_folder(&scene.path("theirs/marks"), &scene.path("out/marks"));
     join();
     mine.settle();
