@@ -115,7 +115,7 @@ impl View<'_> {
         let (expected, stdin) = (self.case.expected.stdout(), &self.case.input.stdin);
         let is_so = self.case.path.is_some() && is_transcript(expected, self.printed, stdin);
         if is_so {
-            "the expected output has the input in it too, and is otherwise the same as yours"
+            "the expected output has the input in it too, and is otherwise the same"
                 .clone_into(&mut failure.summary);
             failure.advice = Some(
                 "A terminal shows what is typed, but a program does not print it. Unless the \
