@@ -85,10 +85,10 @@ def set_up() -> None:
     write("roster.csv", "id,name\n" + "".join(rows))
 
 
-def grade(status: int) -> None:
+def grade() -> None:
     command = [str(GRADER), "class", "largest", "in", "--out", "out", "--roster", "roster.csv"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == status, done.stdout + done.stderr
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 class Server:
@@ -243,7 +243,7 @@ def use_two_tabs(tabs: BrowserContext, server: Server) -> None:
 def regrade_newer_work(page: Page, server: Server, scores: dict[int, int]) -> None:
     hand_in(101, f"# Now with a comment at the top.\n{RIGHT}")
     hand_in(126, RIGHT)
-    grade(status=2)
+    grade()
     assert_files_agree({own: score for own, score in scores.items() if own not in (101, 126)})
     page.goto(server.page_of(101))
     expect(page.locator(".held")).to_contain_text("the work has changed")
@@ -292,7 +292,7 @@ def mark_two_groups(page: Page) -> None:
     report = '[[groups]]\nname = "report"\nkind = "manual"\npoints = 10\n'
     write("fixtures/largest/exercise.toml", SETTINGS.replace("= 50", "= 40") + report)
     hand_in(131, RIGHT)
-    grade(status=2)
+    grade()
     with Server() as server:
         page.goto(server.page_of(131))
         page.evaluate("for (const key of '20') dispatchEvent(new KeyboardEvent('keydown', { key }))")
@@ -317,7 +317,7 @@ def mark(tabs: BrowserContext) -> None:
         assert server.process.wait() == 0
     assert len(scores) == len(IDS)
     assert_files_agree(scores)
-    grade(status=0)
+    grade()
     assert_files_agree(scores)
 
     follow_a_filter(page, Path("out/index.html").resolve().as_uri())
@@ -332,7 +332,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         os.chdir(folder)
         set_up()
-        grade(status=2)
+        grade()
         chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         expect.set_options(timeout=30_000)

@@ -19,7 +19,7 @@ pub fn save_beside_a_rewrite(_: &Scratch) {
         let answer = [SMALL_ONLY, WRONG][id % 2];
         course.write(&format!("in/student_{id}_9{id:04}_answer.sh"), answer);
     }
-    course.run("class double in --out out").code(2);
+    course.run("class double in --out out").success();
     let review = Review::start(&course, "out");
     let tick = |item| json!({ "do": "tick", "group": "design", "item": item, "on": true });
     // The class is two clusters.

@@ -29,7 +29,9 @@ use crate::util::error::{Error, Result};
 use crate::util::{files, parallel};
 
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 every student has a score; 2 otherwise.")]
+#[command(
+    after_help = "Exit status: 0 every student has a score, or waits to be marked; 2 otherwise."
+)]
 pub struct Job {
     /// The exercise to grade
     exercise: String,

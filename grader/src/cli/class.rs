@@ -26,7 +26,7 @@ pub fn run(job: &Job, context: &Context) -> Result<Status> {
     report(&finished.results, &finished.folder, context)
 }
 
-/// Prints how the class went, and fails unless every student has a score.
+/// Prints how the class went, and fails if the grader has left a student without a score.
 pub fn report(results: &ClassResults, folder: &Folder, context: &Context) -> Result<Status> {
     let previous = folder.previous.as_ref();
     console::out(&summary::summary(results, previous, &folder.path))?;
@@ -34,15 +34,18 @@ pub fn report(results: &ClassResults, folder: &Folder, context: &Context) -> Res
         console::warning(&warning);
     }
     let unmarked = results.count(|row| row.awaits_marks() && !row.is_excused());
-    let failed = results.count(|row| row.score().is_none() && !row.awaits_marks());
-    let review = context.grader.with(["review", &files::shown(&folder.path)]);
-    let advice = (unmarked > 0).then(|| format!(" yet; mark their work with `{review}`"));
-    match unmarked + failed {
+    if unmarked > 0 {
+        let review = context.grader.with(["review", &files::shown(&folder.path)]);
+        let students = count(unmarked, "student");
+        console::note(&format!(
+            "there is no score for {students} yet; mark their work with `{review}`"
+        ));
+    }
+    match results.count(|row| row.score().is_none() && row.tested.is_none()) {
         0 => Ok(Status::Passed),
         unscored => Err(Error::new(format!(
-            "there is no score for {}{}",
-            count(unscored, "student"),
-            advice.unwrap_or_default()
+            "there is no score for {}",
+            count(unscored, "student")
         ))),
     }
 }

@@ -7,7 +7,9 @@ use crate::class::merge::merge;
 use crate::util::error::Result;
 
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 every student has a score; 2 otherwise.")]
+#[command(
+    after_help = "Exit status: 0 every student has a score, or waits to be marked; 2 otherwise."
+)]
 pub struct Args {
     /// The --out folder of each `grader class --shard I/N`
     #[arg(value_name = "DIR", required = true)]

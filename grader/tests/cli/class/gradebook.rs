@@ -158,7 +158,7 @@ fn work_that_is_not_marked_yet_is_no_error_of_the_graders() {
         "[[groups]]\nname = 'design'\nkind = 'manual'\npoints = 20\n",
     );
     scene.hand_in(&[("ann.sh", RIGHT)]);
-    let _ = scene.run("class double in --out out");
+    scene.grade("");
     let said = printed(&scene.run("gradebook out --out book").code(2));
     assert_has(&said, "No total\n  ann in double: not marked yet\n");
     assert_has(&scene.read("book/gradebook.csv"), "ann,,unmarked,\n");

@@ -5,19 +5,16 @@ use serde_json::{Value, json};
 use super::scene::{APLUS_HEADER, Scene};
 use crate::common::double::{RIGHT, SMALL_ONLY};
 use crate::common::review::{Review, add_manual_group, attribute};
-use crate::common::{assert_has, copy_folder, printed};
+use crate::common::{assert_has, printed};
 
 /// From Canvas, with the ids 1, 2 and so on. Nobody has a score yet.
-fn class(answers: &[&str]) -> Scene {
+pub fn class(answers: &[&str]) -> Scene {
     let scene = Scene::new();
     add_manual_group(&scene);
     for (id, answer) in (1..).zip(answers) {
         scene.write(&file_of(id), answer);
     }
-    assert_has(
-        &scene.refusal(""),
-        "mark their work with `grader review out`",
-    );
+    assert_has(&scene.grade(""), "mark their work with `grader review out`");
     scene
 }
 
@@ -25,15 +22,15 @@ fn file_of(id: u32) -> String {
     format!("in/student_{id}_90{id}_answer.sh")
 }
 
-fn tick(item: &str) -> Value {
+pub fn tick(item: &str) -> Value {
     json!({ "do": "tick", "group": "design", "item": item, "on": true })
 }
 
-fn nothing_to_take() -> Value {
+pub fn nothing_to_take() -> Value {
     json!({ "do": "tick", "group": "design", "on": true })
 }
 
-fn typed(action: &str, value: &str) -> Value {
+pub fn typed(action: &str, value: &str) -> Value {
     json!({ "do": action, "group": "design", "value": value })
 }
 
@@ -41,7 +38,7 @@ fn on_line(line: usize, value: &str) -> Value {
     json!({ "do": "line", "file": "answer.sh", "line": line, "value": value })
 }
 
-fn reworded(item: Option<&str>, points: &str, says: &str) -> Value {
+pub fn reworded(item: Option<&str>, points: &str, says: &str) -> Value {
     json!({ "do": "item", "group": "design", "item": item, "points": points, "says": says })
 }
 
@@ -120,7 +117,7 @@ fn a_rubric_that_adds_starts_from_nothing_and_must_reach_the_points() {
     scene.edit(&scene.settings(), "-2", "2");
     assert_has(&scene.refusal(""), "adds only 17 of its 20 points");
     scene.edit(&scene.settings(), "= 2,", "= 5,");
-    scene.refusal("");
+    scene.grade("");
     Review::start(&scene, "out").mark("1", tick("long"));
     assert_eq!(scene.grades("score group:design"), ["95 | 15"]);
 }
@@ -245,7 +242,7 @@ fn a_change_to_the_rubric_reaches_all_who_have_the_item_until_the_course_changes
     scene.edit(&scene.settings(), "-5", "-1");
     scene.edit(&scene.settings(), "\"names\"", "\"naming\"");
     assert_has(
-        &scene.refusal(""),
+        &scene.grade(""),
         "3 (student): stale marks: they no longer fit",
     );
     assert_eq!(scene.grades("score"), ["99", "99", ""]);
@@ -266,7 +263,7 @@ fn marks_on_changed_work_are_stale_until_they_are_kept_or_dropped() {
     scene.write(&file_of(1), format!("# two\n{RIGHT}"));
     scene.write("in/student_2_999_report.pdf", "%PDF-1.4");
     std::fs::remove_file(scene.path(&file_of(4))).unwrap();
-    let said = scene.refusal("");
+    let said = scene.grade("");
     assert_has(&said, "1 (student): stale marks: the work has changed");
     assert_has(&said, "their marks are kept\n  4\n");
     assert_eq!(imported(&scene), ["student,3,,95"]);
@@ -291,29 +288,6 @@ fn marks_on_changed_work_are_stale_until_they_are_kept_or_dropped() {
     let feedback = scene.read("out/feedback/1.html");
     assert_has(&feedback, ", line 2</figcaption>");
     assert_has(&feedback, "On the earlier line `# one`: Gone.");
-}
-
-#[test]
-fn a_tab_that_is_behind_overwrites_nothing() {
-    let scene = class(&[RIGHT, RIGHT]);
-    let (review, second) = (Review::start(&scene, "out"), Review::start(&scene, "out"));
-    let tabs = [review.page("1"), second.page("1"), review.page("2")];
-    review.mark("1", typed("comment", "First."));
-    for (server, tab) in [&review, &second].into_iter().zip(&tabs) {
-        let reply = server.post("1", tab, typed("comment", "Second."));
-        assert_eq!(reply.status, 409);
-        assert_has(&reply.body, "First.");
-    }
-    assert_eq!(review.post("2", &tabs[2], tick("long")).status, 200);
-    let tab = review.page("2");
-    review.mark("1", reworded(Some("long"), "-6", "Mine."));
-    assert_eq!(
-        review
-            .post("2", &tab, reworded(Some("long"), "-7", "No, mine."))
-            .status,
-        409
-    );
-    assert_eq!(scene.grades("score"), ["", "94"]);
 }
 
 #[test]
@@ -361,65 +335,6 @@ fn one_action_marks_a_cluster_and_another_undoes_it_after_a_restart() {
 }
 
 #[test]
-fn two_markers_join_their_marks_by_copying_and_settle_where_they_differ() {
-    let scene = class(&[RIGHT; 4]);
-    let mine = Review::start(&scene, "out");
-    mine.mark("4", tick("long"));
-    mine.settle();
-    copy_folder(&scene.path("out"), &scene.path("theirs"));
-    let theirs = Review::start(&scene, "theirs");
-    mine.mark("1", tick("long"));
-    mine.mark("3", tick("long"));
-    for id in ["2", "3", "4"] {
-        theirs.mark(id, tick("names"));
-    }
-    theirs.settle();
-    let merged = scene.run("merge out theirs --out both").code(2);
-    assert_has(&printed(&merged), "copy the files of one marks/ into");
-    let join = || copy_folder(&scene.path("theirs/marks"), &scene.path("out/marks"));
-    join();
-    mine.settle();
-    let differently = " | two markers have marked it differently";
-    assert_eq!(
-        scene.grades("score note"),
-        ["95 | ", "98 | ", differently, "93 | "]
-    );
-    mine.mark("3", json!({ "do": "keep", "version": 1 }));
-    mine.mark("3", nothing_to_take());
-
-    mine.mark("1", reworded(Some("names"), "-3", "Mine."));
-    theirs.mark("1", reworded(Some("names"), "-4", "Theirs."));
-    join();
-    mine.settle();
-    assert_eq!(scene.grades("score"), ["95", "", "100", ""]);
-    mine.mark("2", reworded(Some("names"), "-1", "Ours."));
-    assert_eq!(scene.grades("score"), ["95", "99", "100", "94"]);
-}
-
-#[test]
-fn the_marks_of_shards_outlive_a_merge_and_so_do_later_ones() {
-    let scene = Scene::new();
-    add_manual_group(&scene);
-    for (id, item) in [(1, "long"), (2, "names")] {
-        scene.hand_in(&[
-            ("1/answer.sh", RIGHT),
-            ("2/answer.sh", RIGHT),
-            ("2/report.md", "Mine."),
-        ]);
-        scene
-            .run(&format!("class double in --out s{id} --shard {id}/2"))
-            .code(2);
-        Review::start(&scene, &format!("s{id}")).mark(&id.to_string(), tick(item));
-    }
-    scene.run("merge s1 s2 --out out").success();
-    assert_eq!(scene.grades("score"), ["95", "98"]);
-    Review::start(&scene, "out").mark("1", tick("names"));
-    scene.run("merge s1 s2 --out out").success();
-    assert_eq!(scene.grades("score"), ["93", "98"]);
-    assert_has(&scene.read("out/review/2.html"), "Mine.");
-}
-
-#[test]
 fn a_score_in_the_overrides_wins_and_both_comments_are_shown() {
     let scene = class(&[RIGHT, RIGHT]);
     let review = Review::start(&scene, "out");
@@ -449,7 +364,7 @@ fn a_score_in_the_overrides_wins_and_both_comments_are_shown() {
             .status,
         422
     );
-    scene.refusal("--unset overrides");
+    scene.grade("--unset overrides");
     assert_eq!(scene.grades("score"), ["90", ""]);
 }
 
@@ -462,7 +377,7 @@ fn a_team_is_marked_as_one_and_late_work_loses_its_share_of_the_marks() {
         ("7+8_file1_submission1", RIGHT),
         ("info.csv", &format!("{APLUS_HEADER}{line}")),
     ]);
-    scene.refusal("--deadline 2026-12-01T23:59Z --late-penalty 50%");
+    scene.grade("--deadline 2026-12-01T23:59Z --late-penalty 50%");
     let review = Review::start(&scene, "out");
     review.mark("7", nothing_to_take());
     assert_eq!(scene.grades("score penalty"), ["50 | 50", "50 | 50"]);
@@ -475,7 +390,7 @@ fn a_team_is_marked_as_one_and_late_work_loses_its_share_of_the_marks() {
 
     review.settle();
     scene.append("in/7+8_file1_submission1", "# Changed.\n");
-    scene.refusal("");
+    scene.grade("");
     review.mark("7", json!({ "do": "keep", "version": 0 }));
     assert_eq!(scene.grades("score"), ["50", "90"]);
     for page in ["review", "feedback"] {

@@ -12,6 +12,7 @@ mod gradebook;
 mod guards;
 mod identity;
 mod layouts;
+mod markers;
 mod marks;
 mod moodle;
 mod plain;
