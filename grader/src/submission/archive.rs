@@ -72,9 +72,8 @@ pub fn visit_in_zip<T>(
     visit: impl FnOnce(&str, Member) -> io::Result<T>,
 ) -> io::Result<T> {
     let about = zip.by_index_raw(index)?;
-    // macOS writes UTF-8 without saying so. Any other unmarked name is in the DOS code page.
-    let name = str::from_utf8(about.name_raw()).unwrap_or(about.name());
-    let (name, is_link, is_folder) = (name.to_owned(), about.is_symlink(), about.is_dir());
+    let name = about.name()?.into_owned();
+    let (is_link, is_folder) = (about.is_symlink(), about.is_dir());
     drop(about);
     if is_link {
         return visit(&name, Member::Link);

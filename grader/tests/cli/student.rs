@@ -186,7 +186,7 @@ fn pack_zips_just_the_work_and_grades_the_zip() {
     let file = std::fs::File::open(course.path("out/mine.zip")).unwrap();
     let mut zip = zip::ZipArchive::new(file).unwrap();
     assert_eq!(
-        zip.file_names().collect::<Vec<_>>(),
+        zip.file_names().map(Result::unwrap).collect::<Vec<_>>(),
         ["src/lib.rs", "src/notes.rs"]
     );
     let mut source = String::new();

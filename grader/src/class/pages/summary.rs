@@ -86,6 +86,21 @@ pub fn summary(results: &ClassResults, previous: Option<&ClassResults>, folder: 
     lists.at_most(COMMONEST, STRONG, "Commonest mistakes", mistakes);
     let alike = clusters(results);
     lists.at_most(COMMONEST, STRONG, "Failing in the same way", alike);
+    let catches = results.catches.iter().map(|catch| {
+        let input = catch.given.in_a_line().map(|line| format!("{line}  "));
+        let (caught, command) = (catch.students.len(), names::shown(&catch.command));
+        format!(
+            "{caught:>4}  {}{}",
+            input.unwrap_or_default(),
+            paint(COMMAND, command)
+        )
+    });
+    lists.at_most(
+        COMMONEST,
+        STRONG,
+        "Inputs that catch those who pass every stored case",
+        catches,
+    );
     let suspects = results.cases.iter().filter(|rate| rate.is_suspect());
     let suspects = suspects.map(|rate| format!("{}: {rate}", rate.name));
     lists.first(NOTICE, "Cases that may be wrong", suspects);

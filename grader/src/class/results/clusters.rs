@@ -90,7 +90,12 @@ impl Member {
             (Cause::Mistake { name }, mistake.says.clone())
         });
         let conditions = report.conditions.iter().map(|condition| {
-            let heading = format!("They fail whenever {}", condition.tags.join(" and "));
+            // The student's sentence, without their own count of tries.
+            let (sentence, _) = condition
+                .says
+                .rsplit_once(" (")
+                .unwrap_or((&condition.says, ""));
+            let heading = sentence.replacen("You", "They", 1);
             (Cause::of_condition(&condition.tags), heading)
         });
         Some(Self {

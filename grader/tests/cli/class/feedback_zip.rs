@@ -14,7 +14,10 @@ fn unzipped(scene: &Scene, name: &str) -> BTreeMap<String, String> {
     let count = zip.len();
     let entry = |index| {
         let file = zip.by_index(index).unwrap();
-        (file.name().to_owned(), io::read_to_string(file).unwrap())
+        (
+            file.name().unwrap().into_owned(),
+            io::read_to_string(file).unwrap(),
+        )
     };
     (0..count).map(entry).collect()
 }

@@ -164,7 +164,7 @@ fn add(all: &mut BTreeMap<String, Vec<u8>>, name: String, file: &mut dyn Read) {
         let mut zip = zip::ZipArchive::new(Cursor::new(&bytes)).unwrap();
         for index in 0..zip.len() {
             let mut entry = zip.by_index(index).unwrap();
-            add(all, format!("{name}/{}", entry.name()), &mut entry);
+            add(all, format!("{name}/{}", entry.name().unwrap()), &mut entry);
         }
     } else if bytes.starts_with(&[0x1F, 0x8B]) {
         let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(bytes.as_slice()));
