@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::dealing::{deal, most_varied};
 use super::{Reference, this_grader};
 use crate::course::config::Group;
 use crate::course::layout::EXERCISE_FILE;
@@ -248,52 +249,4 @@ pub fn shown(trial: &Trial) -> String {
         (false, true) => format!("the arguments {args}"),
         (false, false) => format!("{} with the arguments {args}", quoted(&trial.input)),
     }
-}
-
-/// Takes `count` of `trials` one by one, each for having the tags that have been met least.
-fn most_varied(mut trials: Vec<Trial>, count: usize) -> Vec<Trial> {
-    let mut numbers = HashMap::new();
-    let mut number = |tag: &str| {
-        let next = numbers.len();
-        *numbers.entry(tag.to_owned()).or_insert(next)
-    };
-    let mut tags = trials
-        .iter()
-        .map(|own| own.tags().map(&mut number).collect_vec())
-        .collect_vec();
-    let (mut worth, mut chosen) = (vec![1u64 << 40; numbers.len()], Vec::new());
-    while chosen.len() < count
-        && let Some(place) = tags
-            .iter()
-            .position_max_by_key(|own| own.iter().map(|&tag| worth[tag]).sum::<u64>())
-    {
-        for tag in tags.remove(place) {
-            worth[tag] /= 2;
-        }
-        let tags = String::new();
-        chosen.push(Trial {
-            tags,
-            ..trials.remove(place)
-        });
-    }
-    chosen
-}
-
-/// Deals `trials` out to the cases, those with one answer in a row, so that a constant passes as
-/// few as it can. The case with the simplest trial comes first, since its failure is the one shown.
-fn deal(mut trials: Vec<Trial>, cases: &[String]) -> Vec<Trial> {
-    trials.sort_by_cached_key(|trial| (trial.answer.clone(), trial.complexity()));
-    let mut hands = vec![Vec::new(); cases.len()];
-    let enough = trials.iter().cycle().take(trials.len().max(cases.len()));
-    for (place, trial) in enough.enumerate() {
-        hands[place % cases.len()].push(trial);
-    }
-    hands.sort_by_key(|hand| hand.iter().map(|trial| trial.complexity()).min());
-    let named = hands.into_iter().zip(cases).flat_map(|(hand, case)| {
-        hand.into_iter().map(|trial| Trial {
-            topic: case.clone(),
-            ..trial.clone()
-        })
-    });
-    named.collect()
 }

@@ -1,6 +1,7 @@
 //! The one way to a score: build the work, run each case, judge it, and add the points up.
 
 mod checkers;
+mod dealing;
 mod drawing;
 mod isolation;
 mod judge;
