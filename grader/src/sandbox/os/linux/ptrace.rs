@@ -65,9 +65,9 @@ impl Call {
 #[derive(Clone, Copy)]
 pub struct Tracee(pub Pid);
 
-/// The next tracee that has stopped or ended, or None once there are none. It stays in that state,
-/// and keeps its number, until [`Tracee::status`] is called.
-pub fn next() -> Option<Tracee> {
+/// The next tracee that has stopped or ended, and whether it has ended. None once there are none.
+/// It stays in that state, and keeps its number, until [`Tracee::status`] is called.
+pub fn next() -> Option<(Tracee, bool)> {
     let options = libc::WEXITED | libc::WNOWAIT | OWN_TRACEES.cast_signed();
     // SAFETY: a `siginfo_t` is plain integers, and `waitid` fills in its `si_pid`.
     unsafe {
@@ -77,7 +77,11 @@ pub fn next() -> Option<Tracee> {
                 return None;
             }
         }
-        Pid::from_raw(found.si_pid()).map(Tracee)
+        let has_ended = matches!(
+            found.si_code,
+            libc::CLD_EXITED | libc::CLD_KILLED | libc::CLD_DUMPED
+        );
+        Some((Tracee(Pid::from_raw(found.si_pid())?), has_ended))
     }
 }
 

@@ -151,8 +151,8 @@ impl Tracer {
     /// Returns when all the processes have ended. None if the program never started: the first
     /// process is then left for the thread that made it to wait for.
     pub fn run(mut self) -> Option<Exit> {
-        while let Some(tracee) = ptrace::next() {
-            if !self.has_started && is_zombie(self.first) {
+        while let Some((tracee, has_ended)) = ptrace::next() {
+            if has_ended && !self.has_started {
                 break;
             }
             // Its clock is gone once its status is taken, and its number may be reused.
