@@ -10,6 +10,7 @@ mod dialogue;
 mod marking;
 mod peer;
 mod single;
+mod template;
 mod unit_tests;
 mod waiting;
 mod watch;
@@ -22,11 +23,12 @@ use common::Scratch;
 /// Measures on a fresh copy of the exercise, and prints a table.
 type Part = fn(&Scratch);
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 11] = [
     ("rust", single::rust),
     ("java", single::java),
     ("unit-tests", unit_tests::beside_their_runners),
     ("dialogue", dialogue::beside_plain_cases),
+    ("template", template::beside_stored_cases),
     ("watch", watch::save_to_verdict),
     ("marking", marking::save_beside_a_rewrite),
     ("init", waiting::first_init),

@@ -36,15 +36,23 @@ input = "{first} {second} {third}\n"
 values = { first = "-20..20", second = "-20..20", third = "-20..20" }"#;
 
 pub fn beside_stored_cases(_: &Scratch) {
-    cost::print_headings("Right work | CPU time with the template | With four stored cases alone | Ratio");
+    cost::print_headings(
+        "Right work | CPU time with the template | With four stored cases alone | Ratio",
+    );
     for (language, file, source) in PROGRAMS {
         let courses = [TEMPLATE, ""].map(|more| {
             let stored = "[[groups]]\nname = 'stored'\npoints = 100";
-            let settings = format!("title = 'Largest'\nlanguages.{language}.files = ['{file}']\n{stored}\n{more}");
+            let settings = format!(
+                "title = 'Largest'\nlanguages.{language}.files = ['{file}']\n{stored}\n{more}"
+            );
             let course = Scratch::exercise("largest", &settings);
             course.reference(file, source);
             for n in 3..7 {
-                course.case(&format!("stored/{n}"), &format!("1 {n} 2\n"), &format!("{n}\n"));
+                course.case(
+                    &format!("stored/{n}"),
+                    &format!("1 {n} 2\n"),
+                    &format!("{n}\n"),
+                );
             }
             course
         });

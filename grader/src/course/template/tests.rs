@@ -146,9 +146,7 @@ fn a_tag_is_on_just_the_trials_that_it_is_true_of() {
         (list, "the last item of all is odd", |n| {
             n.last().is_some_and(|n| n % 2 != 0)
         }),
-        (list, "all has a repeated item", |n| {
-            !n.iter().all_unique()
-        }),
+        (list, "all has a repeated item", |n| !n.iter().all_unique()),
     ];
     let drawn = [three, list].map(|keys| draw(keys, 200));
     for (keys, tag, truth) in cases {

@@ -62,4 +62,3 @@ pub fn of_items(name: &str, list: &List, column: &[&Value]) -> Vec<Fact> {
     }
     found
 }
-

@@ -124,4 +124,3 @@ pub fn of_several_numbers(fields: &[Field], trials: &[&[Value]]) -> Vec<Fact> {
     }
     facts.found
 }
-

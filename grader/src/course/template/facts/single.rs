@@ -201,9 +201,7 @@ fn of_sequence<T: AsRef<[I]>, I: Eq + std::hash::Hash>(noun: &str, facts: &mut F
         (items.len() > 1).then_some(items)
     }
     let [some, none] = ["a", "no"].map(|words| format!("has {words} repeated {noun}"));
-    facts.add(&some, &none, |own| {
-        !own.as_ref().iter().all_unique()
-    });
+    facts.add(&some, &none, |own| !own.as_ref().iter().all_unique());
     facts.does("have", &format!("the same {noun} twice in a row"), |own| {
         own.as_ref().windows(2).any(|two| two[0] == two[1])
     });
@@ -256,4 +254,3 @@ fn of_list(list: &List, column: &[&[Value]]) -> Vec<Fact> {
     of_sequence("item", &mut facts);
     facts.found
 }
-
