@@ -1,5 +1,6 @@
 //! Takes the work through the suite's groups in order, and observes what it does.
 
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use super::judge::{FailedRun, Judged};
@@ -94,7 +95,10 @@ impl<'a> Turns<'a> {
         };
         let is_timeout = |seen: &&Observation| seen.verdict() == Verdict::TimedOut;
         let one = |name: &String, cancel: &Cancel| group.protocol.run(name, turn, cancel);
-        parallel::in_order(&group.names, turn.jobs, self.cancel, one, |_, judged| {
+        // Once work is known to hang, cases that run ahead of the last time-out only waste a core.
+        let left = NonZeroUsize::new(*timeouts_left).filter(|left| left.get() < TIMEOUTS_TO_STOP);
+        let jobs = left.map_or(turn.jobs, |left| left.min(turn.jobs));
+        parallel::in_order(&group.names, jobs, self.cancel, one, |_, judged| {
             let seen = self.observe(group, judged);
             *timeouts_left -= usize::from(is_timeout(&&seen));
             run.cases.push(seen);
@@ -167,7 +171,7 @@ impl<'a> Turns<'a> {
         'a: 'b,
     {
         let jobs = if group.protocol.is_timed() {
-            std::num::NonZeroUsize::MIN
+            NonZeroUsize::MIN
         } else {
             self.grader.options.jobs
         };
