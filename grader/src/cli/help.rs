@@ -5,6 +5,8 @@ use std::fmt::Write;
 use clap::Command;
 use itertools::Itertools;
 
+use super::console;
+
 /// Each gets a line.
 const FOR_STUDENTS: [&str; 9] = [
     "init", "watch", "show", "check", "run", "hint", "list", "reset", "pack",
@@ -39,11 +41,12 @@ pub fn grouped(grader: Command) -> Command {
         );
     }
     let more = format!(
-        "{literal}grader help COMMAND{literal:#} tells what one does, and its options. See also \
-        {literal}--version{literal:#}."
+        "{literal}grader help COMMAND{literal:#} tells more of one, and {literal}grader -V{literal:#} the version."
     );
+    // clap wraps only the parts that it fills in.
+    let list = console::layout().padded(&format!("{list}\n\n{more}"));
     grader.help_template(format!(
-        "{{about-with-newline}}{{usage-heading}} {{usage}}\n\n{list}\n\n{more}{{after-help}}"
+        "{{about-with-newline}}{{usage-heading}} {{usage}}\n\n{list}{{after-help}}"
     ))
 }
 

@@ -75,7 +75,7 @@ enum Command {
     Watch(watch::Args),
     /// Print an assignment, or its solution once you have passed
     Show(show::Args),
-    /// Run your code on the case that fails, and see all that it prints
+    /// Run the case that fails, and see all that your code prints
     Run(run::Args),
     /// Write a zip of the files to hand in, and grade it
     Pack(pack::Args),
