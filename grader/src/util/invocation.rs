@@ -17,6 +17,9 @@ impl Invocation {
         let typed = PathBuf::from(env::args_os().next().unwrap_or("grader".into()));
         let words = if started_by_cargo_here() {
             vec!["cargo".to_owned(), "grader".to_owned()]
+        } else if cfg!(windows) && is_on_the_path() {
+            // PowerShell passes the full path, and would not run it again if it is in quotes.
+            Self::installed().words
         } else {
             vec![typed.display().to_string()]
         };
@@ -29,15 +32,11 @@ impl Invocation {
 
     /// The grader, for a reader in another folder: by name if the PATH has it, else by path.
     pub fn from_anywhere() -> Self {
-        let real = |path: PathBuf| dunce::canonicalize(path).ok();
-        let this = env::current_exe().ok().and_then(real);
-        match this {
-            Some(path) if crate::util::files::find_program("grader").and_then(real) != this => {
-                Self {
-                    words: vec![path.display().to_string()],
-                    course: Vec::new(),
-                }
-            }
+        match env::current_exe().and_then(dunce::canonicalize) {
+            Ok(path) if !is_on_the_path() => Self {
+                words: vec![path.display().to_string()],
+                course: Vec::new(),
+            },
             _ => Self::installed(),
         }
     }
@@ -80,6 +79,13 @@ pub fn quote(word: &str) -> String {
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
+}
+
+/// Whether `grader` on the PATH is this very program.
+fn is_on_the_path() -> bool {
+    let real = |path: PathBuf| path.canonicalize().ok();
+    let this = env::current_exe().ok().and_then(real);
+    this.is_some() && crate::util::files::find_program("grader").and_then(real) == this
 }
 
 /// Whether `cargo run` started us inside our checkout, where the `cargo grader` alias is known.
