@@ -1,6 +1,7 @@
 //! The grader, run as a user would on tiny scratch courses. tests/course tests the shipped course.
 //!
 //! These are one program, so that they are linked once and keep every core busy. Add a module here.
+//! One whose exercises are in `sh` is for Unix, and one that needs confinement is for Linux.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -31,6 +32,7 @@ mod languages;
 mod limits;
 #[cfg(target_os = "linux")]
 mod machine;
+#[cfg(unix)]
 mod platforms;
 #[cfg(unix)]
 mod pointers;
@@ -49,6 +51,7 @@ mod selection;
 mod student;
 #[cfg(unix)]
 mod templates;
+#[cfg(unix)]
 mod trials;
 #[cfg(unix)]
 mod unit_tests;

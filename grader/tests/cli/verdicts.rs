@@ -20,7 +20,8 @@ fn feedback(source: &str, case: &str, verdict: &str) -> String {
 }
 
 macro_rules! verdicts {
-    ($($name:ident: $source:expr, $case:expr => $verdict:literal;)*) => {$(
+    ($($(#[$only:meta])? $name:ident: $source:expr, $case:expr => $verdict:literal;)*) => {$(
+        $(#[$only])?
         #[test]
         fn $name() {
             insta::assert_snapshot!(feedback(&$source, $case, $verdict));
@@ -46,8 +47,11 @@ verdicts! {
     stack_overflow: check_first("if self.counts.len() == 10 { return !self.check(); }"), REPEAT => "crashed";
     early_exit: check_first("std::process::exit(3);"), REPEAT => "crashed";
     endless_loop: check_first("while self.counts.len() == 10 {}"), "repeats" => "timed_out";
+    #[cfg(target_os = "linux")]
     sleeping: check_first("std::thread::sleep(std::time::Duration::MAX);"), REPEAT => "timed_out";
     endless_output: check_first(r#"while self.counts.len() == 10 { println!("again"); }"#), REPEAT => "output_limit";
+    // A Mac counts only memory that is written to.
+    #[cfg(not(target_os = "macos"))]
     runaway_allocation: check_first("let mut all = vec![]; while all.len() < 99 { all.push(vec![0u8; 1 << 26]); }"), REPEAT => "memory_limit";
     extra_public: with(&[("    counts: [u", "    pub counts: [u"), ("    fn smallest", "    pub fn smallest")]), "api" => "extra_public";
 }

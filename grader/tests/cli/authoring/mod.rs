@@ -3,7 +3,9 @@
 mod bless;
 #[cfg(unix)]
 mod compile_hints;
+#[cfg(unix)]
 mod guide;
+#[cfg(unix)]
 mod verify;
 
 use predicates::str::contains;

@@ -152,7 +152,6 @@ fn verify_holds_samples_to_their_verdicts_and_fits_a_screen() {
     assert!(text.lines().count() <= 24, "{text}");
 }
 
-#[cfg(unix)]
 #[test]
 fn verify_says_how_to_seed_a_reference_whose_output_varies() {
     let course = Scratch::double();
@@ -168,7 +167,6 @@ fn verify_says_how_to_seed_a_reference_whose_output_varies() {
         .stdout(contains("random numbers"));
 }
 
-#[cfg(unix)]
 #[test]
 fn verify_names_an_answer_in_the_students_place() {
     let course = Scratch::double();
@@ -180,7 +178,6 @@ fn verify_names_an_answer_in_the_students_place() {
         .stdout(contains("exercises/double/answer.sh does, so `init`"));
 }
 
-#[cfg(unix)]
 #[test]
 fn verify_notes_a_file_that_students_do_not_get() {
     let course = Scratch::double();
@@ -191,7 +188,6 @@ fn verify_notes_a_file_that_students_do_not_get() {
         .stderr(contains("students do not get exercises/double/words.txt"));
 }
 
-#[cfg(unix)]
 #[test]
 fn an_input_without_its_final_newline_is_named_by_verify_and_marked_in_a_failure() {
     let course = Scratch::double();
@@ -208,7 +204,6 @@ fn an_input_without_its_final_newline_is_named_by_verify_and_marked_in_a_failure
         .stdout(contains("3⟨no newline⟩"));
 }
 
-#[cfg(unix)]
 #[test]
 fn one_file_can_be_a_sample_and_a_mistake() {
     let course = Scratch::double();
