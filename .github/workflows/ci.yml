@@ -17,6 +17,22 @@ jobs:
       - run: grader bless --check
       - run: grader verify
 
+  # The tests that need only Rust, and then a student's path with the runner's Python, gcc and JDK.
+  tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-24.04, macos-15, windows-2025]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: cargo test --locked --workspace --no-fail-fast
+      - run: cargo test --locked --workspace --test laptop -- --ignored
+        if: ${{ !cancelled() }}
+
   # All of .ci/run. Its checks on data that this repository may not hold say that they are skipped.
   checks:
     runs-on: ubuntu-24.04
