@@ -132,8 +132,7 @@ type Row = (&'static str, &'static str, &'static str);
 /// An exercise whose work is `file`, with a case for each of `orders` whose answer is `done`.
 fn exercise(language: &str, file: &str, orders: &[&str]) -> Laptop {
     let settings = "title = 'Obey'\nlimits = { memory_mib = 128, processes = 4 }";
-    // A limit of a second then holds in each language.
-    let table = format!("[languages.{language}]\nfiles = ['{file}']\ntime_factor = 1\n");
+    let table = format!("[languages.{language}]\nfiles = ['{file}']\n");
     let scratch = Scratch::exercise("obey", &format!("{settings}\n{table}"));
     for order in orders {
         let group = format!("[[groups]]\nname = '{order}'\npoints = 1\n");

@@ -151,6 +151,7 @@ fn the_task_finds_the_place_of_each_kind_of_failure() {
 }
 
 #[test]
+#[ignore = "needs gcc and Python"]
 fn a_workspace_in_other_languages_has_no_word_of_rust() {
     let course = Scratch::empty();
     course.run("init course --instructor --empty").success();

@@ -1,7 +1,8 @@
 //! Calls javac, and keeps what is the same for all work: the grader's classes, the driver's, and
 //! an archive of javac's own, with which it starts sooner.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -49,7 +50,9 @@ impl Javac<'_> {
     ) -> Result<Call> {
         // A copy, since a student's build may not read the store.
         let copy = folder.path.join(ARCHIVE);
-        if !is_plain() && fs::copy(&common.archive, &copy).is_ok() {
+        // Not `fs::copy`: the JVM has made it read-only, and Windows may not remove such a file.
+        let make_copy = || io::copy(&mut File::open(&common.archive)?, &mut File::create(&copy)?);
+        if !is_plain() && make_copy().is_ok() {
             let call = self.call(sources, folder, Some("SharedArchiveFile"))?;
             let _ = fs::remove_file(copy);
             if is_conclusive(&call) {

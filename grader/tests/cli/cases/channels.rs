@@ -136,7 +136,9 @@ fn a_hidden_cases_files_and_arguments_are_in_nothing_that_a_student_sees() {
         .check_file("mine.sh", leaky, &reports.join(" "))
         .assert()
         .code(1);
-    course.run("class total download --out out").success();
+    course
+        .run("class total download --out out --allow-unconfined")
+        .success();
     course.run("init seen/workspace").success();
     course
         .run("export github total --out seen/repository")
@@ -180,9 +182,13 @@ fn a_regrade_sees_a_changed_argument_or_data_file() {
         ("files/two/case.toml", "two words", "two  words", "50"),
         ("secret/big/files/Zebra.txt", "77\n", "78\n", "25"),
     ] {
-        course.run("class total download --out out").success();
+        course
+            .run("class total download --out out --allow-unconfined")
+            .success();
         course.edit(&format!("fixtures/total/{file}"), find, replace);
-        course.run("class total download --out out").success();
+        course
+            .run("class total download --out out --allow-unconfined")
+            .success();
         assert_eq!(course.grades("score"), [score; 2]);
     }
 }
