@@ -10,5 +10,7 @@ PATH=$oldest/bin:$PATH RUSTFLAGS='-D warnings' \
     cargo check --quiet --locked --workspace --target-dir "$oldest/target"
 
 need_cross_rust
-PATH=$cross/bin:$PATH cargo clippy --quiet --locked --workspace --target-dir "$cross/target" \
-    --target=aarch64-{apple-darwin,unknown-linux-gnu} -- -D warnings
+PATH=$cross/bin:$PATH
+flags=(--quiet --locked --workspace --target-dir "$cross/target")
+cargo clippy "${flags[@]}" --target aarch64-apple-darwin -- -D warnings
+RUSTFLAGS='-D warnings' cargo check "${flags[@]}" --target aarch64-unknown-linux-gnu

@@ -64,7 +64,7 @@ def run_on_a_thread(stack_bytes: int, main: str, entry: str) -> None:
     """For a system on which only a new thread can have a stack of our choice."""
     import threading
 
-    errors = []
+    errors: list[BaseException] = []
 
     def target() -> None:
         threading.stack_size(0)
