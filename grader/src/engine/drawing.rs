@@ -1,5 +1,6 @@
 //! Draws the trials of a group that gives each a process of its own, and has the reference answer them.
 
+use std::collections::HashSet;
 use std::collections::hash_map::{Entry, HashMap};
 use std::num::NonZeroUsize;
 
@@ -75,7 +76,9 @@ impl Drawing<'_> {
                 template.tag(&mut all, self.reference.mentions(self.cancel)?);
             }
             let retagged = |trial: Trial| {
-                let place = all.iter().find(|own| own.given() == trial.given());
+                let place = all
+                    .iter()
+                    .find(|own| own.input == trial.input && own.args == trial.args);
                 let (tags, repeats) = place
                     .map(|own| (own.tags.clone(), own.repeats))
                     .unwrap_or_default();
@@ -86,8 +89,9 @@ impl Drawing<'_> {
                 }
             };
             let trials: Vec<Trial> = graded.into_iter().map(retagged).collect();
-            let spare = all.split_off(trials.iter().unique_by(|own| own.given()).count());
-            Ok(Practice { trials, spare })
+            let graded: HashSet<_> = trials.iter().map(Trial::given).collect();
+            all.retain(|own| !graded.contains(&own.given()));
+            Ok(Practice { trials, spare: all })
         })
     }
 
@@ -111,11 +115,12 @@ impl Drawing<'_> {
         }
     }
 
-    /// Each input stands once, where it first came.
+    /// Each input stands once in its topic, where it first came.
     fn answered(&self, drawn: impl IntoIterator<Item = Trial>) -> Result<Answered> {
         let (mut different, mut places) = (Vec::<Trial>::new(), HashMap::<_, usize>::new());
         for trial in drawn {
-            match places.entry(trial.given()) {
+            let topic = (!self.group.topics.is_empty()).then(|| trial.topic.clone());
+            match places.entry((trial.given(), topic)) {
                 Entry::Occupied(place) => different[*place.get()].repeats += 1,
                 Entry::Vacant(place) => {
                     place.insert(different.len());

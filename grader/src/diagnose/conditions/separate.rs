@@ -11,7 +11,7 @@ use super::table::{Candidate, Goal, MAX_TAGS, Set, Table, both, without};
 use super::wording::condition;
 use crate::diagnose::reword::Rewording;
 use crate::diagnose::simplest::{Shrunk, Trier};
-use crate::model::{Condition, GroupRun, Trial, Tried, Verdict};
+use crate::model::{Condition, GroupRun, Observation, Trial, Tried, Verdict};
 use crate::util::error::Result;
 use crate::util::parallel;
 
@@ -43,10 +43,8 @@ pub fn find<'a>(
     let (protocol, cancel) = (&trier.group.protocol, trier.cancel);
     let failed = run.cases.iter().find(|seen| seen.verdict().is_defect());
     // Each further trial might take as long as the limit.
-    let is_slow = run
-        .cases
-        .iter()
-        .any(|seen| seen.verdict() == Verdict::TimedOut);
+    let mut verdicts = run.cases.iter().map(Observation::verdict);
+    let is_slow = verdicts.clone().all(Verdict::is_limit) || verdicts.contains(&Verdict::TimedOut);
     let Some(failed) = failed.filter(|_| !is_slow) else {
         return Ok(Default::default());
     };
