@@ -16,7 +16,7 @@ pub fn hint(report: &ExerciseReport, hints: Option<&Hints>, layout: Layout) -> V
     else {
         return say(match &report.build {
             Some(build) if build.hint.is_some() => {
-                format!("{name} does not build. The hint for that is above the compiler's message.")
+                format!("{name} does not build. The hint for that stands with the error.")
             }
             Some(_) => {
                 format!("Hints are for failing cases, and {name} must build before any can run.")

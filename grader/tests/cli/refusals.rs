@@ -108,8 +108,12 @@ fn a_broken_exercise_toml_is_named_with_its_line() {
             "5: group `b` needs `row`, which is no earlier group; did you mean `rows`?",
         ),
         (
-            format!("{head}{rows}kind = \"generated\""),
+            format!("{head}{rows}kind = \"race\""),
             "3: group `rows` needs a `count`",
+        ),
+        (
+            format!("{head}{rows}kind = \"generated\"\ninput = \"{{n}}\""),
+            "3: group `rows` needs the `values` to draw",
         ),
         (
             format!("{head}[[groups]]\nname = \"../x\""),
