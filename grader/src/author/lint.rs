@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use crate::course::cases::{self, FILES, Listing, PARTS, WRITTEN, entries};
-use crate::course::layout::{CARGO_LOCK, EVIDENCE_FILE, EXERCISE_FILE, FIXTURES, PIP_LOCK};
+use crate::course::layout::{
+    CARGO_LOCK, EVIDENCE_FILE, EXERCISE_FILE, FIXTURES, PIP_LOCK, PREPARED_FILE,
+};
 use crate::course::{Course, Exercise};
 use crate::model::GroupKind;
 use crate::util::error::{Error, Result};
@@ -32,7 +34,14 @@ pub fn in_exercise(exercise: &Exercise) -> Result<Vec<Error>> {
     let folder = exercise.fixtures_folder();
     let checkers = cases::checkers(exercise, exercise.groups.iter())?;
     let is_known = |name: &str| {
-        [EXERCISE_FILE, EVIDENCE_FILE, CARGO_LOCK, PIP_LOCK].contains(&name)
+        [
+            EXERCISE_FILE,
+            EVIDENCE_FILE,
+            CARGO_LOCK,
+            PIP_LOCK,
+            PREPARED_FILE,
+        ]
+        .contains(&name)
             || checkers
                 .iter()
                 .any(|path| path.split('/').next() == Some(name))

@@ -177,7 +177,7 @@ fn a_generator_is_built_as_a_checker_is_and_its_trials_run_apart() {
     let course = course("", "read n; echo $((n * 2))");
     let missing = "generator: group `random` has no `values`, so it needs a generator here";
     course
-        .run("check")
+        .run("check --solution")
         .code(2)
         .stderr(predicates::str::contains(missing));
     course.edit(
