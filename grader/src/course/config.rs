@@ -17,6 +17,8 @@ use crate::model::{CommandLine, GroupKind, Limits, Scoring};
 
 /// How many cases the trials of a group with no topics are dealt out to.
 const SHARES: usize = 10;
+/// Each takes a process. On real work, twice as many caught no more: see docs/internals/figures.md.
+const TRIALS: usize = 2 * SHARES;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -141,6 +143,11 @@ impl Group {
     /// Whether it is made of trials that each have a process of their own.
     pub fn has_separate_trials(&self) -> bool {
         self.kind == GroupKind::Generated && (self.template.is_some() || self.count.is_none())
+    }
+
+    /// How many separate trials it grades.
+    pub fn trial_count(&self) -> usize {
+        self.count.map_or(TRIALS, usize::from)
     }
 
     /// What follows the group's name in those of its generated cases: its topics, or `01`, `02`, ….

@@ -10,7 +10,7 @@ use super::config::{ExerciseFile, Group};
 use super::explain::Explanation;
 use super::language::Language;
 use super::layout::{EXERCISE_FILE, EXERCISES, FIXTURES, SOLUTIONS, STARTER};
-use super::profile::{BuiltIn, Profile};
+use super::profile::Profile;
 use super::rubric;
 use super::template::{Fault, Keys, Template};
 use super::toml_file::TomlFile;
@@ -173,18 +173,6 @@ impl Exercise {
         case.expected.stdout = Some(trial.answer.clone().into());
         case.expected.typed_at.clone_from(&trial.typed_at);
         case
-    }
-
-    /// How many separate trials `group` grades. Work in every language gets the same ones, so the
-    /// dearest process decides.
-    pub fn trial_count(&self, group: &Group) -> usize {
-        let mut languages = self.languages.iter().filter_map(|own| own.profile);
-        let usual = if languages.any(|own| own.id == BuiltIn::Java) {
-            20
-        } else {
-            40
-        };
-        group.count.map_or(usual, usize::from)
     }
 
     pub fn has_group(&self, kind: GroupKind) -> bool {

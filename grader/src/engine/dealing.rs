@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::model::Trial;
 
 /// Takes `count` of `trials` one by one, each for having the tags that have been met least.
+/// No answer gets more than half of them while there are others.
 pub fn most_varied(mut trials: Vec<Trial>, count: usize) -> Vec<Trial> {
     let mut numbers = HashMap::new();
     let mut number = |tag: &str| {
@@ -18,11 +19,20 @@ pub fn most_varied(mut trials: Vec<Trial>, count: usize) -> Vec<Trial> {
         .map(|own| own.tags().map(&mut number).collect_vec())
         .collect_vec();
     let (mut worth, mut chosen) = (vec![1u64 << 40; numbers.len()], Vec::new());
-    while chosen.len() < count
-        && let Some(place) = tags
-            .iter()
-            .position_max_by_key(|own| own.iter().map(|&tag| worth[tag]).sum::<u64>())
-    {
+    while chosen.len() < count {
+        let answers = chosen.iter().counts_by(|own: &Trial| &own.answer);
+        let has_room = |trial: &Trial| {
+            answers
+                .get(&trial.answer)
+                .is_none_or(|&taken| 2 * taken < count)
+        };
+        let merit = |&place: &usize| {
+            let news: u64 = tags[place].iter().map(|&tag| worth[tag]).sum();
+            (has_room(&trials[place]), news)
+        };
+        let Some(place) = (0..trials.len()).max_by_key(merit) else {
+            break;
+        };
         for tag in tags.remove(place) {
             worth[tag] /= 2;
         }

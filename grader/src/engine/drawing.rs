@@ -41,10 +41,10 @@ pub struct Answered {
 impl Drawing<'_> {
     /// The trials that count, without a template's tags: case by case, the simplest first.
     pub fn graded(&self) -> Result<Answered> {
-        let (group, exercise) = (self.group, &self.reference.exercise);
-        let count = exercise.trial_count(group);
+        let group = self.group;
+        let count = group.trial_count();
         let draws = match group.template {
-            Some(_) => (2 * count).max(self.affordable()? / 10),
+            Some(_) => (4 * count).max(self.affordable()? / 10),
             None => count,
         };
         self.stored("trials", || {
@@ -155,7 +155,7 @@ impl Drawing<'_> {
             template,
             self.reference.mentions(cancel)?,
             self.seed,
-            exercise.trial_count(group),
+            group.trial_count(),
         );
         let key = self.reference.key(cancel)?.with(this_grader());
         let key = key.with(format!(
