@@ -3,6 +3,7 @@
 //! 1. Each accounts for a third of the failures that earlier conditions leave in some topic.
 //! 2. Each has an example for whose failure no other cause is in sight: see [`Cover::example`].
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::table::{Candidate, Goal, MAX_TAGS, Set, Table, both, without};
@@ -46,6 +47,7 @@ pub fn find<'a>(
                 core: &core,
                 most_tags: MAX_TAGS,
                 is_allowed: &|one| is_allowed(&one.tags, one.trials.count_ones(..)),
+                tie_break: by_spelling,
             })
         });
         let Some(best) = of_each_topic.min_by_key(|one| one.rank(&left)) else {
@@ -69,6 +71,14 @@ pub fn find<'a>(
         })
     });
     found.collect()
+}
+
+/// Not by the number of tries: further trials are picked for a condition's tags, so the first to be
+/// suggested would win by that alone.
+fn by_spelling(one: &Candidate, other: &Candidate) -> Ordering {
+    let last = one.tags.len() - 1;
+    let start = other.tags[..last].cmp(&one.tags[..last]);
+    start.then(one.tags[last].cmp(other.tags[last]))
 }
 
 impl<'a> Cover<'a> {

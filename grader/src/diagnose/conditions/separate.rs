@@ -3,6 +3,7 @@
 //! A fair sample suggests the simplest condition that fits. The trials that have its tags then try
 //! to refute it, and each that passes leads to a narrower one.
 
+use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 
 use itertools::Itertools;
@@ -107,6 +108,17 @@ pub fn find<'a>(
     Ok((conditions, known))
 }
 
+/// The least says most, about the fewest values, in the fewest letters.
+fn plainness(own: &Candidate) -> impl Ord + use<> {
+    let subjects = own.tags.iter().map(|tag| tag.split(' ').next());
+    let letters: usize = own.tags.iter().map(|tag| tag.len()).sum();
+    (
+        Reverse(own.trials.count_ones(..)),
+        subjects.dedup().count(),
+        letters,
+    )
+}
+
 impl<'a> Search<'a, '_> {
     fn run(&mut self, places: &[usize]) -> Result<()> {
         let (trier, trials) = (self.trier, &self.table.trials);
@@ -157,6 +169,7 @@ impl<'a> Search<'a, '_> {
                 least,
                 most_tags,
                 is_allowed: &|one| self.draws(&one.trials) >= LEAST_DRAWS,
+                tie_break: |one, other| plainness(one).cmp(&plainness(other)),
             });
             if let Some(found) = found {
                 let explained = found.trials.intersection_count(left);

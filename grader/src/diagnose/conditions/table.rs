@@ -1,10 +1,9 @@
 //! Which trials have which tags, and the search among them for tags whose trials never passed.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, HashMap};
 
 use fixedbitset::FixedBitSet;
-use itertools::Itertools;
 
 use crate::model::Trial;
 
@@ -38,21 +37,16 @@ pub struct Goal<'g> {
     pub least: usize,
     pub most_tags: usize,
     pub is_allowed: &'g dyn Fn(&Candidate) -> bool,
+    /// Of two with the same rank, the lesser is taken.
+    pub tie_break: fn(&Candidate, &Candidate) -> Ordering,
 }
 
 impl Candidate<'_> {
-    /// The best is the least: it explains most, with the fewest tags, and then says most, about
-    /// the fewest things, in the fewest letters.
+    /// The best is the least: it explains most, and then has the fewest tags.
     pub fn rank(&self, left: &Set) -> impl Ord + use<> {
-        let letters: usize = self.tags.iter().map(|tag| tag.len()).sum();
-        let subjects = self.tags.iter().map(|tag| tag.split(' ').next());
-        let explained = self.trials.intersection_count(left);
         (
-            Reverse(explained),
+            Reverse(self.trials.intersection_count(left)),
             self.tags.len(),
-            Reverse(self.trials.count_ones(..)),
-            subjects.dedup().count(),
-            letters,
         )
     }
 }
@@ -107,9 +101,10 @@ impl<'a> Table<'a> {
     ) {
         let Some(pass) = both(&own.trials, &self.passed).minimum() else {
             own.tags.sort_unstable();
-            let is_better = best
-                .as_ref()
-                .is_none_or(|best| own.rank(goal.left) < best.rank(goal.left));
+            let is_better = best.as_ref().is_none_or(|best| {
+                let order = own.rank(goal.left).cmp(&best.rank(goal.left));
+                order.then_with(|| (goal.tie_break)(&own, best)).is_lt()
+            });
             if is_better && (goal.is_allowed)(&own) {
                 *best = Some(own);
             }
