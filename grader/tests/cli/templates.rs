@@ -91,6 +91,16 @@ fn work_that_fails_everything_gets_its_simplest_failure_and_no_condition() {
 }
 
 #[test]
+fn work_that_fails_most_is_told_a_condition_only_if_that_explains_it_all() {
+    let course = course(YEARS, "read y; echo $((y * 2))");
+    let right_for_one = grade(&course, "echo 2");
+    assert_eq!(told(&right_for_one), ["You fail whenever year is not 1: 2"]);
+    // It fails whenever the year is even, but that is not what is wrong with it.
+    let right_by_luck = grade(&course, "read y; echo $((y % 14 == 1 ? y * 2 : 0))");
+    assert_eq!(told(&right_by_luck), [""; 0]);
+}
+
+#[test]
 fn a_count_and_its_lines_are_shrunk_together_and_the_example_can_be_run_again() {
     let keys = r#"input = "{numbers.length}\n{numbers}\n"
         values.numbers = { list = "-50..50", length = "1..6", join = "\n" }"#;

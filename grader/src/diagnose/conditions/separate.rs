@@ -139,6 +139,9 @@ impl<'a> Search<'a, '_> {
 
     fn conditions(&mut self) -> Result<Vec<Candidate<'a>>> {
         let (mut chosen, mut refuted) = (Vec::<Candidate>::new(), 0);
+        // Work that fails more than four in five probably passes by luck, and so may pass anywhere.
+        // Only a condition that tells all its failures from its passes shows that it does not.
+        let fails_most = self.table.failed.count_ones(..) > 4 * self.table.passed.count_ones(..);
         while chosen.len() < MAX_CONDITIONS && refuted < MAX_REFUTED {
             let failed = self.table.failed.clone();
             let left = chosen
@@ -148,6 +151,7 @@ impl<'a> Search<'a, '_> {
                 break;
             };
             match self.test(&likely)? {
+                Some(true) if fails_most && !left.is_subset(&likely.trials) => break,
                 Some(true) => chosen.push(likely),
                 Some(false) => refuted += 1,
                 None => break,
